@@ -1,0 +1,41 @@
+//! Tokens that stand for a Cargo feature being on.
+//!
+//! A token has no size, and no value at all when its feature is off. A shape that holds one
+//! therefore cannot exist in such a build, and the compiler drops every `match` arm that handles it.
+
+use crate::{Error, Feature};
+
+macro_rules! token {
+    ($name:ident, $feature:literal, $variant:ident) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $name {
+            #[cfg(feature = $feature)]
+            On,
+        }
+
+        impl $name {
+            /// The token, or the error that names the missing feature.
+            pub(crate) const fn check() -> Result<Self, Error> {
+                #[cfg(feature = $feature)]
+                let token = Some(Self::On);
+                #[cfg(not(feature = $feature))]
+                let token = None;
+                match token {
+                    Some(token) => Ok(token),
+                    None => Err(Error::FeatureOff(Feature::$variant)),
+                }
+            }
+        }
+
+        #[cfg(feature = "defmt")]
+        impl defmt::Format for $name {
+            fn format(&self, _: defmt::Formatter<'_>) {}
+        }
+    };
+}
+
+token!(HullOn, "hull", Hull);
+token!(CurvedOn, "curved", Curved);
+token!(HeightfieldOn, "heightfield", Heightfield);
+token!(CompoundOn, "compound", Compound);
+token!(PointsOn, "points", Points);

@@ -1,0 +1,25 @@
+//! Collision queries that give the same bits on every machine, with no heap and no floats.
+
+#![no_std]
+#![deny(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+mod cooked;
+mod error;
+mod feature;
+mod math;
+pub mod spatial;
+mod volume;
+
+pub use cooked::Key;
+pub use error::*;
+pub use math::{
+    Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
+    WORLD_RADIUS, Wide,
+};
+pub use volume::Aabb;

@@ -1,0 +1,197 @@
+//! Unit vectors.
+
+use core::fmt;
+use core::ops::{Mul, Neg};
+
+use super::exact::{self, H3, I3, L3, UNIT_BITS};
+use super::root::{self, Root};
+use super::vector::write_list;
+use crate::{Angle, Digest, Digestible, Error, Real, Unit, Vec3};
+
+const ONE: i32 = 1 << UNIT_BITS;
+
+/// A direction: a vector of three [`Unit`]s whose length is within 2^-28 of one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Dir(I3);
+
+impl Dir {
+    /// Along +X.
+    pub const X: Self = Self([ONE, 0, 0]);
+    /// Along +Y.
+    pub const Y: Self = Self([0, ONE, 0]);
+    /// Along +Z.
+    pub const Z: Self = Self([0, 0, ONE]);
+    /// Along -X.
+    pub const NEG_X: Self = Self([-ONE, 0, 0]);
+    /// Along -Y.
+    pub const NEG_Y: Self = Self([0, -ONE, 0]);
+    /// Along -Z.
+    pub const NEG_Z: Self = Self([0, 0, -ONE]);
+
+    /// The direction of `vector`.
+    ///
+    /// # Errors
+    /// [`Error::ZeroDirection`] for the zero vector.
+    pub const fn new(vector: Vec3) -> Result<Self, Error> {
+        Self::from_bits(vector.to_bits())
+    }
+
+    /// The direction of three integers of any scale. What [`to_bits`](Self::to_bits) gave is kept bit for bit.
+    ///
+    /// # Errors
+    /// [`Error::ZeroDirection`] for three zeros.
+    pub const fn from_bits(bits: [i32; 3]) -> Result<Self, Error> {
+        if is_unit(exact::square(bits)) {
+            return Ok(Self(bits));
+        }
+        match Self::from_lattice(bits) {
+            Some(direction) => Ok(direction),
+            None => Err(Error::ZeroDirection),
+        }
+    }
+
+    /// The direction of `a × b`, from the exact product. `None` when they are parallel.
+    #[inline]
+    pub const fn normal(a: Vec3, b: Vec3) -> Option<Self> {
+        Self::from_long(exact::cross(a.to_bits(), b.to_bits()))
+    }
+
+    /// The components times 2^30.
+    #[inline(always)]
+    pub const fn to_bits(self) -> [i32; 3] {
+        self.0
+    }
+
+    /// The components in order.
+    #[inline]
+    pub const fn to_array(self) -> [Unit; 3] {
+        [self.x(), self.y(), self.z()]
+    }
+
+    /// The first component.
+    #[inline]
+    pub const fn x(self) -> Unit {
+        Unit::from_bits(self.0[0])
+    }
+
+    /// The second component.
+    #[inline]
+    pub const fn y(self) -> Unit {
+        Unit::from_bits(self.0[1])
+    }
+
+    /// The third component.
+    #[inline]
+    pub const fn z(self) -> Unit {
+        Unit::from_bits(self.0[2])
+    }
+
+    /// The cosine of the angle to `other`, toward zero.
+    #[inline]
+    pub const fn dot(self, other: Self) -> Unit {
+        Unit::from_bits(exact::shorten(exact::dot(self.0, other.0), UNIT_BITS) as i32)
+    }
+
+    /// The direction of the cross product. `None` when the two are parallel.
+    #[inline]
+    pub const fn cross(self, other: Self) -> Option<Self> {
+        Self::from_long(exact::cross(self.0, other.0))
+    }
+
+    /// The angle to `other`, from zero to half a turn.
+    pub const fn angle_to(self, other: Self) -> Angle {
+        Angle::atan2_long(
+            root::long_length(exact::cross(self.0, other.0)),
+            exact::dot(self.0, other.0),
+        )
+    }
+
+    /// Some direction at a right angle to this one.
+    pub const fn perpendicular(self) -> Self {
+        let [x, y, z] = self.0;
+        let across = if x.abs() > y.abs() { [-z, 0, x] } else { [0, z, -y] };
+        match Self::from_lattice(across) {
+            Some(direction) => direction,
+            None => Self::X,
+        }
+    }
+
+    /// Components that are known to be of unit length.
+    #[inline(always)]
+    pub(crate) const fn trusted(bits: I3) -> Self {
+        Self(bits)
+    }
+
+    #[inline]
+    pub(crate) const fn from_lattice(vector: I3) -> Option<Self> {
+        match Root::of(exact::square(vector)) {
+            Some(length) => {
+                Some(Self([length.unit(vector[0]), length.unit(vector[1]), length.unit(vector[2])]))
+            }
+            None => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn from_long(vector: L3) -> Option<Self> {
+        let down = exact::bit_length(vector).saturating_sub(31);
+        let [x, y, z] = vector;
+        Self::from_lattice([
+            exact::shorten(x, down) as i32,
+            exact::shorten(y, down) as i32,
+            exact::shorten(z, down) as i32,
+        ])
+    }
+
+    #[inline]
+    pub(crate) const fn from_huge(vector: H3) -> Option<Self> {
+        Self::from_long(exact::narrow(vector))
+    }
+}
+
+/// Whether a squared length in Q60 is within 2^-28 of one.
+#[inline]
+pub(super) const fn is_unit(square: u64) -> bool {
+    square.abs_diff(1 << 60) <= 1 << 32
+}
+
+impl Neg for Dir {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        Self(exact::neg(self.0))
+    }
+}
+
+impl Mul<Real> for Dir {
+    type Output = Vec3;
+    #[inline]
+    fn mul(self, length: Real) -> Vec3 {
+        Vec3::new(length * self.x(), length * self.y(), length * self.z())
+    }
+}
+
+impl fmt::Display for Dir {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_list(&self.to_array(), f)
+    }
+}
+
+impl fmt::Debug for Dir {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Dir {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        self.to_array().format(f);
+    }
+}
+
+impl Digestible for Dir {
+    fn digest_into(&self, digest: &mut Digest) {
+        digest.add(&self.0);
+    }
+}

@@ -1,0 +1,237 @@
+//! Products that lose nothing, and shifts that say how they round.
+//!
+//! Callers keep to the bit budget that each function states. The world's radius is under 2^30 steps,
+//! so a difference of two points is shorter than 2^31.
+
+/// A vector of steps, or a direction of any length.
+pub(crate) type I3 = [i32; 3];
+/// A cross product, or a *fine* point: one with [`FINE`] more bits below the step.
+pub(crate) type L3 = [i64; 3];
+/// A vector of degree three or four.
+pub(crate) type H3 = [i128; 3];
+
+/// The spare bits of a fine length or point.
+pub(crate) const FINE: u32 = 16;
+/// One step as a fine length.
+pub(crate) const STEP: i64 = 1 << FINE;
+/// The fraction bits of a [`Unit`](crate::Unit).
+pub(crate) const UNIT_BITS: u32 = 30;
+
+#[inline(always)]
+pub(crate) const fn add(a: I3, b: I3) -> I3 {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn sub(a: I3, b: I3) -> I3 {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn neg(a: I3) -> I3 {
+    [-a[0], -a[1], -a[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn add_long(a: L3, b: L3) -> L3 {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn sub_long(a: L3, b: L3) -> L3 {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn neg_long(a: L3) -> L3 {
+    [-a[0], -a[1], -a[2]]
+}
+
+#[inline(always)]
+pub(crate) const fn widen(a: I3) -> L3 {
+    [a[0] as i64, a[1] as i64, a[2] as i64]
+}
+
+#[inline(always)]
+pub(crate) const fn mul(a: i32, b: i32) -> i64 {
+    a as i64 * b as i64
+}
+
+#[inline(always)]
+pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
+    a as i128 * b as i128
+}
+
+/// Bits: the product of the two lengths is below 2^63.
+#[inline(always)]
+pub(crate) const fn dot(a: I3, b: I3) -> i64 {
+    mul(a[0], b[0]) + mul(a[1], b[1]) + mul(a[2], b[2])
+}
+
+/// The squared length of any vector.
+#[inline(always)]
+pub(crate) const fn square(a: I3) -> u64 {
+    mul(a[0], a[0]) as u64 + mul(a[1], a[1]) as u64 + mul(a[2], a[2]) as u64
+}
+
+/// Exact for any two vectors.
+#[inline(always)]
+pub(crate) const fn cross(a: I3, b: I3) -> L3 {
+    [
+        mul(a[1], b[2]) - mul(a[2], b[1]),
+        mul(a[2], b[0]) - mul(a[0], b[2]),
+        mul(a[0], b[1]) - mul(a[1], b[0]),
+    ]
+}
+
+/// Exact for any two vectors: below 2^96.
+#[inline(always)]
+pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
+    dot_long(a, widen(b))
+}
+
+/// Bits: the product of the two lengths is below 2^127.
+#[inline(always)]
+pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
+    mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
+}
+
+/// Exact for any two vectors.
+#[inline(always)]
+pub(crate) const fn cross_long(a: L3, b: L3) -> H3 {
+    [
+        mul_long(a[1], b[2]) - mul_long(a[2], b[1]),
+        mul_long(a[2], b[0]) - mul_long(a[0], b[2]),
+        mul_long(a[0], b[1]) - mul_long(a[1], b[0]),
+    ]
+}
+
+/// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
+/// `shift` is 1 to 62.
+#[inline(always)]
+pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
+    (value + (1 << (shift - 1)) + (value >> 63)) >> shift
+}
+
+/// [`round_shift`] for a wide value whose result fits `i64`.
+#[inline(always)]
+pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
+    ((value + (1 << (shift - 1)) + (value >> 127)) >> shift) as i64
+}
+
+/// The nearest `i32`.
+#[inline(always)]
+pub(crate) const fn saturate(value: i64) -> i32 {
+    if value as i32 as i64 == value {
+        value as i32
+    } else if value < 0 {
+        i32::MIN
+    } else {
+        i32::MAX
+    }
+}
+
+/// The nearest `i64`.
+#[inline(always)]
+pub(crate) const fn saturate_wide(value: i128) -> i64 {
+    if value as i64 as i128 == value {
+        value as i64
+    } else if value < 0 {
+        i64::MIN
+    } else {
+        i64::MAX
+    }
+}
+
+/// A lattice vector as a fine one.
+#[inline(always)]
+pub(crate) const fn to_fine(a: I3) -> L3 {
+    [(a[0] as i64) << FINE, (a[1] as i64) << FINE, (a[2] as i64) << FINE]
+}
+
+/// The whole number of steps nearest a fine length.
+#[inline(always)]
+pub(crate) const fn to_steps(length: i64) -> i32 {
+    saturate(round_shift(length, FINE))
+}
+
+/// The lattice vector nearest a fine one.
+#[inline(always)]
+pub(crate) const fn to_lattice(a: L3) -> I3 {
+    [to_steps(a[0]), to_steps(a[1]), to_steps(a[2])]
+}
+
+/// A fine vector's length along a unit direction, as a fine length.
+#[inline(always)]
+pub(crate) const fn along(a: L3, unit: I3) -> i64 {
+    round_shift_wide(dot_wide(a, unit), UNIT_BITS)
+}
+
+/// A unit direction times a fine length, as a fine vector.
+#[inline(always)]
+pub(crate) const fn stretch(unit: I3, length: i64) -> L3 {
+    scale_long(widen(unit), length, UNIT_BITS)
+}
+
+/// `a * factor / 2^shift`, to the nearest.
+#[inline(always)]
+pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
+    [
+        round_shift_wide(mul_long(a[0], factor), shift),
+        round_shift_wide(mul_long(a[1], factor), shift),
+        round_shift_wide(mul_long(a[2], factor), shift),
+    ]
+}
+
+/// The bit length of the largest component's magnitude.
+#[inline(always)]
+pub(crate) const fn bit_length(a: L3) -> u32 {
+    64 - (a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs()).leading_zeros()
+}
+
+/// The same direction, scaled by a power of two so that its largest component is 2^29 to 2^30 in
+/// magnitude. It turns by less than 2^-29 radians. Zero stays zero.
+#[inline(always)]
+pub(crate) const fn fit(a: L3) -> I3 {
+    let bits = bit_length(a);
+    if bits <= UNIT_BITS {
+        let up = UNIT_BITS - bits;
+        [(a[0] as i32) << up, (a[1] as i32) << up, (a[2] as i32) << up]
+    } else {
+        // Halving first leaves room for the rounding, whatever the magnitude.
+        let down = bits - UNIT_BITS - 1;
+        [halve(shorten(a[0], down)), halve(shorten(a[1], down)), halve(shorten(a[2], down))]
+    }
+}
+
+/// `value / 2^shift` toward zero.
+#[inline(always)]
+pub(crate) const fn shorten(value: i64, shift: u32) -> i64 {
+    (value + ((value >> 63) & ((1 << shift) - 1))) >> shift
+}
+
+#[inline(always)]
+const fn halve(value: i64) -> i32 {
+    round_shift(value, 1) as i32
+}
+
+/// The same direction within 2^-60 radians, scaled down by a power of two until it fits 62 bits.
+#[inline]
+pub(crate) const fn narrow(a: H3) -> L3 {
+    let all = a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs();
+    let down = (128 - all.leading_zeros()).saturating_sub(62);
+    [(a[0] >> down) as i64, (a[1] >> down) as i64, (a[2] >> down) as i64]
+}
+
+/// `2^bits * part / whole` rounded down, for `part <= whole`, `whole > 0` and `bits <= 62`.
+///
+/// Exact while `whole < 2^(128 - bits)`; beyond that the operands lose low bits first, which moves
+/// the result by at most 1.
+#[inline]
+pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
+    let down = bits.saturating_sub(whole.leading_zeros());
+    match ((part >> down) << bits).checked_div(whole >> down) {
+        Some(share) => share as u64,
+        None => 0,
+    }
+}

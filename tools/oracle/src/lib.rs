@@ -1,0 +1,1 @@
+//! Independent references that check the answers of `samehit` against its promises.
