@@ -38,7 +38,7 @@ impl Root {
         // With e = 1 - x * rough^2 in Q44, the series 1 + e/2 + 3e^2/8 triples the bits.
         let product = ((rough * rough) as u128 * mantissa as u128) >> 64;
         let error = (((1 << 60) - product as i64) >> 16) as i32;
-        let correction = error / 2 + 3 * (exact::mul(error, error) >> 47) as i32;
+        let correction = error / 2 + ((3 * exact::mul(error, error)) >> 47) as i32;
         let reciprocal = ((rough as i64) << 31) + ((rough as i64 * correction as i64) >> 13);
         Some(Self { mantissa, halvings, reciprocal })
     }
