@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+mod convex;
 mod cooked;
 mod error;
 mod feature;
@@ -16,6 +17,7 @@ mod math;
 pub mod spatial;
 mod volume;
 
+pub use convex::{Hull, HullBuilder};
 pub use cooked::Key;
 pub use error::*;
 pub use math::{

@@ -1,6 +1,10 @@
 //! Everything that can go wrong. Only construction and changes fail; a query on valid values cannot.
 
+mod hull;
+
 use core::fmt;
+
+pub use hull::HullError;
 
 use crate::Real;
 
@@ -48,6 +52,8 @@ pub enum Error {
     FeatureOff(Feature),
     /// Stored bytes that cannot be opened.
     Cooked(CookedError),
+    /// Points or a budget that give no hull.
+    Hull(HullError),
 }
 
 impl fmt::Display for Error {
@@ -69,6 +75,7 @@ impl fmt::Display for Error {
             Self::ScratchTooSmall { needed } => write!(f, "the scratch buffer is too short; it needs a length of {needed}"),
             Self::FeatureOff(feature) => write!(f, "this build of samehit lacks the Cargo feature `{}`; turn it on", feature.name()),
             Self::Cooked(error) => error.fmt(f),
+            Self::Hull(error) => error.fmt(f),
         }
     }
 }

@@ -1,0 +1,77 @@
+//! The vertex that lies farthest in a direction.
+//!
+//! A table gives a start for each of 48 sectors of directions, and the search climbs the edges
+//! from there. On a convex polytope, with exact products, a vertex with no higher neighbour is
+//! the highest. Each move is strictly upward, so the climb ends on any graph.
+
+use super::layout::{Layout, coordinates, index};
+use crate::math::exact::dot;
+
+/// Hulls of up to this many vertices are scanned, and store no table.
+pub(super) const SCANNED: usize = 10;
+/// The table is indexed by three signs and three comparisons, of which 48 combinations occur.
+pub(super) const SECTORS: usize = 64;
+
+fn sector(direction: [i32; 3]) -> usize {
+    let [x, y, z] = direction.map(i32::unsigned_abs);
+    let bits = [direction[0] < 0, direction[1] < 0, direction[2] < 0, x < y, y < z, z < x];
+    bits.into_iter().rev().fold(0, |sector, bit| 2 * sector + usize::from(bit))
+}
+
+/// A direction in the middle of a sector.
+pub(super) fn middle_of(sector: usize) -> [i64; 3] {
+    let bit = |place: usize| sector >> place & 1;
+    [0, 1, 2].map(|axis| {
+        let smaller_axes = (1 - bit(3 + axis)) + bit(3 + (axis + 2) % 3);
+        [2, 5, 9][smaller_axes] * [1, -1][bit(axis)]
+    })
+}
+
+#[inline]
+pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
+    let layout = Layout::read(bytes);
+    match (layout.short_coordinates, layout.index_size()) {
+        (true, 1) => search::<6, 1>(bytes, direction),
+        (false, 1) => search::<12, 1>(bytes, direction),
+        (true, _) => search::<6, 2>(bytes, direction),
+        (false, _) => search::<12, 2>(bytes, direction),
+    }
+    .unwrap_or(0)
+}
+
+/// For vertices of `POINT` bytes and vertex numbers of `INDEX` bytes.
+fn search<const POINT: usize, const INDEX: usize>(
+    bytes: &[u8],
+    direction: [i32; 3],
+) -> Option<u32> {
+    let layout = Layout::read(bytes);
+    let vertices = bytes.get(layout.vertices())?.as_chunks::<POINT>().0;
+    // Bits: a vertex is shorter than 2^30 and the direction than 2^32.
+    let height = |vertex: &[u8; POINT]| dot(coordinates(vertex), direction);
+
+    if INDEX == 1 && vertices.len() <= SCANNED {
+        let mut best = (0, height(vertices.first()?));
+        for (number, vertex) in (1..).zip(&vertices[1..]) {
+            let candidate = (number, height(vertex));
+            best = if candidate.1 > best.1 { candidate } else { best };
+        }
+        return Some(best.0);
+    }
+
+    let starts = bytes.get(layout.starts())?.as_chunks::<INDEX>().0;
+    let fans = bytes.get(layout.fans())?.as_chunks::<2>().0;
+    let neighbours = bytes.get(layout.neighbours())?.as_chunks::<INDEX>().0;
+    let mut top = index(starts.get(sector(direction))?);
+    let mut greatest = height(vertices.get(top)?);
+    loop {
+        let from = top;
+        for neighbour in neighbours.get(index(fans.get(from)?)..index(fans.get(from + 1)?))? {
+            let neighbour = index(neighbour);
+            let height = height(vertices.get(neighbour)?);
+            (top, greatest) = if height > greatest { (neighbour, height) } else { (top, greatest) };
+        }
+        if top == from {
+            return Some(top as u32);
+        }
+    }
+}

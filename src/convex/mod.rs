@@ -1,0 +1,5 @@
+//! Convex shapes.
+
+mod hull;
+
+pub use hull::{Hull, HullBuilder};
