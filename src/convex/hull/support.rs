@@ -8,7 +8,7 @@ use super::layout::{Layout, coordinates, index};
 use crate::math::exact::dot;
 
 /// Hulls of up to this many vertices are scanned, and store no table.
-pub(super) const SCANNED: usize = 10;
+pub(super) const SCANNED: usize = 16;
 /// The table is indexed by three signs and three comparisons, of which 48 combinations occur.
 pub(super) const SECTORS: usize = 64;
 

@@ -253,7 +253,7 @@ fn simplified_hull_is_snug_whatever_the_proportions() {
         let size =
             |builder: HullBuilder| volume(Hull::from_bytes(&builder.build().unwrap()).unwrap());
         let builder = HullBuilder::new(&points);
-        for (budget, growth) in [(32, 1.5), (128, 1.12)] {
+        for (budget, growth) in [(32, 1.2), (128, 1.05)] {
             let ratio = size(builder.max_vertices(budget)) / size(builder);
             assert!((1.0..growth).contains(&ratio), "{budget} vertices: {ratio}");
         }
