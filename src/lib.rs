@@ -14,6 +14,7 @@ mod cooked;
 mod error;
 mod feature;
 mod math;
+mod mid;
 pub mod spatial;
 mod volume;
 
@@ -24,4 +25,6 @@ pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
 };
+pub use mid::{Heightfield, HeightfieldBuilder, Mesh, MeshBuilder};
+pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

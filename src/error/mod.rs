@@ -1,10 +1,12 @@
 //! Everything that can go wrong. Only construction and changes fail; a query on valid values cannot.
 
 mod hull;
+mod mesh;
 
 use core::fmt;
 
 pub use hull::HullError;
+pub use mesh::MeshError;
 
 use crate::Real;
 
@@ -52,6 +54,8 @@ pub enum Error {
     FeatureOff(Feature),
     /// Stored bytes that cannot be opened.
     Cooked(CookedError),
+    /// A mesh, heightfield or tree that cannot be built.
+    Mesh(MeshError),
     /// Points or a budget that give no hull.
     Hull(HullError),
 }
@@ -75,6 +79,7 @@ impl fmt::Display for Error {
             Self::ScratchTooSmall { needed } => write!(f, "the scratch buffer is too short; it needs a length of {needed}"),
             Self::FeatureOff(feature) => write!(f, "this build of samehit lacks the Cargo feature `{}`; turn it on", feature.name()),
             Self::Cooked(error) => error.fmt(f),
+            Self::Mesh(error) => error.fmt(f),
             Self::Hull(error) => error.fmt(f),
         }
     }

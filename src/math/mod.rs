@@ -7,6 +7,7 @@ mod dir;
 pub(crate) mod exact;
 #[cfg(feature = "float")]
 mod float;
+pub(crate) mod lanes;
 mod pose;
 pub(crate) mod root;
 mod rotation;

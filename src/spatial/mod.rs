@@ -1,5 +1,11 @@
 //! Trees and grids over boxes. They know no shape, and can be used on their own.
 
 mod probe;
+mod search;
+pub(crate) mod tree;
 
-pub use probe::{Cast, Reach};
+pub use probe::{Cast, Reach, Visits};
+pub use search::Search;
+pub use tree::{Tree, TreeBuilder};
+
+pub use crate::math::lanes::{allow_simd, simd_path};

@@ -1,0 +1,166 @@
+//! Eight 16-bit lanes at once: the arithmetic of a `wide` node, on each instruction set.
+//!
+//! Every back end computes exactly what [`Portable`] does, so the choice never reaches a result.
+//! This is the only module that may use `unsafe`.
+
+mod portable;
+
+use portable::Portable;
+
+#[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
+#[path = "avx2.rs"]
+mod native;
+#[cfg(all(
+    not(feature = "portable"),
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+#[path = "neon.rs"]
+mod native;
+#[cfg(all(not(feature = "portable"), target_arch = "wasm32", target_feature = "simd128"))]
+#[path = "simd128.rs"]
+mod native;
+#[cfg(any(
+    feature = "portable",
+    not(any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+        all(target_arch = "wasm32", target_feature = "simd128")
+    ))
+))]
+mod native {
+    pub(super) const NAME: &str = "portable";
+
+    pub(super) fn is_available() -> bool {
+        false
+    }
+
+    pub(super) fn run<J: super::Job>(job: J) -> Result<J::Output, J> {
+        Err(job)
+    }
+}
+
+use core::sync::atomic::{AtomicBool, Ordering};
+
+/// Eight little-endian `u16`s.
+pub(crate) type Packed = [u8; 16];
+
+/// The value of a lane that is out of the running.
+pub(crate) const OUT: u16 = u16::MAX;
+
+/// A clamped linear map of two rows: `(min(x - start, limit) * gain * slope) >> 16`.
+///
+/// The subtraction stops at 0. `limit * gain` fits 16 bits, and no result reaches 2^15.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    /// Where the first and the second row start to rise.
+    pub start: [u16; 2],
+    pub limit: u16,
+    pub gain: u16,
+    pub slope: u16,
+}
+
+/// An instruction set. Holding a value proves that the processor has it.
+pub(crate) trait Lanes: Copy {
+    /// Eight `u16`s.
+    type Row: Copy;
+    /// Three ramps, spread over the lanes.
+    type Ramps;
+
+    fn splat(self, value: u16) -> Self::Row;
+
+    fn spread(self, ramps: &[Ramp; 3]) -> Self::Ramps;
+
+    /// Maps three pairs of rows by their ramps, and takes the greatest first and the greatest
+    /// second value of each lane. Gives the first, or [`OUT`] where their sum exceeds `most`.
+    fn climb(self, ramps: &Self::Ramps, rows: [[&Packed; 2]; 3], most: u16) -> Self::Row;
+
+    /// The least value, and the first lane that holds it.
+    fn least(self, row: Self::Row) -> (u16, usize);
+
+    /// `row` with [`OUT`] in one lane.
+    fn without(self, row: Self::Row, lane: usize) -> Self::Row;
+}
+
+/// Work that is compiled once for each instruction set.
+pub(crate) trait Job {
+    type Output;
+
+    /// Must be `#[inline(always)]`, with all it calls, to be compiled for the set it is given.
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+static IS_SIMD_ALLOWED: AtomicBool = AtomicBool::new(true);
+
+/// Runs `job` on the best instruction set that this processor has.
+#[inline]
+pub(crate) fn run<J: Job>(job: J) -> J::Output {
+    let attempt = if IS_SIMD_ALLOWED.load(Ordering::Relaxed) { native::run(job) } else { Err(job) };
+    attempt.unwrap_or_else(run_portable)
+}
+
+#[inline(never)]
+fn run_portable<J: Job>(job: J) -> J::Output {
+    job.run(Portable)
+}
+
+/// Allows or forbids SIMD in every thread of this process. It starts allowed.
+///
+/// No answer depends on it: it exists so that one test can compare the two paths.
+pub fn allow_simd(is_allowed: bool) {
+    IS_SIMD_ALLOWED.store(is_allowed, Ordering::Relaxed);
+}
+
+/// The instruction set that `wide` trees use now: `avx2`, `neon`, `simd128` or `portable`.
+pub fn simd_path() -> &'static str {
+    let is_native = IS_SIMD_ALLOWED.load(Ordering::Relaxed) && native::is_available();
+    if is_native { native::NAME } else { "portable" }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Climbs, then takes the lanes in the order that a walk would.
+    #[derive(Clone, Copy)]
+    struct Drain([Ramp; 3], [[Packed; 2]; 3], u16);
+
+    impl Job for Drain {
+        type Output = [(u16, usize); 9];
+
+        #[inline(always)]
+        fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+            let rows = self.1.each_ref().map(|pair| pair.each_ref());
+            let mut row = lanes.climb(&lanes.spread(&self.0), rows, self.2);
+            core::array::from_fn(|_| {
+                let least = lanes.least(row);
+                row = lanes.without(row, least.1);
+                least
+            })
+        }
+    }
+
+    fn ramp() -> impl Strategy<Value = Ramp> {
+        (any::<[u16; 2]>(), any::<u16>(), 0..16u32, any::<u16>()).prop_map(
+            |(start, limit, shift, slope)| {
+                let limit = (limit >> shift).max(1);
+                Ramp { start, limit, gain: 1 << limit.leading_zeros(), slope: slope >> 1 }
+            },
+        )
+    }
+
+    proptest! {
+        #[test]
+        fn native_lanes_equal_portable_lanes(
+            ramps in [ramp(), ramp(), ramp()],
+            rows: [[Packed; 2]; 3],
+            most: u16,
+        ) {
+            let job = Drain(ramps, rows, most);
+            prop_assert_eq!(run(job), run_portable(job));
+        }
+    }
+}

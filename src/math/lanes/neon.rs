@@ -1,0 +1,89 @@
+//! The lanes on little-endian AArch64, where NEON is part of the target.
+
+#![allow(unsafe_code)]
+
+use core::arch::aarch64::*;
+
+use super::{Job, Lanes, Packed, Ramp};
+
+pub(super) const NAME: &str = "neon";
+
+pub(super) fn is_available() -> bool {
+    true
+}
+
+#[inline]
+pub(super) fn run<J: Job>(job: J) -> Result<J::Output, J> {
+    Ok(job.run(Neon))
+}
+
+#[derive(Clone, Copy)]
+struct Neon;
+
+impl Neon {
+    #[inline(always)]
+    fn numbers(self) -> uint16x8_t {
+        // SAFETY: the target has NEON, and the load reads the eight elements of the array.
+        unsafe { vld1q_u16([0, 1, 2, 3, 4, 5, 6, 7].as_ptr()) }
+    }
+
+    #[inline(always)]
+    fn climb_one(self, ramp: &Ramp, start: u16, row: &Packed) -> uint16x8_t {
+        // SAFETY: the target has NEON, and the load reads the 16 bytes of one row.
+        unsafe {
+            let row = vreinterpretq_u16_u8(vld1q_u8(row.as_ptr()));
+            let rise = vminq_u16(vqsubq_u16(row, self.splat(start)), self.splat(ramp.limit));
+            let rise = vmulq_n_u16(rise, ramp.gain);
+            let low = vmull_n_u16(vget_low_u16(rise), ramp.slope);
+            let high = vmull_high_n_u16(rise, ramp.slope);
+            vuzp2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high))
+        }
+    }
+}
+
+impl Lanes for Neon {
+    type Row = uint16x8_t;
+    type Ramps = [Ramp; 3];
+
+    #[inline(always)]
+    fn splat(self, value: u16) -> uint16x8_t {
+        // SAFETY: the target has NEON.
+        unsafe { vdupq_n_u16(value) }
+    }
+
+    #[inline(always)]
+    fn spread(self, ramps: &[Ramp; 3]) -> [Ramp; 3] {
+        *ramps
+    }
+
+    #[inline(always)]
+    fn climb(self, ramps: &[Ramp; 3], rows: [[&Packed; 2]; 3], most: u16) -> uint16x8_t {
+        let (mut first, mut second) = (self.splat(0), self.splat(0));
+        // SAFETY: the target has NEON.
+        unsafe {
+            for (ramp, pair) in ramps.iter().zip(rows) {
+                first = vmaxq_u16(first, self.climb_one(ramp, ramp.start[0], pair[0]));
+                second = vmaxq_u16(second, self.climb_one(ramp, ramp.start[1], pair[1]));
+            }
+            vorrq_u16(first, vcgtq_u16(vaddq_u16(first, second), self.splat(most)))
+        }
+    }
+
+    #[inline(always)]
+    fn least(self, row: uint16x8_t) -> (u16, usize) {
+        // SAFETY: the target has NEON.
+        let least = unsafe {
+            // Each value goes above its lane's number in 32 bits, so one minimum finds both.
+            let low = vreinterpretq_u32_u16(vzip1q_u16(self.numbers(), row));
+            let high = vreinterpretq_u32_u16(vzip2q_u16(self.numbers(), row));
+            vminvq_u32(vminq_u32(low, high))
+        };
+        ((least >> 16) as u16, least as usize & 7)
+    }
+
+    #[inline(always)]
+    fn without(self, row: uint16x8_t, lane: usize) -> uint16x8_t {
+        // SAFETY: the target has NEON.
+        unsafe { vorrq_u16(row, vceqq_u16(self.numbers(), self.splat(lane as u16))) }
+    }
+}

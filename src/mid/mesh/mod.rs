@@ -1,0 +1,217 @@
+//! Triangle meshes: cooked bytes, read in place.
+
+mod build;
+mod edges;
+mod layout;
+mod weld;
+
+pub use build::MeshBuilder;
+pub(crate) use edges::inner_sides;
+use layout::{Corners, Layout};
+
+use crate::cooked::{self, Kind};
+use crate::spatial::tree::Nodes;
+use crate::spatial::{Cast, Reach, Visits};
+use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
+
+/// What a hit needs to know of a triangle besides its corners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TriangleDetails {
+    /// Its number in the input.
+    pub source: u32,
+    pub material: u16,
+    /// Bit `i`: the edge from corner `i` to the next is flat or concave seen from the front, where
+    /// the corners run counter-clockwise. Bit `3 + i`: the same seen from the back.
+    pub inner: u8,
+}
+
+/// A surface of triangles with a tree over them: a view of bytes that a [`MeshBuilder`] wrote.
+///
+/// The bytes are never copied, so a mesh in flash costs no RAM.
+///
+/// ```
+/// use samehit::{Mesh, MeshBuilder, TreeKind, vec3};
+/// let vertices = [vec3!(0, 0, 0), vec3!(0, 0, 4), vec3!(4, 0, 4), vec3!(4, 0, 0)];
+/// let builder = MeshBuilder::new(&vertices, &[[0, 1, 2], [0, 2, 3]]);
+/// let bytes = builder.tree(TreeKind::Compressed).build()?;
+/// let floor = Mesh::from_bytes(&bytes)?;
+/// assert_eq!(floor.triangle_count(), 2);
+/// # Ok::<(), samehit::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Mesh<'a>(&'a [u8]);
+
+impl<'a> Mesh<'a> {
+    /// Checks the bytes once, in linear time. They may lie at any alignment, and be followed by
+    /// padding. No query on bytes that pass can panic or loop.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        let bytes = cooked::open(bytes, Kind::Mesh, layout::VERSION)?;
+        layout::check(bytes)?;
+        Ok(Self(bytes))
+    }
+
+    /// For bytes that a builder wrote or that passed [`from_bytes`](Self::from_bytes).
+    #[inline]
+    pub(crate) const fn trusted(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// The bytes to store.
+    pub const fn as_bytes(&self) -> &'a [u8] {
+        self.0
+    }
+
+    /// A hash of the vertices, triangles and materials. The tree does not change it.
+    pub fn key(&self) -> Key {
+        cooked::key(self.0)
+    }
+
+    /// The kind of tree.
+    pub fn tree(&self) -> TreeKind {
+        self.nodes().kind()
+    }
+
+    /// The least box around the triangles, in the mesh's own frame.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        self.nodes().bounds()
+    }
+
+    /// The number of triangles, degenerate ones included.
+    pub fn triangle_count(&self) -> usize {
+        Layout::read(self.0).triangles as usize
+    }
+
+    /// The number of vertices that it was built from.
+    pub fn vertex_count(&self) -> usize {
+        Layout::read(self.0).source_vertices as usize
+    }
+
+    /// Each triangle's number and corners, in the order of the tree.
+    pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> + use<'a> {
+        let (mesh, corners) = (*self, Corners::new(self.0));
+        (0..self.triangle_count() as u32)
+            .map(move |slot| (mesh.details(slot).source, corners.of(slot)))
+    }
+
+    /// Calls `visit` with the bounds of the triangles under each node `depth` levels below the
+    /// root, and under each leaf above that level. For drawing the tree.
+    pub fn each_box_at(&self, depth: u32, mut visit: impl FnMut(Aabb)) {
+        let corners = Corners::new(self.0);
+        self.nodes().each_box_at(depth, &|slot| Aabb::from_points(corners.of(slot)), &mut visit);
+    }
+
+    /// The work that the tree does for a whole cast in the mesh's own frame. One that does not move
+    /// is an overlap. For comparing trees: unlike an answer, it depends on the tree.
+    pub fn visits(&self, cast: &Cast) -> Visits {
+        let mut triangles = 0;
+        let count = &mut |slots: core::ops::Range<u32>| {
+            triangles += slots.len() as u32;
+            Some(u32::MAX)
+        };
+        let nodes = match cast.from == cast.to {
+            true => self.nodes().overlap(&Aabb::around(cast.from, cast.extent), count),
+            false => self.nodes().cast(cast, Reach::ALL, count),
+        };
+        Visits { nodes, triangles }
+    }
+
+    /// For the [`Aabb`](TreeKind::Aabb) tree, the expected work of a ray now over that when the
+    /// mesh was built. It grows as [refits](MeshBuilder::refit) tangle the tree; past about 1.5,
+    /// build again. It takes linear time.
+    pub fn slowdown(&self) -> Option<Real> {
+        self.nodes().slowdown()
+    }
+
+    /// The steps from the origin to the farthest vertex, rounded up.
+    #[inline]
+    pub(crate) fn reach(&self) -> u32 {
+        Layout::read(self.0).reach
+    }
+
+    /// A triangle's number in the input, and its material.
+    #[inline]
+    pub(crate) fn label(&self, slot: u32) -> (u32, u16) {
+        let details = self.details(slot);
+        (details.source, details.material)
+    }
+
+    #[inline]
+    pub(crate) fn details(&self, slot: u32) -> TriangleDetails {
+        Layout::read(self.0).details(self.0, slot)
+    }
+
+    #[inline(always)]
+    fn nodes(&self) -> Nodes<'a> {
+        Nodes::trusted(self.0.get(layout::TREE..).unwrap_or_default())
+    }
+
+    /// Visits the corners and slot of each triangle that the cast may meet, nearer first.
+    #[inline]
+    pub(crate) fn cast(
+        &self,
+        cast: &Cast,
+        mut reach: Reach,
+        mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
+    ) {
+        let corners = Corners::new(self.0);
+        self.nodes().cast(cast, reach, &mut |slots| {
+            for slot in slots {
+                reach = reach.min(visit((corners.of(slot), slot))?);
+            }
+            Some(reach.0)
+        });
+    }
+
+    /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.
+    #[inline]
+    pub(crate) fn overlap(&self, query: &Aabb, mut visit: impl FnMut(([Vec3; 3], u32)) -> bool) {
+        let corners = Corners::new(self.0);
+        self.nodes().overlap(query, &mut |slots| {
+            for slot in slots {
+                let triangle = corners.of(slot);
+                if Aabb::from_points(triangle).overlaps(query) && !visit((triangle, slot)) {
+                    return None;
+                }
+            }
+            Some(u32::MAX)
+        });
+    }
+
+    /// Visits each triangle whose box is within `reach` steps of `query`, nearer first.
+    #[inline]
+    pub(crate) fn nearest(
+        &self,
+        query: &Aabb,
+        mut reach: u32,
+        mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<u32>,
+    ) {
+        let corners = Corners::new(self.0);
+        self.nodes().nearest(query, reach, &mut |slots| {
+            for slot in slots {
+                let triangle = corners.of(slot);
+                if Aabb::from_points(triangle).gap_squared(query) <= u64::from(reach).pow(2) {
+                    reach = reach.min(visit((triangle, slot))?);
+                }
+            }
+            Some(reach)
+        });
+    }
+}
+
+impl core::fmt::Debug for Mesh<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Mesh")
+            .field("triangles", &self.triangle_count())
+            .field("tree", &self.tree())
+            .field("key", &self.key())
+            .finish()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Mesh<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Mesh({}, {}, {})", self.triangle_count(), self.tree(), self.key());
+    }
+}

@@ -1,0 +1,7 @@
+//! Shapes made of many pieces.
+
+mod heightfield;
+mod mesh;
+
+pub use heightfield::{Heightfield, HeightfieldBuilder};
+pub use mesh::{Mesh, MeshBuilder};

@@ -1,0 +1,159 @@
+//! `boxtree`: an axis and two planes a node, after Zachmann, "Minimal hierarchical collision
+//! detection".
+//!
+//! A fork holds the high face of its left child and the low face of its right one. A *trim* has
+//! only a left child and holds both of its faces, which cuts off the empty slabs that forks on
+//! other axes leave. A node is the low and the high inset, then the axis above a [`Pair`] of links.
+
+use super::MAX_DEPTH;
+use super::binary::{self, Descent, Encoder};
+use super::draft::{Branch, Draft};
+use super::gauge::Gauge;
+use super::lattice::{Insets, area};
+use super::link::{Link, Pair, Visit};
+
+pub(super) const NODE_BYTES: usize = 8;
+type Node = [u8; NODE_BYTES];
+
+const MAX_LEAF: u32 = 4;
+
+/// One fork and one trim for each primitive, and the trims promised when that budget ran out: one
+/// to each branch that waits.
+pub(super) fn max_nodes(count: u32) -> u32 {
+    2 * count + count.min(MAX_DEPTH as u32 + 2)
+}
+
+#[inline(always)]
+fn word(node: &Node) -> u32 {
+    u32::from_le_bytes([node[4], node[5], node[6], node[7]])
+}
+
+#[inline(always)]
+pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
+    Pair(word(node) & ((1 << Pair::BITS) - 1)).links(link)
+}
+
+pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
+    let mut writer = Writer { draft, trims: 0 };
+    binary::encode(&mut writer, (draft.root(), Known { insets: [0; 6], may_trim: true }), nodes)
+}
+
+#[derive(Clone, Copy)]
+struct Known {
+    /// The box that the planes above have cut out.
+    insets: Insets,
+    may_trim: bool,
+}
+
+struct Writer<'d> {
+    draft: &'d Draft<'d>,
+    trims: u32,
+}
+
+impl Writer<'_> {
+    fn area(&self, insets: &Insets) -> u64 {
+        area(self.draft.size(), insets)
+    }
+
+    /// The axis on which a trim saves most, if it saves more than it costs.
+    fn best_trim(&self, branch: Branch, known: &Known) -> Option<usize> {
+        let exact = self.draft.insets(branch);
+        let trimmed_area = |axis: usize| self.area(&with_faces(known.insets, &exact, axis, [0, 1]));
+        let axis = (0..3).min_by_key(|&axis| trimmed_area(axis))?;
+        // A trim costs every walk that gets here, and saves the rest for those that it turns away.
+        let (before, after) = (self.area(&known.insets), trimmed_area(axis));
+        let rest = u64::from(branch.count.min(TRIM_CAP));
+        (known.may_trim && (before - after) * rest * TRIM_NUM > before * 16).then_some(axis)
+    }
+}
+
+const TRIM_CAP: u32 = 5;
+const TRIM_NUM: u64 = 14;
+
+/// `known` with some sides of one axis taken from `exact`.
+fn with_faces<const N: usize>(
+    mut known: Insets,
+    exact: &Insets,
+    axis: usize,
+    sides: [usize; N],
+) -> Insets {
+    for side in sides {
+        known[2 * axis + side] = exact[2 * axis + side];
+    }
+    known
+}
+
+impl Encoder<NODE_BYTES> for Writer<'_> {
+    type Known = Known;
+
+    fn is_leaf(&self, branch: Branch, known: &Known) -> bool {
+        branch.count <= MAX_LEAF && self.best_trim(branch, known).is_none()
+    }
+
+    fn write(&mut self, branch: Branch, known: &Known, node: &mut Node) -> [(Branch, Known); 2] {
+        let trim = self.best_trim(branch, known);
+        let (axis, branches, insets) = if let Some(axis) = trim {
+            self.trims += 1;
+            let insets = with_faces(known.insets, &self.draft.insets(branch), axis, [0, 1]);
+            (axis, [branch, Branch::default()], [insets; 2])
+        } else {
+            let [left, right] = self.draft.children(branch);
+            let cut = |axis: usize| {
+                [
+                    with_faces(known.insets, &self.draft.insets(left), axis, [1]),
+                    with_faces(known.insets, &self.draft.insets(right), axis, [0]),
+                ]
+            };
+            let cost = |[a, b]: [Insets; 2]| {
+                self.area(&a) * u64::from(left.count) + self.area(&b) * u64::from(right.count)
+            };
+            let axis = (0..3).min_by_key(|&axis| cost(cut(axis))).unwrap_or(0);
+            (axis, [left, right], cut(axis))
+        };
+        node[..2].copy_from_slice(&insets[1][2 * axis].to_le_bytes());
+        node[2..4].copy_from_slice(&insets[0][2 * axis + 1].to_le_bytes());
+        node[4..].copy_from_slice(&((axis as u32) << Pair::BITS).to_le_bytes());
+        let may_trim = self.trims < self.draft.root().count;
+        [0, 1].map(|side| (branches[side], Known { insets: insets[side], may_trim }))
+    }
+
+    fn set_links(node: &mut Node, links: [Link; 2]) {
+        let word = word(node) | Pair::new(links).0;
+        node[4..].copy_from_slice(&word.to_le_bytes());
+    }
+}
+
+pub(super) fn walk<G: Gauge>(nodes: &[Node], root: Link, gauge: &mut G, visit: Visit) -> u32 {
+    binary::walk(&mut Reader { nodes, gauge }, (root, Default::default()), visit)
+}
+
+struct Reader<'a, G> {
+    nodes: &'a [Node],
+    gauge: &'a mut G,
+}
+
+impl<G: Gauge> Descent for Reader<'_, G> {
+    type State = G::Reading;
+    type Rank = G::Rank;
+
+    #[inline(always)]
+    fn open(&self, link: Link, &reading: &G::Reading) -> Option<[(Link, G::Reading); 2]> {
+        let node = link.follow(self.nodes)?;
+        let face = 2 * (word(node) >> Pair::BITS).min(2) as usize;
+        let [left, right] = children(node, link);
+        let above = self.gauge.cut(reading, face, u16::from_le_bytes([node[0], node[1]]));
+        let before = if right.is_empty() { above } else { reading };
+        let below = self.gauge.cut(before, face + 1, u16::from_le_bytes([node[2], node[3]]));
+        Some([(left, below), (right, above)])
+    }
+
+    #[inline(always)]
+    fn rank(&self, &reading: &G::Reading) -> Option<G::Rank> {
+        self.gauge.rank(reading)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, limit: u32) -> Option<()> {
+        self.gauge.shrink(limit)
+    }
+}

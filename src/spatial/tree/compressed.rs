@@ -1,0 +1,122 @@
+//! `compressed`: two children's boxes in six bytes, after Gomez, "Compressed axis-aligned bounding
+//! box trees".
+//!
+//! Each face of a parent touches one child, so only the other child needs a number: how far inside
+//! that face it lies, in 256ths of the parent's size. A node is those six bytes, six bits that say
+//! which child each is for, and a [`Pair`] of links. The walk carries the decoded box.
+
+use super::binary::{self, Descent, Encoder};
+use super::draft::{Branch, Draft};
+use super::gauge::Gauge;
+use super::lattice::Insets;
+use super::link::{Link, Pair, Visit};
+
+pub(super) const NODE_BYTES: usize = 11;
+type Node = [u8; NODE_BYTES];
+
+const OWNERS: usize = 6;
+const LINKS: usize = 7;
+
+/// Leaves of four keep the nodes under 4 bytes a primitive.
+const MAX_LEAF: u32 = 4;
+
+pub(super) fn max_nodes(count: u32) -> u32 {
+    count.saturating_sub(MAX_LEAF)
+}
+
+#[inline(always)]
+pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
+    let [.., a, b, c, d] = *node;
+    Pair(u32::from_le_bytes([a, b, c, d])).links(link)
+}
+
+/// The size of the parent along `axis`, in cells. It wraps only for bytes that no builder wrote.
+#[inline(always)]
+fn width(size: [u16; 3], parent: &Insets, axis: usize) -> u32 {
+    size[axis].wrapping_sub(parent[2 * axis]).wrapping_sub(parent[2 * axis + 1]).into()
+}
+
+#[inline(always)]
+fn decode(parent: u16, width: u32, byte: u8) -> u16 {
+    parent.wrapping_add(((width * u32::from(byte)) >> 8) as u16)
+}
+
+pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
+    binary::encode(&mut Writer(draft), (draft.root(), [0; 6]), nodes)
+}
+
+struct Writer<'d>(&'d Draft<'d>);
+
+impl Encoder<NODE_BYTES> for Writer<'_> {
+    /// The box as the walk will decode it, so that rounding errors do not add up.
+    type Known = Insets;
+
+    fn is_leaf(&self, branch: Branch, _: &Insets) -> bool {
+        branch.count <= MAX_LEAF
+    }
+
+    fn write(&mut self, branch: Branch, parent: &Insets, node: &mut Node) -> [(Branch, Insets); 2] {
+        let branches = self.0.children(branch);
+        let exact = branches.map(|child| self.0.insets(child));
+        let mut decoded = [*parent; 2];
+        for face in 0..6 {
+            let owner = usize::from(exact[1][face] > exact[0][face]);
+            let width = width(self.0.size(), parent, face / 2);
+            // The greatest byte that decodes to no more than the exact inset.
+            let room = u32::from(exact[owner][face] - parent[face]);
+            node[face] = (room << 8 | 0xff).checked_div(width).unwrap_or(0).min(0xff) as u8;
+            node[OWNERS] |= (owner as u8) << face;
+            decoded[owner][face] = decode(parent[face], width, node[face]);
+        }
+        [(branches[0], decoded[0]), (branches[1], decoded[1])]
+    }
+
+    fn set_links(node: &mut Node, links: [Link; 2]) {
+        node[LINKS..].copy_from_slice(&Pair::new(links).0.to_le_bytes());
+    }
+}
+
+pub(super) fn walk<G: Gauge>(
+    nodes: &[Node],
+    root: Link,
+    size: [u16; 3],
+    gauge: &mut G,
+    visit: Visit,
+) -> u32 {
+    binary::walk(&mut Reader { nodes, size, gauge }, (root, Default::default()), visit)
+}
+
+struct Reader<'a, G> {
+    nodes: &'a [Node],
+    size: [u16; 3],
+    gauge: &'a mut G,
+}
+
+impl<G: Gauge> Descent for Reader<'_, G> {
+    type State = (Insets, G::Reading);
+    type Rank = G::Rank;
+
+    #[inline(always)]
+    fn open(&self, link: Link, parent: &Self::State) -> Option<[(Link, Self::State); 2]> {
+        let node = link.follow(self.nodes)?;
+        let mut states = [*parent; 2];
+        for face in 0..6 {
+            let inset = decode(parent.0[face], width(self.size, &parent.0, face / 2), node[face]);
+            let (insets, reading) = &mut states[usize::from(node[OWNERS] >> face & 1)];
+            insets[face] = inset;
+            *reading = self.gauge.cut(*reading, face, inset);
+        }
+        let [left, right] = children(node, link);
+        Some([(left, states[0]), (right, states[1])])
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &Self::State) -> Option<G::Rank> {
+        self.gauge.rank(state.1)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, limit: u32) -> Option<()> {
+        self.gauge.shrink(limit)
+    }
+}

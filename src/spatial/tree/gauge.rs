@@ -1,0 +1,229 @@
+//! Probes on a tree's lattice. Each measures a box one face at a time, so that a tree which
+//! stores only the faces that differ from the parent's tests only those.
+
+use super::lattice::{Insets, Lattice};
+use crate::spatial::{Cast, Reach};
+use crate::volume::Aabb;
+
+/// A probe on a lattice. All rounding makes a box seem nearer, so nothing is missed.
+pub(crate) trait Gauge {
+    /// What is known of a box from the faces seen so far. The default is the whole lattice.
+    type Reading: Copy + Default;
+    type Rank: Copy + Ord;
+
+    /// Takes in one more face.
+    fn cut(&self, reading: Self::Reading, face: usize, inset: u16) -> Self::Reading;
+
+    /// Orders boxes, nearer first, or gives `None` for one that cannot matter.
+    fn rank(&self, reading: Self::Reading) -> Option<Self::Rank>;
+
+    /// Lowers the limit to what a visitor returned. `None` if nothing is left to find.
+    fn shrink(&mut self, limit: u32) -> Option<()>;
+}
+
+/// A moving box, for the slab test. A box that stands still makes it an overlap test.
+///
+/// On each axis one face is met first. `entry` is the share of the motion done before the last
+/// such face is reached, and `exit` the share left when the first opposite face is passed. The box
+/// is met if they add up to at most 1. Both round down, so one reciprocal an axis serves both,
+/// and every product fits 32 bits, which is all that a Cortex-M0 multiplies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slabs {
+    /// For each face, the greatest inset at which it takes no share of the motion.
+    pub starts: Insets,
+    /// For each axis, cells that exceed its motion by a 2^-13 part: a longer gap is never closed.
+    pub limits: [u16; 3],
+    /// For each axis, the share of the motion that a cell takes, in Q0.31.
+    pub scales: [u32; 3],
+    /// For each axis, which side is met first: 0 low, 1 high.
+    pub leads: [u8; 3],
+    /// The greatest `entry` that still matters, in Q0.15.
+    pub horizon: u16,
+    /// The reach behind `horizon`, and the part of the cast that is on the lattice, in Q0.31.
+    reach: u32,
+    skipped: u32,
+    span: u32,
+}
+
+const WHOLE: u32 = 1 << 31;
+
+impl Slabs {
+    /// A box that is met has `entry + exit` under 1 - 2^-13, and a gap of a whole limit alone
+    /// reads over 1 - 2^-14. This lies between, in Q0.15.
+    pub const MOST: u16 = (1 << 15) - 3;
+
+    const STILL: Self = Self {
+        starts: [0; 6],
+        limits: [1; 3],
+        scales: [WHOLE - 1; 3],
+        leads: [0; 3],
+        horizon: Self::MOST,
+        reach: WHOLE,
+        skipped: 0,
+        span: WHOLE,
+    };
+
+    /// `None` if the box misses the lattice.
+    #[inline]
+    pub fn still(lattice: &Lattice, query: &Aabb) -> Option<Self> {
+        let depths = depths_of(lattice, query);
+        let starts = depths.map(|depth| lattice.cells_over(depth).min(0xffff) as u16);
+        depths.iter().all(|&depth| depth >= 0).then_some(Self { starts, ..Self::STILL })
+    }
+
+    /// `None` if the cast misses the lattice.
+    #[inline(always)]
+    pub fn moving(lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<Self> {
+        let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
+        let mut slabs = Self::STILL;
+        // How far the box is past each axis's first wall at the start, and short of its last
+        // wall at the end. Bits: below 2^33.
+        let mut depths = [[0; 3]; 2];
+        let mut motions = [0; 3];
+        for axis in 0..3 {
+            let (from, to, extent) = (from[axis], to[axis], i64::from(extent[axis]));
+            let (low, high) = (i64::from(from.min(to)), i64::from(from.max(to)));
+            let [over_low, under_high] = lattice.depths(axis, high - extent, low + extent);
+            (depths[0][axis], depths[1][axis]) =
+                if to < from { (under_high, over_low) } else { (over_low, under_high) };
+            motions[axis] = from.abs_diff(to);
+            slabs.leads[axis] = u8::from(to < from);
+        }
+        let outside = [share_outside(depths[0], motions)?, share_outside(depths[1], motions)?];
+        slabs.skipped = outside[0];
+        slabs.span = (WHOLE - outside[0]).checked_sub(outside[1])?;
+        for axis in 0..3 {
+            let part = |share: u32| (u64::from(motions[axis]) * u64::from(share)).div_ceil(1 << 31);
+            let start = |end: usize| {
+                let depth = depths[end][axis] + part(outside[end]) as i64;
+                lattice.cells_over(depth).clamp(0, 0xffff) as u16
+            };
+            let (first, last) = (start(0), start(1));
+            (slabs.starts[2 * axis], slabs.starts[2 * axis + 1]) =
+                if slabs.leads[axis] == 0 { (first, last) } else { (last, first) };
+            let motion = part(slabs.span) as u32;
+            let limit = (motion.saturating_add(motion >> 13) >> lattice.shift).saturating_add(1);
+            slabs.limits[axis] = limit.min(0xffff) as u16;
+            slabs.scales[axis] = (WHOLE - 1) / limit;
+        }
+        slabs.shrink(reach.to_bits())?;
+        Some(slabs)
+    }
+}
+
+/// The share of a motion that one end spends outside the lattice, rounded down, in Q0.31.
+/// `None` if that is more than all of it.
+#[inline(always)]
+fn share_outside(depths: [i64; 3], motions: [u32; 3]) -> Option<u32> {
+    if depths[0] | depths[1] | depths[2] >= 0 {
+        return Some(0);
+    }
+    let (mut worst_gap, mut worst_motion) = (0, 1);
+    for (depth, motion) in depths.into_iter().zip(motions) {
+        if depth + i64::from(motion) < 0 {
+            return None;
+        }
+        let gap = (-depth).max(0) as u32;
+        let is_worse =
+            u64::from(gap) * u64::from(worst_motion) > u64::from(worst_gap) * u64::from(motion);
+        (worst_gap, worst_motion) =
+            if is_worse { (gap, motion) } else { (worst_gap, worst_motion) };
+    }
+    (u64::from(worst_gap) << 31).checked_div(worst_motion.into()).map(|share| share as u32)
+}
+
+#[inline]
+fn depths_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
+    let (min, max) = (query.min.to_bits(), query.max.to_bits());
+    let [x, y, z] = [0, 1, 2].map(|a| lattice.depths(a, min[a].into(), max[a].into()));
+    [x[0], x[1], y[0], y[1], z[0], z[1]]
+}
+
+/// The shares of a motion before and after a box, in Q0.15.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Passage {
+    entry: u16,
+    exit: u16,
+}
+
+impl Gauge for Slabs {
+    type Reading = Passage;
+    type Rank = u16;
+
+    #[inline(always)]
+    fn cut(&self, Passage { entry, exit }: Passage, face: usize, inset: u16) -> Passage {
+        let axis = face / 2;
+        let gap = inset.saturating_sub(self.starts[face]).min(self.limits[axis]);
+        let share = ((u32::from(gap) * self.scales[axis]) >> 16) as u16;
+        if usize::from(self.leads[axis]) == face % 2 {
+            Passage { entry: entry.max(share), exit }
+        } else {
+            Passage { entry, exit: exit.max(share) }
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&self, Passage { entry, exit }: Passage) -> Option<u16> {
+        ((entry + exit <= Self::MOST) & (entry <= self.horizon)).then_some(entry)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, reach: u32) -> Option<()> {
+        if reach < self.reach {
+            self.reach = reach;
+            // The divisor rounds down, so the horizon errs on the far side.
+            let horizon = reach.checked_sub(self.skipped)?.checked_div(self.span >> 15);
+            self.horizon = horizon.unwrap_or(WHOLE).min(Self::MOST.into()) as u16;
+        }
+        Some(())
+    }
+}
+
+/// A box that looks for what lies within a distance of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vicinity {
+    /// For each face, the inset at which it touches the query; negative outside the lattice.
+    pub starts: [i32; 6],
+    /// The greatest squared distance that still matters, in cells.
+    pub horizon: u64,
+    shift: u32,
+}
+
+impl Vicinity {
+    /// Gaps stop here, so that three squares fit 60 bits.
+    const FAR: i64 = 1 << 28;
+
+    #[inline]
+    pub fn new(lattice: &Lattice, query: &Aabb, reach: u32) -> Self {
+        let starts = depths_of(lattice, query)
+            .map(|depth| lattice.cells_over(depth).clamp(-Self::FAR, Self::FAR) as i32);
+        let mut vicinity = Self { starts, horizon: 1 << 60, shift: lattice.shift };
+        vicinity.shrink(reach);
+        vicinity
+    }
+}
+
+impl Gauge for Vicinity {
+    /// The gap on each axis, in cells.
+    type Reading = [u32; 3];
+    type Rank = u64;
+
+    #[inline(always)]
+    fn cut(&self, mut gaps: [u32; 3], face: usize, inset: u16) -> [u32; 3] {
+        let gap = i32::from(inset) - self.starts[face];
+        gaps[face / 2] = gap.max(gaps[face / 2] as i32) as u32;
+        gaps
+    }
+
+    #[inline(always)]
+    fn rank(&self, [x, y, z]: [u32; 3]) -> Option<u64> {
+        let squared = u64::from(x).pow(2) + u64::from(y).pow(2) + u64::from(z).pow(2);
+        (squared <= self.horizon).then_some(squared)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, reach: u32) -> Option<()> {
+        self.horizon = self.horizon.min(u64::from(reach).pow(2) >> (2 * self.shift));
+        Some(())
+    }
+}

@@ -1,0 +1,200 @@
+//! Static trees as bytes read in place: one builder, nine encodings, three walks.
+//!
+//! A tree knows its primitives only by slot. Its bytes are this header, then the nodes depth first.
+//!
+//! | Offset | Bytes | Field |
+//! |---|---|---|
+//! | 0 | 4 | kind |
+//! | 4 | 4 | number of nodes |
+//! | 8 | 4 | link to the root |
+//! | 12 | 4 | `aabb` only: its cost when it was built |
+//! | 16 | 24 | bounds |
+
+mod binary;
+mod boxtree;
+mod collapse;
+mod compressed;
+mod draft;
+pub(crate) mod gauge;
+mod kind;
+pub(crate) mod lattice;
+mod link;
+mod outline;
+mod partition;
+mod planes;
+mod probe;
+mod recipe;
+mod split;
+mod standalone;
+mod volumes;
+mod wide;
+
+pub(crate) use draft::Primitives;
+use gauge::{Slabs, Vicinity};
+pub use kind::{Heuristic, TreeKind};
+use lattice::Lattice;
+use link::Link;
+pub(crate) use link::Visit;
+use partition::PlaneProbe;
+use probe::{Around, Moving};
+#[cfg(feature = "alloc")]
+pub(crate) use recipe::build_on_heap;
+pub(crate) use recipe::{Recipe, refit};
+pub use standalone::{Tree, TreeBuilder};
+use volumes::VolumeProbe;
+use wide::WideGauge;
+
+use super::{Cast, Reach};
+use crate::cooked;
+use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
+
+/// The most primitives in a tree. Twice as many nodes still fit the 24 bits of an index.
+pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
+
+/// The most forks between the root and a leaf, and so the length of a walk's stack.
+const MAX_DEPTH: usize = 32;
+
+const KIND: usize = 0;
+const NODE_COUNT: usize = 4;
+const ROOT: usize = 8;
+const BUILT_COST: usize = 12;
+const BOUNDS: usize = 16;
+const HEADER: usize = 40;
+
+/// The bytes of a tree. Whatever follows its last node is ignored.
+#[derive(Clone, Copy)]
+pub(crate) struct Nodes<'a> {
+    header: &'a [u8; HEADER],
+    body: &'a [u8],
+}
+
+impl<'a> Nodes<'a> {
+    /// For bytes that a [`Recipe`] wrote or that passed [`check`](Self::check).
+    #[inline(always)]
+    pub fn trusted(bytes: &'a [u8]) -> Self {
+        let (header, body) = bytes.split_first_chunk().unwrap_or((&[0; HEADER], &[]));
+        Self { header, body }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> TreeKind {
+        TreeKind::from_code(self.header[KIND]).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        Aabb::read(&self.header[BOUNDS..])
+    }
+
+    #[inline(always)]
+    fn root(&self) -> Link {
+        Link(cooked::u32_at(self.header, ROOT))
+    }
+
+    fn node_count(&self) -> u32 {
+        cooked::u32_at(self.header, NODE_COUNT)
+    }
+
+    /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is
+    /// a [`Reach`]. Each walk gives the number of nodes that it visited.
+    #[inline(never)]
+    pub fn cast(&self, cast: &Cast, reach: Reach, visit: Visit) -> u32 {
+        if self.is_on_lattice() {
+            let lattice = Lattice::new(&self.bounds());
+            let Some(mut slabs) = Slabs::moving(&lattice, cast, reach) else { return 0 };
+            self.walk_lattice(&lattice, &mut slabs, visit)
+        } else {
+            self.walk_exact(&|| Moving::new(cast, reach), visit)
+        }
+    }
+
+    /// Visits the leaves that may overlap a box. The visitor's limit is [`u32::MAX`].
+    #[inline(never)]
+    pub fn overlap(&self, query: &Aabb, visit: Visit) -> u32 {
+        if self.is_on_lattice() {
+            let lattice = Lattice::new(&self.bounds());
+            let Some(mut slabs) = Slabs::still(&lattice, query) else { return 0 };
+            self.walk_lattice(&lattice, &mut slabs, visit)
+        } else {
+            self.walk_exact(&|| Around { query: *query, reach: 0 }, visit)
+        }
+    }
+
+    /// Visits the leaves that may lie within `reach` steps of a box, nearer first. The visitor's
+    /// limit is in steps.
+    #[inline(never)]
+    pub fn nearest(&self, query: &Aabb, reach: u32, visit: Visit) -> u32 {
+        if self.is_on_lattice() {
+            let lattice = Lattice::new(&self.bounds());
+            self.walk_lattice(&lattice, &mut Vicinity::new(&lattice, query, reach), visit)
+        } else {
+            self.walk_exact(&|| Around { query: *query, reach }, visit)
+        }
+    }
+
+    #[inline(always)]
+    fn is(&self, kind: TreeKind) -> bool {
+        kind.is_on() && self.header[KIND] == kind.code()
+    }
+
+    #[inline(always)]
+    fn is_on_lattice(&self) -> bool {
+        self.is(TreeKind::Wide) || self.is(TreeKind::Compressed) || self.is(TreeKind::BoxTree)
+    }
+
+    #[inline(always)]
+    fn nodes<const N: usize>(&self) -> &'a [[u8; N]] {
+        self.body.as_chunks().0
+    }
+
+    #[inline(always)]
+    fn walk_lattice<G: WideGauge>(&self, lattice: &Lattice, gauge: &mut G, visit: Visit) -> u32 {
+        if self.is(TreeKind::Wide) {
+            gauge.walk_wide(self.nodes(), self.root(), visit)
+        } else if self.is(TreeKind::Compressed) {
+            compressed::walk(self.nodes(), self.root(), lattice.size(), gauge, visit)
+        } else if self.is(TreeKind::BoxTree) {
+            boxtree::walk(self.nodes(), self.root(), gauge, visit)
+        } else {
+            0
+        }
+    }
+
+    /// The probe is made only where a tree needs it, so a build with no such tree has no trace of it.
+    #[inline]
+    fn walk_exact<P: VolumeProbe + PlaneProbe>(&self, probe: &dyn Fn() -> P, visit: Visit) -> u32 {
+        use partition::{BSP_BYTES, KD_BYTES};
+        use volumes::{AABB_BYTES, KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
+        let root = self.root();
+        if self.is(TreeKind::Aabb) {
+            volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe(), visit)
+        } else if self.is(TreeKind::Sphere) {
+            volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe(), visit)
+        } else if self.is(TreeKind::Obb) {
+            volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe(), visit)
+        } else if self.is(TreeKind::Kdop) {
+            volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe(), visit)
+        } else if self.is(TreeKind::Kd) {
+            partition::walk::<P, KD_BYTES>(self.nodes(), root, probe(), visit)
+        } else if self.is(TreeKind::Bsp) {
+            partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe(), visit)
+        } else {
+            0
+        }
+    }
+}
+
+/// The bytes in one node.
+const fn node_bytes(kind: TreeKind) -> usize {
+    match kind {
+        TreeKind::Wide => wide::NODE_BYTES,
+        TreeKind::Aabb => volumes::AABB_BYTES,
+        TreeKind::Compressed => compressed::NODE_BYTES,
+        TreeKind::BoxTree => boxtree::NODE_BYTES,
+        TreeKind::Sphere => volumes::SPHERE_BYTES,
+        TreeKind::Obb => volumes::OBB_BYTES,
+        TreeKind::Kdop => volumes::KDOP_BYTES,
+        TreeKind::Kd => partition::KD_BYTES,
+        TreeKind::Bsp => partition::BSP_BYTES,
+    }
+}

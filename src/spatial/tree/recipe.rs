@@ -1,0 +1,161 @@
+//! Building a tree of any kind into the caller's bytes, and refitting one there.
+
+use super::draft::{self, Draft, Primitives, Record};
+use super::lattice::Lattice;
+use super::link::Link;
+use super::partition::{BSP_BYTES, KD_BYTES};
+use super::volumes::{KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
+use super::{
+    BOUNDS, BUILT_COST, HEADER, Heuristic, KIND, NODE_COUNT, Nodes, ROOT, TreeKind, boxtree,
+    collapse, compressed, node_bytes, partition, planes, volumes, wide,
+};
+use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
+use crate::{Error, cooked};
+
+const RECORD: usize = size_of::<Record>();
+
+/// The choices that shape a tree. Counts are at most [`MAX_PRIMITIVES`](super::MAX_PRIMITIVES).
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recipe {
+    pub kind: TreeKind,
+    pub heuristic: Heuristic,
+}
+
+/// The index of the primitive in each slot.
+#[derive(Clone, Copy)]
+pub(crate) struct Order<'s>(&'s [Record]);
+
+impl Order<'_> {
+    pub fn indices(self) -> impl Iterator<Item = u32> + Clone {
+        self.0.iter().map(draft::number)
+    }
+}
+
+/// A finished tree, and what is left of the scratch bytes.
+pub(crate) struct Built<'s> {
+    pub length: usize,
+    pub order: Order<'s>,
+    pub spare: &'s mut [u8],
+}
+
+impl Recipe {
+    /// Fails if this build lacks the kind, or if a buffer is shorter than its `needed` length.
+    pub fn check(self, lengths: [usize; 2], needed: [usize; 2]) -> Result<(), Error> {
+        self.kind.check()?;
+        if lengths[0] < needed[0] {
+            return Err(Error::BufferTooSmall { needed: needed[0] });
+        }
+        if lengths[1] < needed[1] {
+            return Err(Error::ScratchTooSmall { needed: needed[1] });
+        }
+        Ok(())
+    }
+
+    /// Enough for any `count` primitives. Below 2^31.
+    pub fn max_bytes(self, count: u32) -> usize {
+        let nodes = match self.kind {
+            TreeKind::Wide => wide::max_nodes(count),
+            TreeKind::Compressed => compressed::max_nodes(count),
+            TreeKind::BoxTree => boxtree::max_nodes(count),
+            TreeKind::Kd | TreeKind::Bsp => partition::max_nodes(count),
+            _ => volumes::max_nodes(count),
+        };
+        HEADER + nodes as usize * node_bytes(self.kind)
+    }
+
+    /// Enough to build over `count` primitives and then leave `spare` bytes beside their order.
+    pub fn scratch_bytes(self, count: u32, spare: usize) -> usize {
+        let working = match self.kind {
+            TreeKind::Wide => RECORD + collapse::SCRATCH,
+            TreeKind::Kd | TreeKind::Bsp => 0,
+            _ => RECORD,
+        };
+        count as usize * RECORD + spare.max(count as usize * working)
+    }
+
+    /// Builds at the start of `out`. Both buffers passed [`check`](Self::check), and `bounds` is
+    /// the storable union of the primitives.
+    pub fn build<'s>(
+        self,
+        primitives: &dyn Primitives,
+        bounds: &Aabb,
+        out: &mut [u8],
+        scratch: &'s mut [u8],
+    ) -> Built<'s> {
+        let lattice = Lattice::new(bounds);
+        let (items, spare) = scratch.split_at_mut(primitives.count() as usize * RECORD);
+        let items = items.as_chunks_mut().0;
+        for (index, item) in (0..).zip(items.iter_mut()) {
+            *item = draft::record(&lattice.insets(&primitives.bounds(index)), index);
+        }
+        let (header, body) = out.split_at_mut(HEADER);
+        let (root, nodes) = self.encode(primitives, lattice.size(), items, spare, body);
+        let length = nodes as usize * node_bytes(self.kind);
+        let cost = self.is(TreeKind::Aabb).then(|| volumes::cost(body[..length].as_chunks().0));
+        cooked::write(header, KIND, u32::from(self.kind.code()).to_le_bytes());
+        cooked::write(header, NODE_COUNT, nodes.to_le_bytes());
+        cooked::write(header, ROOT, root.0.to_le_bytes());
+        cooked::write(header, BUILT_COST, cost.unwrap_or(0).to_le_bytes());
+        bounds.write(&mut header[BOUNDS..]);
+        Built { length: HEADER + length, order: Order(items), spare }
+    }
+
+    #[inline(always)]
+    fn is(self, kind: TreeKind) -> bool {
+        kind.is_on() && self.kind == kind
+    }
+
+    fn encode(
+        self,
+        primitives: &dyn Primitives,
+        size: [u16; 3],
+        items: &mut [Record],
+        spare: &mut [u8],
+        body: &mut [u8],
+    ) -> (Link, u32) {
+        if self.is(TreeKind::Kd) {
+            return planes::encode::<KD_BYTES>(primitives, size, items, body.as_chunks_mut().0);
+        } else if self.is(TreeKind::Bsp) {
+            return planes::encode::<BSP_BYTES>(primitives, size, items, body.as_chunks_mut().0);
+        }
+        let (nodes, spare) = spare.split_at_mut(items.len() * RECORD);
+        let draft = &Draft::build(primitives, size, self.heuristic, items, nodes.as_chunks_mut().0);
+        if self.is(TreeKind::Wide) {
+            wide::encode(draft, spare, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::Compressed) {
+            compressed::encode(draft, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::BoxTree) {
+            boxtree::encode(draft, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::Aabb) {
+            volumes::encode_boxes(draft, primitives, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::Sphere) {
+            volumes::encode::<Ball, SPHERE_BYTES>(draft, primitives, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::Obb) {
+            volumes::encode::<Obb, OBB_BYTES>(draft, primitives, body.as_chunks_mut().0)
+        } else if self.is(TreeKind::Kdop) {
+            volumes::encode::<Dop, KDOP_BYTES>(draft, primitives, body.as_chunks_mut().0)
+        } else {
+            (Link::EMPTY, 0)
+        }
+    }
+}
+
+/// Fits the checked `aabb` tree at the start of `bytes` to primitives that have moved.
+pub(crate) fn refit(bytes: &mut [u8], bounds: &Aabb, bounds_of: &dyn Fn(u32) -> Aabb) {
+    let count = Nodes::trusted(bytes).node_count() as usize;
+    bounds.write(&mut bytes[BOUNDS..]);
+    volumes::refit(&mut bytes[HEADER..].as_chunks_mut().0[..count], bounds_of);
+}
+
+/// Runs a builder on new buffers of the `needed` lengths, and keeps the bytes that it used.
+#[cfg(feature = "alloc")]
+pub(crate) fn build_on_heap(
+    needed: [usize; 2],
+    build: impl FnOnce(&mut [u8], &mut [u8]) -> Result<usize, Error>,
+) -> Result<alloc::vec::Vec<u8>, Error> {
+    let [mut out, mut scratch] = needed.map(|length| alloc::vec![0; length]);
+    let length = build(&mut out, &mut scratch)?;
+    out.truncate(length);
+    out.shrink_to_fit();
+    Ok(out)
+}

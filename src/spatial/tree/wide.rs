@@ -1,0 +1,258 @@
+//! `wide`: the boxes of eight children in one node, tested at once.
+//!
+//! A node is eight rows of 16 bytes: the children's insets, one row a face, then their links.
+
+use heapless::Vec;
+
+use super::MAX_DEPTH;
+use super::collapse::{MAX_FORCED_LEAF, Plan};
+use super::draft::{Branch, Draft};
+use super::gauge::{Gauge, Slabs, Vicinity};
+use super::link::{Link, Visit};
+use crate::math::lanes::{self, Job, Lanes, OUT, Packed, Ramp};
+
+pub(super) const NODE_BYTES: usize = 128;
+pub(super) type Node = [u8; NODE_BYTES];
+
+const LINKS: usize = 96;
+
+/// A node above another is full, and one at the bottom holds more than a forced leaf would.
+pub(super) fn max_nodes(count: u32) -> u32 {
+    count * 8 / (7 * (MAX_FORCED_LEAF + 1))
+}
+
+#[inline(always)]
+pub(super) fn child(node: &Node, lane: usize) -> Link {
+    Link(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane]))
+}
+
+#[inline(always)]
+fn row(node: &Node, face: usize) -> &Packed {
+    &node.as_chunks().0[face % 8]
+}
+
+/// Writes the nodes depth first. Gives the root and their number.
+pub(super) fn encode(draft: &Draft, scratch: &mut [u8], nodes: &mut [Node]) -> (Link, u32) {
+    let plan = Plan::new(draft, scratch);
+    if plan.is_leaf(draft.root()) {
+        return (draft.root().as_leaf(), 0);
+    }
+    // Each branch that waits, with the node and lane that will point at it. Seven wait on a level.
+    let mut pending = Vec::<(Branch, u32, u8), { 7 * MAX_DEPTH + 1 }>::new();
+    let _ = pending.push((draft.root(), 0, 0));
+    let set_child = |node: &mut Node, lane: usize, link: Link| {
+        node[LINKS..].as_chunks_mut().0[lane] = link.0.to_le_bytes();
+    };
+    let mut count = 0;
+    while let Some((branch, parent, lane)) = pending.pop() {
+        set_child(&mut nodes[parent as usize], lane.into(), Link::node(count));
+        let node = &mut nodes[count as usize];
+        // An unused lane is an empty leaf in a box that is inside out.
+        node[..LINKS].fill(u8::MAX);
+        node[LINKS..].fill(0);
+        for (lane, &child) in plan.children(draft, branch).iter().enumerate().rev() {
+            for (face, inset) in draft.insets(child).into_iter().enumerate() {
+                node.as_chunks_mut().0[8 * face + lane] = inset.to_le_bytes();
+            }
+            if plan.is_leaf(child) {
+                set_child(node, lane, child.as_leaf());
+            } else {
+                let _ = pending.push((child, count, lane as u8));
+            }
+        }
+        count += 1;
+    }
+    (Link::node(0), count)
+}
+
+/// Ranks the eight children of a node, and hands them out nearer first.
+trait Ranker {
+    type Ranks: Copy;
+
+    fn none(&self) -> Self::Ranks;
+
+    fn rank(&self, node: &Node) -> Self::Ranks;
+
+    /// The nearest lane that still matters.
+    fn nearest(&self, ranks: Self::Ranks) -> Option<usize>;
+
+    fn without(&self, ranks: Self::Ranks, lane: usize) -> Self::Ranks;
+
+    fn shrink(&mut self, limit: u32) -> Option<()>;
+}
+
+/// The stack holds one entry a level: a node, and the ranks of the children it has left.
+#[inline(always)]
+fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: Visit) -> u32 {
+    let Some(mut node) = root.follow(nodes) else {
+        visit(root.slots());
+        return 0;
+    };
+    let mut ranks = ranker.rank(node);
+    let mut stacked_ranks = [ranker.none(); MAX_DEPTH];
+    let mut stacked_nodes = [node; MAX_DEPTH];
+    let (mut depth, mut visited) = (0, 1);
+    loop {
+        let Some(lane) = ranker.nearest(ranks) else {
+            if depth == 0 {
+                return visited;
+            }
+            depth -= 1;
+            (ranks, node) = (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]);
+            continue;
+        };
+        let link = child(node, lane);
+        ranks = ranker.without(ranks, lane);
+        if let Some(next) = link.follow(nodes) {
+            // Always stored but only sometimes kept: a branch here could not be predicted.
+            (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]) = (ranks, node);
+            depth += usize::from(ranker.nearest(ranks).is_some());
+            (node, ranks) = (next, ranker.rank(next));
+            visited += 1;
+        } else if visit(link.slots()).and_then(|limit| ranker.shrink(limit)).is_none() {
+            return visited;
+        }
+    }
+}
+
+struct SlabRanker<L: Lanes> {
+    lanes: L,
+    ramps: L::Ramps,
+    /// For each axis, the face that is met first.
+    leads: [usize; 3],
+    slabs: Slabs,
+}
+
+impl<L: Lanes> SlabRanker<L> {
+    #[inline(always)]
+    fn new(lanes: L, slabs: Slabs) -> Self {
+        let leads = [0, 1, 2].map(|axis| 2 * axis + usize::from(slabs.leads[axis] & 1));
+        let ramp = |axis: usize| {
+            // Shifting the gap up and the scale down keeps 16 bits of each for the product.
+            let shift = (slabs.limits[axis] | 1).leading_zeros();
+            Ramp {
+                start: [slabs.starts[leads[axis]], slabs.starts[leads[axis] ^ 1]],
+                limit: slabs.limits[axis],
+                gain: 1 << shift,
+                slope: (slabs.scales[axis] >> shift) as u16,
+            }
+        };
+        Self { lanes, ramps: lanes.spread(&[ramp(0), ramp(1), ramp(2)]), leads, slabs }
+    }
+}
+
+impl<L: Lanes> Ranker for SlabRanker<L> {
+    type Ranks = L::Row;
+
+    #[inline(always)]
+    fn none(&self) -> L::Row {
+        self.lanes.splat(OUT)
+    }
+
+    #[inline(always)]
+    fn rank(&self, node: &Node) -> L::Row {
+        let pair = |axis: usize| [row(node, self.leads[axis]), row(node, self.leads[axis] ^ 1)];
+        self.lanes.climb(&self.ramps, [pair(0), pair(1), pair(2)], Slabs::MOST)
+    }
+
+    #[inline(always)]
+    fn nearest(&self, ranks: L::Row) -> Option<usize> {
+        let (entry, lane) = self.lanes.least(ranks);
+        (entry <= self.slabs.horizon).then_some(lane)
+    }
+
+    #[inline(always)]
+    fn without(&self, ranks: L::Row, lane: usize) -> L::Row {
+        self.lanes.without(ranks, lane)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, limit: u32) -> Option<()> {
+        self.slabs.shrink(limit)
+    }
+}
+
+impl Ranker for Vicinity {
+    /// The squared distance above the lane's number.
+    type Ranks = [u64; 8];
+
+    #[inline(always)]
+    fn none(&self) -> [u64; 8] {
+        [u64::MAX; 8]
+    }
+
+    #[inline(always)]
+    fn rank(&self, node: &Node) -> [u64; 8] {
+        let mut ranks = [0, 1, 2, 3, 4, 5, 6, 7];
+        for axis in 0..3 {
+            let gap = |face: usize, lane: usize| {
+                i32::from(u16::from_le_bytes(row(node, face).as_chunks().0[lane]))
+                    - self.starts[face]
+            };
+            for (lane, rank) in ranks.iter_mut().enumerate() {
+                let gap = gap(2 * axis, lane).max(gap(2 * axis + 1, lane)).max(0) as u32;
+                *rank += u64::from(gap).pow(2) << 3;
+            }
+        }
+        ranks
+    }
+
+    #[inline(always)]
+    fn nearest(&self, ranks: [u64; 8]) -> Option<usize> {
+        let least = ranks.into_iter().fold(u64::MAX, u64::min);
+        (least >> 3 <= self.horizon).then_some(least as usize & 7)
+    }
+
+    #[inline(always)]
+    fn without(&self, mut ranks: [u64; 8], lane: usize) -> [u64; 8] {
+        ranks[lane] = u64::MAX;
+        ranks
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, limit: u32) -> Option<()> {
+        Gauge::shrink(self, limit)
+    }
+}
+
+struct Walk<'a, 'v, G> {
+    nodes: &'a [Node],
+    root: Link,
+    gauge: &'a G,
+    visit: Visit<'v>,
+}
+
+impl Job for Walk<'_, '_, Slabs> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> u32 {
+        walk(self.nodes, self.root, SlabRanker::new(lanes, *self.gauge), self.visit)
+    }
+}
+
+impl Job for Walk<'_, '_, Vicinity> {
+    type Output = u32;
+
+    /// Plain code, which the compiler widens to whatever the instruction set offers.
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) -> u32 {
+        walk(self.nodes, self.root, *self.gauge, self.visit)
+    }
+}
+
+/// A gauge that can walk a `wide` tree.
+pub(super) trait WideGauge: Gauge {
+    /// Gives the number of nodes visited.
+    fn walk_wide(&self, nodes: &[Node], root: Link, visit: Visit) -> u32;
+}
+
+impl<G: Gauge> WideGauge for G
+where
+    for<'a, 'v> Walk<'a, 'v, G>: Job<Output = u32>,
+{
+    #[inline]
+    fn walk_wide(&self, nodes: &[Node], root: Link, visit: Visit) -> u32 {
+        lanes::run(Walk { nodes, root, gauge: self, visit })
+    }
+}

@@ -1,0 +1,56 @@
+//! The axis-aligned box as a tree's volume.
+
+use super::{Aabb, Cloud, Stroke, Volume};
+use crate::math::exact;
+use crate::{Vec3, cooked};
+
+impl Volume for Aabb {
+    const BYTES: usize = 24;
+
+    fn fit(cloud: Cloud) -> Self {
+        let mut bounds = Self::EMPTY;
+        cloud(&mut |point| bounds = bounds.union(&Self::from_points([Vec3::from_bits(point)])));
+        bounds
+    }
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        let corner = |at| Vec3::from_bits(cooked::triple_at(bytes, at));
+        Self::new(corner(0), corner(12))
+    }
+
+    fn write(&self, bytes: &mut [u8]) {
+        cooked::write_i32s(bytes, 0, [self.min.to_bits(), self.max.to_bits()].as_flattened());
+    }
+
+    /// The separating-axis test, which is exact and needs no division: the box's three axes, and
+    /// each of them crossed with the motion.
+    #[inline]
+    fn approach(&self, stroke: &Stroke) -> Option<i64> {
+        let (min, max) = (exact::widen(self.min.to_bits()), exact::widen(self.max.to_bits()));
+        let motion = stroke.motion;
+        // The box grown by the extent, seen from the start. Bits: below 2^34.
+        let low = [0, 1, 2].map(|a| min[a] - stroke.extent[a] - stroke.from[a]);
+        let high = [0, 1, 2].map(|a| max[a] + stroke.extent[a] - stroke.from[a]);
+        if (0..3).any(|a| low[a] > motion[a].max(0) || high[a] < motion[a].min(0)) {
+            return None;
+        }
+        let is_apart = |i: usize, j: usize| {
+            let (centre_i, centre_j) = (low[i] + high[i], low[j] + high[j]);
+            let distance =
+                exact::mul_long(centre_i, motion[j]) - exact::mul_long(centre_j, motion[i]);
+            let radius = exact::mul_long(high[i] - low[i], motion[j].abs())
+                + exact::mul_long(high[j] - low[j], motion[i].abs());
+            distance.abs() > radius
+        };
+        let nearest_corner =
+            [0, 1, 2].map(|a| if stroke.heading[a] < 0 { high[a] } else { low[a] });
+        (!(is_apart(0, 1) | is_apart(1, 2) | is_apart(2, 0)))
+            .then(|| stroke.progress(nearest_corner))
+    }
+
+    #[inline]
+    fn least_gap_squared(&self, query: &Aabb) -> u64 {
+        self.gap_squared(query)
+    }
+}

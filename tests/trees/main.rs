@@ -1,0 +1,4 @@
+//! Static trees, meshes and heightfields against brute force.
+
+mod boxes;
+mod support;
