@@ -25,6 +25,6 @@ pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
 };
-pub use mid::{Heightfield, HeightfieldBuilder, Mesh, MeshBuilder};
+pub use mid::{Facet, Heightfield, HeightfieldBuilder, Mesh, MeshBuilder};
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

@@ -4,4 +4,4 @@ mod heightfield;
 mod mesh;
 
 pub use heightfield::{Heightfield, HeightfieldBuilder};
-pub use mesh::{Mesh, MeshBuilder};
+pub use mesh::{Facet, Mesh, MeshBuilder};

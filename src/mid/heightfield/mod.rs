@@ -10,7 +10,7 @@ mod pyramid;
 pub use build::HeightfieldBuilder;
 use grid::Grid;
 
-use super::mesh::{TriangleDetails, inner_sides};
+use super::mesh::{Facet, TriangleDetails, inner_sides};
 use crate::cooked::{self, Kind};
 use crate::feature::HeightfieldOn;
 use crate::spatial::tree::gauge::{Slabs, Vicinity};
@@ -94,11 +94,13 @@ impl<'a> Heightfield<'a> {
         2 * grid.each_cell().filter(|&cell| grid.is_solid(cell)).count()
     }
 
-    /// Each triangle's number and corners.
-    pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> + use<'a> {
-        let grid = self.grid();
+    /// Every triangle, in the order of their numbers.
+    pub fn triangles(&self) -> impl Iterator<Item = Facet> + use<'a> {
+        let (field, grid) = (*self, self.grid());
         let solid = grid.each_cell().filter(move |&cell| grid.is_solid(cell));
-        solid.flat_map(move |cell| grid.triangles(cell)).map(|(corners, slot)| (slot, corners))
+        solid
+            .flat_map(move |cell| grid.triangles(cell))
+            .map(move |(corners, slot)| Facet::new(corners, field.label(slot)))
     }
 
     #[inline(always)]

@@ -25,6 +25,25 @@ pub(crate) struct TriangleDetails {
     pub inner: u8,
 }
 
+/// One triangle of a mesh or a heightfield, in that shape's own frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Facet {
+    /// The number that hits report: for a mesh, its place in the input.
+    pub triangle: u32,
+    /// Its corners, counter-clockwise seen from the front.
+    pub corners: [Vec3; 3],
+    /// Its material.
+    pub material: u16,
+}
+
+impl Facet {
+    pub(crate) fn new(corners: [Vec3; 3], (triangle, material): (u32, u16)) -> Self {
+        Self { triangle, corners, material }
+    }
+}
+
 /// A surface of triangles with a tree over them: a view of bytes that a [`MeshBuilder`] wrote.
 ///
 /// The bytes are never copied, so a mesh in flash costs no RAM.
@@ -87,11 +106,11 @@ impl<'a> Mesh<'a> {
         Layout::read(self.0).source_vertices as usize
     }
 
-    /// Each triangle's number and corners, in the order of the tree.
-    pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> + use<'a> {
+    /// Every triangle, in the order of the tree.
+    pub fn triangles(&self) -> impl Iterator<Item = Facet> + use<'a> {
         let (mesh, corners) = (*self, Corners::new(self.0));
         (0..self.triangle_count() as u32)
-            .map(move |slot| (mesh.details(slot).source, corners.of(slot)))
+            .map(move |slot| Facet::new(corners.of(slot), mesh.label(slot)))
     }
 
     /// Calls `visit` with the bounds of the triangles under each node `depth` levels below the
