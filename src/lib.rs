@@ -26,5 +26,6 @@ pub use math::{
     WORLD_RADIUS, Wide,
 };
 pub use mid::{Facet, Heightfield, HeightfieldBuilder, Mesh, MeshBuilder};
+pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

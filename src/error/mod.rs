@@ -2,11 +2,13 @@
 
 mod hull;
 mod mesh;
+mod scene;
 
 use core::fmt;
 
 pub use hull::HullError;
 pub use mesh::MeshError;
+pub use scene::SceneError;
 
 use crate::Real;
 
@@ -58,6 +60,8 @@ pub enum Error {
     Mesh(MeshError),
     /// Points or a budget that give no hull.
     Hull(HullError),
+    /// A change that a scene or a broad phase refuses.
+    Scene(SceneError),
 }
 
 impl fmt::Display for Error {
@@ -81,6 +85,7 @@ impl fmt::Display for Error {
             Self::Cooked(error) => error.fmt(f),
             Self::Mesh(error) => error.fmt(f),
             Self::Hull(error) => error.fmt(f),
+            Self::Scene(error) => error.fmt(f),
         }
     }
 }
@@ -120,6 +125,8 @@ pub enum Feature {
     Kd,
     /// The partition by arbitrary planes.
     Bsp,
+    /// The uniform grid and the spatial hash as broad phases.
+    Grid,
 }
 
 impl Feature {
@@ -140,6 +147,7 @@ impl Feature {
             Self::Kdop => "kdop",
             Self::Kd => "kd",
             Self::Bsp => "bsp",
+            Self::Grid => "grid",
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Every back end computes exactly what [`Portable`] does, so the choice never reaches a result.
 //! This is the only module that may use `unsafe`.
 
+pub(crate) mod boxes;
 mod portable;
 
 use portable::Portable;

@@ -1,0 +1,189 @@
+//! The uniform grid and the spatial hash over boxes. They differ only in their [`Cells`].
+//!
+//! A box is in the one cell that holds its lower corner, and is no larger than a cell; the index
+//! keeps the others in its tree. So memory is fixed, and no walk finds an item twice.
+
+use super::arena::{Home, Record, RecordFields, Regions, RegionsMut, chain};
+use super::cells::{Block, CellChoice, Cells};
+use super::measure::{padded, size, squared};
+use super::slabs::{Slabs, position};
+use super::{Narrowing, Visit};
+use crate::spatial::{Cast, Reach};
+use crate::{Aabb, Vec3};
+use core::array::from_fn;
+
+/// The part of a grid that is not in the arena.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    pub cells: Cells,
+    /// Holds every box that was in the grid since it was built.
+    occupied: Aabb,
+    /// The longest side along each axis among those boxes.
+    largest: [u32; 3],
+}
+
+impl Grid {
+    pub fn new(choice: CellChoice, buckets: usize) -> Self {
+        Self { cells: Cells::new(choice, buckets), occupied: Aabb::EMPTY, largest: [0; 3] }
+    }
+
+    /// Adds an item whose record already has its box.
+    pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
+        let bounds = arena.records[item as usize].bounds();
+        self.cover(&bounds);
+        chain::push(arena.records, &mut arena.table[self.bucket(&bounds)], item, Home::Grid);
+    }
+
+    /// Takes out an item that was put in with the box `old`.
+    pub fn remove(&self, arena: &mut RegionsMut, item: u32, old: &Aabb) {
+        chain::unlink(arena.records, &mut arena.table[self.bucket(old)], item);
+    }
+
+    /// Follows a change of the box in the item's record.
+    pub fn update(&mut self, arena: &mut RegionsMut, item: u32, old: &Aabb) {
+        let bounds = arena.records[item as usize].bounds();
+        if self.cells.cell(bounds.min.to_bits()) == self.cells.cell(old.min.to_bits()) {
+            self.cover(&bounds);
+        } else {
+            self.remove(arena, item, old);
+            self.insert(arena, item);
+        }
+    }
+
+    /// Returns false if the visitor stopped the walk.
+    pub fn overlap(&self, arena: Regions, bounds: &Aabb, visit: Visit) -> bool {
+        if !self.occupied.overlaps(bounds) {
+            return true;
+        }
+        let block = self.candidates(bounds);
+        let mut offer = |item, found: &Aabb| !found.overlaps(bounds) || visit(item);
+        if is_slower_than_a_scan(block.count(), arena) {
+            return members(arena).all(|(item, record)| offer(item, &record.bounds()));
+        }
+        self.each_item(arena, block, Block::EMPTY, offer)
+    }
+
+    /// Steps along the cast a cell at a time. Returns the reach that is left, or `None` if the
+    /// visitor stopped the walk.
+    pub fn cast(
+        &self,
+        arena: Regions,
+        cast: &Cast,
+        mut reach: Reach,
+        visit: Narrowing<Reach>,
+    ) -> Option<Reach> {
+        let inside = Slabs::new(cast).span(&self.occupied).filter(|_| self.occupied != Aabb::EMPTY);
+        let (Some(inside), Some(slabs)) = (inside, Slabs::within(cast, &self.occupied)) else {
+            return Some(reach);
+        };
+        let mut offer = |reach: &mut Reach, item, found: &Aabb| {
+            !slabs.meets(found, *reach) || visit(item).map(|r| *reach = r.min(*reach)).is_some()
+        };
+        let [mut start, end] = inside.fractions();
+        let (from, to) = (cast.from.to_bits(), cast.to.to_bits());
+        let longest = (0..3).fold(1, |most, axis| from[axis].abs_diff(to[axis]).max(most));
+        let stride = ((u64::from(self.cells.width) << 31) / u64::from(longest)).clamp(1, 1 << 30);
+        // The cells of a step: its length, the box and the boxes in the grid, and the rounding.
+        let across = |half: i32| 2 * u64::from(half.unsigned_abs() / self.cells.width) + 2;
+        let [x, y, z] = cast.extent.to_bits().map(across);
+        let cells =
+            [x, y, z].into_iter().fold(u64::from(end - start) / stride + 1, u64::saturating_mul);
+        if is_slower_than_a_scan(cells, arena) {
+            let finished = members(arena).all(|(item, r)| offer(&mut reach, item, &r.bounds()));
+            return finished.then_some(reach);
+        }
+        // Blocks move one way along each axis, so a cell seen earlier was in the last block too.
+        let mut seen = Block::EMPTY;
+        while start <= reach.0.min(end) {
+            let next = start + stride as u32;
+            let block = self.candidates(&swept(cast, start, next.min(end)));
+            if !self.each_item(arena, block, seen, |item, found| offer(&mut reach, item, found)) {
+                return None;
+            }
+            (start, seen) = (next, block);
+        }
+        Some(reach)
+    }
+
+    /// Searches shells of doubling radius. Returns the reach that is left, or `None` if the visitor
+    /// stopped the walk.
+    pub fn nearest(
+        &self,
+        arena: Regions,
+        bounds: &Aabb,
+        mut reach: u32,
+        visit: Narrowing<u32>,
+    ) -> Option<u32> {
+        let (mut searched, mut radius) = (None, self.cells.width);
+        while self.occupied != Aabb::EMPTY && searched < Some(squared(reach)) {
+            radius = radius.min(reach);
+            let around = padded(bounds, radius);
+            let is_last = around.contains(&self.occupied);
+            let outer = if is_last { u64::MAX } else { squared(radius) };
+            let mut offer = |item: u32| {
+                let gap = arena.records[item as usize].bounds().gap_squared(bounds);
+                let is_due = searched < Some(gap) && gap <= outer.min(squared(reach));
+                !is_due || visit(item).map(|answer| reach = reach.min(answer)).is_some()
+            };
+            if !self.overlap(arena, &around, &mut offer) {
+                return None;
+            }
+            (searched, radius) = (Some(outer), radius.saturating_mul(2));
+        }
+        Some(reach)
+    }
+
+    fn cover(&mut self, bounds: &Aabb) {
+        self.occupied = self.occupied.union(bounds);
+        self.largest = from_fn(|axis| self.largest[axis].max(size(bounds)[axis]));
+    }
+
+    fn bucket(&self, bounds: &Aabb) -> usize {
+        self.cells.bucket(self.cells.cell(bounds.min.to_bits()))
+    }
+
+    /// The cells that can hold the lower corner of a box that touches `bounds`.
+    #[inline]
+    fn candidates(&self, bounds: &Aabb) -> Block {
+        let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
+        let (floor, ceiling) = (self.occupied.min.to_bits(), self.occupied.max.to_bits());
+        let min = from_fn(|i| min[i].saturating_sub_unsigned(self.largest[i]).max(floor[i]));
+        let max = from_fn(|i| max[i].min(ceiling[i]));
+        self.cells.block(&Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) })
+    }
+
+    #[inline]
+    fn each_item(
+        &self,
+        arena: Regions,
+        block: Block,
+        except: Block,
+        mut visit: impl FnMut(u32, &Aabb) -> bool,
+    ) -> bool {
+        self.cells.each(block, except, |cell, bucket| {
+            chain::items(arena.records, arena.table[bucket]).all(|(item, record)| {
+                let bounds = record.bounds();
+                !self.cells.owns(cell, bounds.min.to_bits()) || visit(item, &bounds)
+            })
+        })
+    }
+}
+
+pub(super) fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a Record)> {
+    (0..).zip(arena.records).filter(|(_, record)| record.home() == Home::Grid)
+}
+
+/// Keeps the work of a walk within a multiple of the capacity, however large its probe.
+fn is_slower_than_a_scan(cells: u64, arena: Regions) -> bool {
+    cells > 2 * arena.records.len() as u64 + 64
+}
+
+/// Holds the cast's box between two Q0.31 fractions of its way.
+fn swept(cast: &Cast, start: u32, end: u32) -> Aabb {
+    let [a, b] = [start, end].map(|fraction| position(cast, fraction).to_bits());
+    let extent = cast.extent.to_bits();
+    let min = from_fn(|i| a[i].min(b[i]).saturating_sub(extent[i]));
+    // Positions are rounded down.
+    let max = from_fn(|i| a[i].max(b[i]).saturating_add(extent[i]).saturating_add(1));
+    Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
+}

@@ -1,0 +1,382 @@
+//! A changing set of boxes, shared out between a tree, a grid and a list.
+
+use super::arena::{
+    Arena, FixedArena, Home, RecordFields, Regions, RegionsMut, capacity_of, chain,
+};
+#[cfg(feature = "alloc")]
+use super::arena::{HeapArena, MAX_CAPACITY};
+use super::grid::{Grid, members};
+use super::measure::{EVERYTHING, padded, squared};
+use super::tree::Tree;
+use super::{BroadPhase, Narrowing, is_inside_out};
+use crate::spatial::{Cast, Reach, Search};
+use crate::{Aabb, Error, Real, SceneError};
+
+/// An index this small has no room for a tree, and no use for one.
+const MAX_LISTED: usize = 8;
+/// A tree this small is good enough without rebuilds, so small firmware does not link the builder.
+const MAX_UNTENDED: usize = 128;
+
+/// A broad phase over your own boxes, which may come, move and go. Items are numbered from zero
+/// up to the capacity.
+///
+/// It answers through [`Search`]. The order of a walk depends on the broad phase and on past changes. Sort what it finds if that
+/// must repeat, as a scene does.
+///
+/// ```
+/// use samehit::{Aabb, Real, spatial::FixedBoxIndex, vec3};
+///
+/// let mut index = FixedBoxIndex::<100>::new();
+/// index.set(4, Aabb { min: vec3!(0, 0, 0), max: vec3!(1, 1, 1) })?;
+/// index.set(9, Aabb { min: vec3!(1, 0, 0), max: vec3!(2, 1, 1) })?;
+/// let mut touching = Vec::new();
+/// index.pairs(Real::ZERO, |a, b| touching.push((a, b)));
+/// assert_eq!(touching, [(4, 9)]);
+/// # Ok::<(), samehit::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct BoxIndex<A> {
+    arena: A,
+    broad_phase: BroadPhase,
+    tree: Tree,
+    grid: Option<Grid>,
+    /// The head of the chain of [`Home::List`].
+    list: i32,
+}
+
+/// A [`BoxIndex`] for items below `N`, with no allocator.
+pub type FixedBoxIndex<const N: usize> = BoxIndex<FixedArena<N>>;
+
+/// A [`BoxIndex`] that is sized at run time.
+#[cfg(feature = "alloc")]
+pub type HeapBoxIndex = BoxIndex<HeapArena>;
+
+impl<const N: usize> FixedBoxIndex<N> {
+    /// An empty index on [`BroadPhase::TREE`].
+    pub const fn new() -> Self {
+        Self::over(FixedArena::new())
+    }
+}
+
+impl<const N: usize> Default for FixedBoxIndex<N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl HeapBoxIndex {
+    pub(crate) const EMPTY: Self = Self::over(HeapArena::new());
+
+    /// An empty index on [`BroadPhase::TREE`], for items below `capacity`.
+    ///
+    /// # Errors
+    /// As for [`grow`](Self::grow).
+    pub fn with_capacity(capacity: usize) -> Result<Self, Error> {
+        let mut index = Self::EMPTY;
+        index.grow(capacity)?;
+        Ok(index)
+    }
+
+    /// Makes room for items below `capacity`, and rebuilds. Nothing else allocates.
+    ///
+    /// # Errors
+    /// If `capacity` is above 2^24, or the allocator refuses.
+    pub fn grow(&mut self, capacity: usize) -> Result<(), Error> {
+        if capacity > MAX_CAPACITY {
+            return Err(SceneError::CapacityLimit.into());
+        }
+        if capacity > self.capacity() {
+            self.arena.grow(capacity)?;
+            self.rebuild();
+        }
+        Ok(())
+    }
+}
+
+impl<A: Clone> Clone for BoxIndex<A> {
+    fn clone(&self) -> Self {
+        Self { arena: self.arena.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.arena.clone_from(&source.arena);
+        (self.broad_phase, self.list) = (source.broad_phase, source.list);
+        (self.tree, self.grid) = (source.tree, source.grid);
+    }
+}
+
+impl<A: Arena> BoxIndex<A> {
+    const fn over(arena: A) -> Self {
+        Self { arena, broad_phase: BroadPhase::TREE, tree: Tree::EMPTY, grid: None, list: 0 }
+    }
+
+    /// One more than the greatest item there is room for.
+    pub fn capacity(&self) -> usize {
+        capacity_of(self.arena.words())
+    }
+
+    /// The structure in use.
+    pub fn broad_phase(&self) -> BroadPhase {
+        self.broad_phase
+    }
+
+    /// Moves the boxes to another structure.
+    pub fn set_broad_phase(&mut self, broad_phase: BroadPhase) {
+        self.broad_phase = broad_phase;
+        self.rebuild();
+    }
+
+    /// The item's box, if it has one.
+    pub fn get(&self, item: u32) -> Option<Aabb> {
+        let record = self.regions().records.get(item as usize)?;
+        (record.home() != Home::Absent).then(|| record.bounds())
+    }
+
+    /// Adds an item, or moves it if it is there.
+    ///
+    /// # Errors
+    /// If `item` is not below the capacity, or `bounds` is inside out.
+    pub fn set(&mut self, item: u32, bounds: Aabb) -> Result<(), Error> {
+        self.check(item as usize, &bounds)?;
+        self.put(item, &bounds);
+        Ok(())
+    }
+
+    /// Gives item `i` the box `boxes[i]`, and leaves later items alone. The tree is refitted, and
+    /// rebuilt when that has made it slow. Far quicker than [`set`](Self::set) for each.
+    ///
+    /// # Errors
+    /// If there are more boxes than the capacity, or one is inside out.
+    pub fn set_all(&mut self, boxes: &[Aabb]) -> Result<(), Error> {
+        boxes.iter().enumerate().try_for_each(|(item, bounds)| self.check(item, bounds))?;
+        (0..).zip(boxes).for_each(|(item, bounds)| self.stage(item, bounds));
+        self.settle();
+        Ok(())
+    }
+
+    /// Takes an item out, and returns the box it had.
+    pub fn remove(&mut self, item: u32) -> Option<Aabb> {
+        let bounds = self.get(item)?;
+        let arena = &mut RegionsMut::of(self.arena.words_mut());
+        match (arena.records[item as usize].home(), enabled(self.grid.as_ref())) {
+            (Home::Tree, _) => self.tree.remove(arena, item),
+            (Home::Grid, Some(grid)) => grid.remove(arena, item, &bounds),
+            _ => chain::unlink(arena.records, &mut self.list, item),
+        }
+        arena.records[item as usize].set_home(Home::Absent, 0);
+        Some(bounds)
+    }
+
+    /// Takes all items out.
+    pub fn clear(&mut self) {
+        RegionsMut::of(self.arena.words_mut()).records.fill([0; _]);
+        self.rebuild();
+    }
+
+    /// Builds the structure anew, in `n log n` time. An index with room for more than 128 items
+    /// does so by itself after many changes. Calling it after loading gives the fastest walks.
+    pub fn rebuild(&mut self) {
+        let buckets = self.regions().table.len();
+        let choice = enabled(self.broad_phase.0).filter(|_| self.capacity() > MAX_LISTED);
+        self.grid = choice.map(|choice| Grid::new(choice, buckets));
+        for item in 0..self.capacity() as u32 {
+            if let Some(bounds) = self.get(item) {
+                self.write(item, &bounds);
+            }
+        }
+        let arena = &mut RegionsMut::of(self.arena.words_mut());
+        self.tree.rebuild(arena);
+        self.list = 0;
+        if self.grid.is_some() {
+            arena.table.fill(0);
+        }
+        for item in 0..arena.records.len() as u32 {
+            match (arena.records[item as usize].home(), enabled(self.grid.as_mut())) {
+                (Home::Grid, Some(grid)) => grid.insert(arena, item),
+                (Home::List, _) => chain::push(arena.records, &mut self.list, item, Home::List),
+                _ => {}
+            }
+        }
+    }
+
+    /// [`Search::cast`], but it may also visit boxes that the cast just misses.
+    #[inline]
+    pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Narrowing<Reach>) {
+        let arena = self.regions();
+        let reach = self.listed().try_fold(reach, |reach, (item, found)| {
+            Some(if cast.touches(&found, reach) { visit(item)?.min(reach) } else { reach })
+        });
+        let reach = reach.and_then(|reach| self.tree.cast(arena.nodes, cast, reach, visit));
+        if let Some((grid, reach)) = self.grid().zip(reach) {
+            grid.cast(arena, cast, reach, visit);
+        }
+    }
+
+    /// [`Search::nearest`], in steps.
+    pub(crate) fn nearest_steps(&self, query: &Aabb, reach: u32, visit: Narrowing<u32>) {
+        let arena = self.regions();
+        let reach = self.listed().try_fold(reach, |reach, (item, found)| {
+            let is_near = found.gap_squared(query) <= squared(reach);
+            Some(if is_near { visit(item)?.min(reach) } else { reach })
+        });
+        let reach = reach.and_then(|reach| self.tree.nearest(arena.nodes, query, reach, visit));
+        if let Some((grid, reach)) = self.grid().zip(reach) {
+            grid.nearest(arena, query, reach, visit);
+        }
+    }
+
+    /// Visits once each pair of items whose boxes are within `margin` along every axis, the lower
+    /// item first. A negative margin counts as zero.
+    pub fn pairs(&self, margin: Real, mut visit: impl FnMut(u32, u32)) {
+        let (arena, margin) = (self.regions(), margin.to_bits().max(0) as u32);
+        let mut visit = |a: u32, b: u32| visit(a.min(b), a.max(b));
+        self.tree.pairs(arena.nodes, margin, &mut visit);
+        // A pair within one structure is found from both ends, and kept from the lower one.
+        let mut offer = |a: u32, b: u32, is_same_structure: bool| {
+            if a < b || !is_same_structure {
+                visit(a, b);
+            }
+            true
+        };
+        if let Some(grid) = self.grid() {
+            for (a, record) in members(arena) {
+                let around = padded(&record.bounds(), margin);
+                grid.overlap(arena, &around, &mut |b| offer(a, b, true));
+            }
+            for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
+                let around = padded(&record.bounds(), margin);
+                grid.overlap(arena, &around, &mut |b| offer(a, b, false));
+            }
+        }
+        for (a, bounds) in self.listed() {
+            let is_listed = |b: u32| arena.records[b as usize].home() == Home::List;
+            self.overlap(&padded(&bounds, margin), |b| offer(a, b, is_listed(b)));
+        }
+    }
+
+    /// [`set`](Self::set), for an item and a box that are known to be valid.
+    pub(crate) fn put(&mut self, item: u32, bounds: &Aabb) {
+        self.edit(item, bounds);
+        if self.capacity() > MAX_UNTENDED && self.tree.is_worn(self.capacity()) {
+            self.rebuild();
+        }
+    }
+
+    fn edit(&mut self, item: u32, bounds: &Aabb) {
+        let (home, old) = (self.home_for(bounds), self.regions().records[item as usize]);
+        if home != old.home() {
+            self.remove(item);
+        }
+        let arena = &mut RegionsMut::of(self.arena.words_mut());
+        arena.records[item as usize].set_bounds(bounds);
+        match (home, home == old.home(), enabled(self.grid.as_mut())) {
+            (Home::Tree, true, _) => self.tree.update(arena, item),
+            (Home::Tree, false, _) => self.tree.insert(arena, item),
+            (Home::Grid, true, Some(grid)) => grid.update(arena, item, &old.bounds()),
+            (Home::Grid, false, Some(grid)) => grid.insert(arena, item),
+            (_, true, _) => {}
+            (_, false, _) => chain::push(arena.records, &mut self.list, item, Home::List),
+        }
+    }
+
+    /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
+    #[inline]
+    pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
+        let home = self.home_for(bounds);
+        let arena = &mut RegionsMut::of(self.arena.words_mut());
+        let record = &mut arena.records[item as usize];
+        if home == Home::Tree && record.home() == Home::Tree {
+            record.set_bounds(bounds);
+            Tree::stage(arena, item);
+        } else {
+            self.edit(item, bounds);
+        }
+    }
+
+    pub(crate) fn settle(&mut self) {
+        if !self.tree.refit(RegionsMut::of(self.arena.words_mut()).nodes) {
+            self.rebuild();
+        }
+    }
+
+    /// Records a box, and nothing else: the next call must be this one or a rebuild.
+    pub(crate) fn write(&mut self, item: u32, bounds: &Aabb) {
+        let home = self.home_for(bounds);
+        let record = &mut RegionsMut::of(self.arena.words_mut()).records[item as usize];
+        record.set_bounds(bounds);
+        record.set_home(home, 0);
+    }
+
+    fn check(&self, item: usize, bounds: &Aabb) -> Result<(), SceneError> {
+        match self.capacity() {
+            capacity if item >= capacity => {
+                Err(SceneError::ItemOutOfRange { item: item as u32, capacity: capacity as u32 })
+            }
+            _ if is_inside_out(bounds) => Err(SceneError::InsideOutBox),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn home_for(&self, bounds: &Aabb) -> Home {
+        if self.capacity() <= MAX_LISTED || *bounds == EVERYTHING {
+            Home::List
+        } else if self.grid().is_some_and(|grid| grid.cells.suits(bounds)) {
+            Home::Grid
+        } else {
+            Home::Tree
+        }
+    }
+
+    #[inline]
+    fn regions(&self) -> Regions<'_> {
+        Regions::of(self.arena.words())
+    }
+
+    #[inline]
+    fn grid(&self) -> Option<&Grid> {
+        enabled(self.grid.as_ref())
+    }
+
+    #[inline]
+    fn listed(&self) -> impl Iterator<Item = (u32, Aabb)> {
+        chain::items(self.regions().records, self.list)
+            .map(|(item, record)| (item, record.bounds()))
+    }
+}
+
+impl<A: Arena> Search for BoxIndex<A> {
+    fn cast(&self, cast: &Cast, mut reach: Reach, mut visit: impl FnMut(u32) -> Option<Reach>) {
+        let records = self.regions().records;
+        if !cast.is_empty() {
+            self.cast_roughly(cast, reach, &mut |item| {
+                if cast.touches(&records[item as usize].bounds(), reach) {
+                    reach = reach.min(visit(item)?);
+                }
+                Some(reach)
+            });
+        }
+    }
+
+    fn overlap(&self, query: &Aabb, mut visit: impl FnMut(u32) -> bool) {
+        let arena = self.regions();
+        let _finished = !query.is_empty()
+            && self.listed().all(|(item, found)| !found.overlaps(query) || visit(item))
+            && self.tree.overlap(arena.nodes, query, &mut visit)
+            && self.grid().is_none_or(|grid| grid.overlap(arena, query, &mut visit));
+    }
+
+    fn nearest(&self, query: &Aabb, reach: Real, mut visit: impl FnMut(u32) -> Option<Real>) {
+        let steps = |distance: Real| u32::try_from(distance.to_bits()).ok();
+        if let Some(reach) = steps(reach).filter(|_| !query.is_empty()) {
+            self.nearest_steps(query, reach, &mut |item| steps(visit(item)?));
+        }
+    }
+}
+
+/// Lets the compiler drop the grid's code when its feature is off.
+#[inline(always)]
+fn enabled<T>(grid: Option<T>) -> Option<T> {
+    grid.filter(|_| cfg!(feature = "grid"))
+}

@@ -1,0 +1,35 @@
+//! Measures of boxes that steer the broad phases. They hold for any `i32` corners.
+
+use crate::{Aabb, Vec3};
+use core::array::from_fn;
+
+/// The box of an item that has no bounds.
+pub(crate) const EVERYTHING: Aabb = Aabb { min: Aabb::EMPTY.max, max: Aabb::EMPTY.min };
+
+#[inline]
+pub(super) fn size(bounds: &Aabb) -> [u32; 3] {
+    let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
+    from_fn(|axis| max[axis].wrapping_sub(min[axis]) as u32)
+}
+
+/// Proportional to the surface area.
+#[inline]
+pub(super) fn area(bounds: &Aabb) -> u64 {
+    // Bits: sides up to 2^30, so the sum is below 2^62. The extra one ranks boxes on a line.
+    let [x, y, z] = size(bounds).map(|side| u64::from(side >> 2) + 1);
+    x * (y + z) + y * z
+}
+
+/// `bounds` with each face moved out by `steps`, as far as `i32` goes.
+#[inline]
+pub(crate) fn padded(bounds: &Aabb, steps: u32) -> Aabb {
+    Aabb {
+        min: Vec3::from_bits(bounds.min.to_bits().map(|v| v.saturating_sub_unsigned(steps))),
+        max: Vec3::from_bits(bounds.max.to_bits().map(|v| v.saturating_add_unsigned(steps))),
+    }
+}
+
+#[inline]
+pub(super) fn squared(steps: u32) -> u64 {
+    u64::from(steps) * u64::from(steps)
+}

@@ -1,0 +1,73 @@
+//! Broad phases: structures over boxes and points that move.
+
+mod arena;
+mod cells;
+mod grid;
+mod index;
+mod measure;
+mod points;
+mod slabs;
+mod tree;
+
+pub use arena::{Arena, FixedArena};
+pub use index::{BoxIndex, FixedBoxIndex};
+pub use points::PointGrid;
+#[cfg(feature = "alloc")]
+pub use {arena::HeapArena, index::HeapBoxIndex};
+
+pub(crate) use arena::MAX_CAPACITY;
+pub(crate) use measure::{EVERYTHING, padded};
+
+use crate::{Aabb, Error, Feature, Real};
+use cells::CellChoice;
+
+/// Takes an item and says whether to go on.
+type Visit<'v> = &'v mut dyn FnMut(u32) -> bool;
+/// Takes an item and says how far the walk must still look, or `None` to stop it.
+type Narrowing<'v, R> = &'v mut dyn FnMut(u32) -> Option<R>;
+
+/// The structure that finds nearby boxes. The choice changes speed, and never an answer.
+///
+/// Under a grid or a hash, boxes that are larger than a cell or outside the bounds go to a tree
+/// beside it, so a few of them cost little.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct BroadPhase(Option<CellChoice>);
+
+impl BroadPhase {
+    /// A balanced tree of boxes. It needs no tuning and suits any mix of sizes. The default.
+    pub const TREE: Self = Self(None);
+
+    /// A uniform grid over `bounds`, stored in Z-order. Make a cell a little larger than the common
+    /// box. There is room for two to four cells an item of capacity; if `bounds` needs more, the
+    /// cells are made wider.
+    ///
+    /// # Errors
+    /// If `cell_size` is not positive, `bounds` is inside out, or the `grid` feature is off.
+    pub const fn grid(bounds: Aabb, cell_size: Real) -> Result<Self, Error> {
+        Self::with_cells(Some(bounds), cell_size)
+    }
+
+    /// A spatial hash: a grid with no bounds, whose cells share a fixed table.
+    ///
+    /// # Errors
+    /// If `cell_size` is not positive, or the `grid` feature is off.
+    pub const fn hash(cell_size: Real) -> Result<Self, Error> {
+        Self::with_cells(None, cell_size)
+    }
+
+    const fn with_cells(bounds: Option<Aabb>, cell_size: Real) -> Result<Self, Error> {
+        if !cfg!(feature = "grid") {
+            return Err(Error::FeatureOff(Feature::Grid));
+        }
+        match CellChoice::new(bounds, cell_size) {
+            Ok(choice) => Ok(Self(Some(choice))),
+            Err(error) => Err(Error::Scene(error)),
+        }
+    }
+}
+
+const fn is_inside_out(bounds: &Aabb) -> bool {
+    let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
+    min[0] > max[0] || min[1] > max[1] || min[2] > max[2]
+}

@@ -1,0 +1,158 @@
+//! Changing the whole tree at once: refitting its boxes, and building it anew.
+
+use super::edit::attach;
+use super::node::{Entry, LANES, NodeFields};
+use super::{Node, Tree};
+use crate::Aabb;
+use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
+use crate::spatial::broad::measure::area;
+use core::array::from_fn;
+
+/// A tree is rebuilt after this many refits even if its area has not grown, because in a scene
+/// that contracts the area falls while the tree gets worse.
+const MAX_REFITS: u32 = 255;
+
+/// A built tree has at most 8 levels, and each halves its items three times.
+const MAX_TASKS: usize = 8 * 3 + 1;
+
+/// An item's centre, then the item.
+type Key = [i32; 4];
+
+/// A run of keys that is to fill `lanes` lanes of `node`, or all of it if that is a leaf.
+#[derive(Clone, Copy)]
+struct Task {
+    start: u32,
+    end: u32,
+    node: u32,
+    level: u8,
+    lanes: u8,
+}
+
+impl Task {
+    /// Uses as few lanes as can hold the run. Shared evenly, each is then at least half full.
+    fn filling(node: u32, level: u8, start: u32, end: u32) -> Self {
+        let lanes = (end - start).div_ceil((LANES as u32).pow(level.into())) as u8;
+        Self { start, end, node, level, lanes }
+    }
+}
+
+impl Tree {
+    /// Refits the nodes after [`stage`](Self::stage). Returns whether the tree is still good.
+    pub fn refit(&mut self, nodes: &mut [Node]) -> bool {
+        self.refits += 1;
+        let area = self.fit(nodes);
+        self.height < 2 || (self.refits <= MAX_REFITS && area <= self.built_area / 4 * 5)
+    }
+
+    /// Whether so many items were inserted one by one that a rebuild pays for itself. A rebuild
+    /// passes over the whole `capacity`.
+    pub fn is_worn(&self, capacity: usize) -> bool {
+        self.insertions as usize > self.built_items as usize / 2 + capacity / 16
+    }
+
+    /// Builds the tree of all items whose home it is, by median splits. Overwrites the table.
+    pub fn rebuild(&mut self, arena: &mut RegionsMut) {
+        *self = Self::EMPTY;
+        let keys: &mut [Key] = arena.table.as_chunks_mut().0;
+        let members = arena.records.iter().zip(0..).filter(|(r, _)| r.home() == Home::Tree);
+        let mut count = 0u32;
+        for (key, (record, item)) in keys.iter_mut().zip(members) {
+            let [x, y, z] = record.bounds().center().to_bits();
+            *key = [x, y, z, item];
+            count += 1;
+        }
+        if count == 0 {
+            return;
+        }
+        self.built_items = count;
+        self.height = (count - 1).max(1).ilog2() / LANES.ilog2() + 1;
+        self.root = self.allocate(arena.nodes);
+        let arena = &mut RegionsMut { records: arena.records, nodes: arena.nodes, table: &mut [] };
+        let mut tasks = [Task::filling(self.root, self.height as u8 - 1, 0, count); MAX_TASKS];
+        let mut pending = 1;
+        while pending > 0 {
+            let task = tasks[pending - 1];
+            let run = &mut keys[task.start as usize..task.end as usize];
+            if task.level == 0 {
+                for &[.., item] in &*run {
+                    let bounds = arena.records[item as usize].bounds();
+                    attach(arena, task.node, 0, &Entry { child: item as u32, bounds });
+                }
+                pending -= 1;
+            } else if task.lanes == 1 {
+                let child = self.allocate(arena.nodes);
+                attach(arena, task.node, task.level.into(), &Entry { child, bounds: Aabb::EMPTY });
+                tasks[pending - 1] = Task::filling(child, task.level - 1, task.start, task.end);
+            } else {
+                let lanes = task.lanes / 2;
+                let lower = run.len() * usize::from(lanes) / usize::from(task.lanes);
+                select(run, lower, widest_axis(run));
+                let middle = task.start + lower as u32;
+                tasks[pending - 1] = Task { start: middle, lanes: task.lanes - lanes, ..task };
+                tasks[pending] = Task { end: middle, lanes, ..task };
+                pending += 1;
+            }
+        }
+        self.built_area = self.fit(arena.nodes);
+    }
+
+    /// Makes every box the union of those below it. Returns the summed area, scaled.
+    fn fit(&mut self, nodes: &mut [Node]) -> u64 {
+        let (mut node, mut lane, mut level, mut total) = (self.root, 0, self.height, 0u128);
+        while level > 0 {
+            let here = &nodes[node as usize];
+            if level > 1 && lane < here.count() {
+                (node, lane, level) = (here.child(lane), 0, level - 1);
+            } else if node == self.root {
+                self.bounds = here.union();
+                break;
+            } else {
+                let (place, bounds) = (here.parent(), here.union());
+                total += u128::from(area(&bounds));
+                (node, lane, level) = (place.node(), place.lane() + 1, level + 1);
+                nodes[node as usize].set_lane(place.lane(), &bounds);
+            }
+        }
+        // Bits: a mean of areas is below 2^62, so five quarters of it fit.
+        (total >> self.fresh.next_power_of_two().ilog2()) as u64
+    }
+}
+
+/// Judged from a sample of the keys, since a near tie may go either way.
+fn widest_axis(keys: &[Key]) -> usize {
+    let (mut min, mut max) = ([i32::MAX; 3], [i32::MIN; 3]);
+    for key in keys.iter().step_by(keys.len() / 32 + 1) {
+        min = from_fn(|axis| min[axis].min(key[axis]));
+        max = from_fn(|axis| max[axis].max(key[axis]));
+    }
+    (0..3).max_by_key(|&axis| max[axis].abs_diff(min[axis])).unwrap_or(0)
+}
+
+/// Moves the `lower` least keys along `axis` to the front, by quickselect.
+///
+/// It gives up after a fixed number of rounds. Any order makes a correct tree, so input that
+/// defeats the pivots costs some quality and no time.
+fn select(mut keys: &mut [Key], mut lower: usize, axis: usize) {
+    // The item breaks ties, so that equal centres still divide.
+    let rank = |key: &Key| i64::from(key[axis % 4]) << 32 | i64::from(key[3]);
+    for _ in 0..48 {
+        if lower == 0 || lower >= keys.len() {
+            return;
+        }
+        let [a, b, c] = [1, 2, 3].map(|quarter| rank(&keys[keys.len() * quarter / 4]));
+        let pivot = a.max(b).min(a.min(b).max(c));
+        // The pivot is above some key and not above itself, so both sides shrink.
+        let pivot = if keys.len() == 2 { a.max(b) } else { pivot };
+        let mut below = 0;
+        for index in 0..keys.len() {
+            let is_below = rank(&keys[index]) < pivot;
+            keys.swap(below, index);
+            below += usize::from(is_below);
+        }
+        if lower < below {
+            keys = &mut keys[..below];
+        } else {
+            (keys, lower) = (&mut keys[below..], lower - below);
+        }
+    }
+}

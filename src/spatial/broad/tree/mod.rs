@@ -1,0 +1,54 @@
+//! The dynamic tree: an R-tree (Guttman, 1984) with four to eight boxes a node.
+//!
+//! As in a B-tree, it grows and shrinks only at the root, so all leaves are at one depth and that
+//! depth is logarithmic whatever the boxes and the order of changes.
+
+mod build;
+mod edit;
+mod node;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use crate::Aabb;
+pub(super) use node::{NODE_WORDS, Node};
+
+/// Every node but the root has at least this many children.
+const MIN_FILL: usize = 4;
+
+/// A tree of height `h` holds at least `2 * 4^(h - 1)` items, and an index at most `2^24`.
+const MAX_HEIGHT: usize = 12;
+
+/// The part of the tree that is not in the arena.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tree {
+    root: u32,
+    /// Levels of nodes: 0 when empty, 1 when the root is a leaf.
+    height: u32,
+    /// Holds every item; not always tightly.
+    bounds: Aabb,
+    /// Nodes from here on have never been used.
+    fresh: u32,
+    /// The first free node plus one, or zero.
+    free: u32,
+    /// The summed area of the nodes after the last rebuild.
+    built_area: u64,
+    refits: u32,
+    /// Items at the last rebuild, and insertions since.
+    built_items: u32,
+    insertions: u32,
+}
+
+impl Tree {
+    pub const EMPTY: Self = Self {
+        root: 0,
+        height: 0,
+        bounds: Aabb::EMPTY,
+        fresh: 0,
+        free: 0,
+        built_area: 0,
+        refits: 0,
+        built_items: 0,
+        insertions: 0,
+    };
+}

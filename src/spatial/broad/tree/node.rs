@@ -1,0 +1,159 @@
+//! A node of the dynamic tree: up to eight boxes, stored by coordinate so that they test at once.
+
+use crate::math::lanes::boxes::{Planes, apart};
+use crate::{Aabb, Vec3};
+use core::array::from_fn;
+
+pub(super) const LANES: usize = 8;
+
+/// Rows 0 to 2 are the lower corners and 3 to 5 the upper ones.
+const CHILD_ROW: usize = 6;
+const PARENT: usize = 7 * LANES;
+const COUNT: usize = PARENT + 1;
+pub const NODE_WORDS: usize = COUNT + 1;
+
+/// Lanes `0..count` are in use; the others hold [`Aabb::EMPTY`].
+pub type Node = [i32; NODE_WORDS];
+
+/// A lane of a node, as one number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Place(pub u32);
+
+impl Place {
+    pub fn new(node: u32, lane: usize) -> Self {
+        Self(node * LANES as u32 + lane as u32)
+    }
+
+    pub fn node(self) -> u32 {
+        self.0 / LANES as u32
+    }
+
+    pub fn lane(self) -> usize {
+        self.0 as usize % LANES
+    }
+}
+
+/// The contents of a lane. The child is an item in a leaf, and a node elsewhere.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub child: u32,
+    pub bounds: Aabb,
+}
+
+pub(super) trait NodeFields {
+    fn reset(&mut self);
+    fn count(&self) -> usize;
+    /// A bit for each lane in use.
+    fn used(&self) -> u8;
+    /// Where the node's own box is. A free node keeps the next free one here.
+    fn parent(&self) -> Place;
+    fn set_parent(&mut self, parent: Place);
+    fn child(&self, lane: usize) -> u32;
+    fn lane(&self, lane: usize) -> Aabb;
+    fn set_lane(&mut self, lane: usize, bounds: &Aabb);
+    fn entry(&self, lane: usize) -> Entry;
+    fn set_entry(&mut self, lane: usize, entry: &Entry);
+    /// Returns the lane that was taken.
+    fn push(&mut self, entry: &Entry) -> usize;
+    fn pop(&mut self) -> Entry;
+    fn union(&self) -> Aabb;
+    /// A bit for each lane that touches `bounds`.
+    fn overlapping(&self, bounds: &Aabb) -> u8;
+    fn planes(&self) -> &[Planes; 6];
+}
+
+#[inline(always)]
+fn row(node: &Node, row: usize) -> &[i32; LANES] {
+    &node.as_chunks().0[row]
+}
+
+impl NodeFields for Node {
+    fn reset(&mut self) {
+        self[..3 * LANES].fill(i32::MAX);
+        self[3 * LANES..6 * LANES].fill(i32::MIN);
+        self[COUNT] = 0;
+    }
+
+    #[inline]
+    fn count(&self) -> usize {
+        self[COUNT] as usize
+    }
+
+    #[inline]
+    fn used(&self) -> u8 {
+        ((1u32 << self.count()) - 1) as u8
+    }
+
+    #[inline]
+    fn parent(&self) -> Place {
+        Place(self[PARENT] as u32)
+    }
+
+    #[inline]
+    fn set_parent(&mut self, parent: Place) {
+        self[PARENT] = parent.0 as i32;
+    }
+
+    #[inline]
+    fn child(&self, lane: usize) -> u32 {
+        row(self, CHILD_ROW)[lane % LANES] as u32
+    }
+
+    #[inline]
+    fn lane(&self, lane: usize) -> Aabb {
+        let corner = |first: usize| from_fn(|axis| row(self, first + axis)[lane % LANES]);
+        Aabb { min: Vec3::from_bits(corner(0)), max: Vec3::from_bits(corner(3)) }
+    }
+
+    #[inline]
+    fn set_lane(&mut self, lane: usize, bounds: &Aabb) {
+        let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
+        for axis in 0..3 {
+            self[axis * LANES + lane % LANES] = min[axis];
+            self[(3 + axis) * LANES + lane % LANES] = max[axis];
+        }
+    }
+
+    fn entry(&self, lane: usize) -> Entry {
+        Entry { child: self.child(lane), bounds: self.lane(lane) }
+    }
+
+    #[inline]
+    fn set_entry(&mut self, lane: usize, entry: &Entry) {
+        self.set_lane(lane, &entry.bounds);
+        self[CHILD_ROW * LANES + lane % LANES] = entry.child as i32;
+    }
+
+    #[inline]
+    fn push(&mut self, entry: &Entry) -> usize {
+        let lane = self.count();
+        self.set_entry(lane, entry);
+        self[COUNT] += 1;
+        lane
+    }
+
+    fn pop(&mut self) -> Entry {
+        self[COUNT] -= 1;
+        let last = self.entry(self.count());
+        self.set_lane(self.count(), &Aabb::EMPTY);
+        last
+    }
+
+    #[inline]
+    fn union(&self) -> Aabb {
+        let min = from_fn(|axis| row(self, axis).iter().fold(i32::MAX, |a, &b| a.min(b)));
+        let max = from_fn(|axis| row(self, 3 + axis).iter().fold(i32::MIN, |a, &b| a.max(b)));
+        Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
+    }
+
+    #[inline(always)]
+    fn overlapping(&self, bounds: &Aabb) -> u8 {
+        // A box as large as `i32` touches even the unused lanes.
+        !apart(self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()
+    }
+
+    #[inline(always)]
+    fn planes(&self) -> &[Planes; 6] {
+        self.as_chunks().0.first_chunk().unwrap_or(&[[0; LANES]; 6])
+    }
+}

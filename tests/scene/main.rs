@@ -1,0 +1,9 @@
+//! Broad phases, scenes, snapshots and the character mover.
+
+mod broad;
+mod dice;
+
+/// The number of random cases to run: `usual` times `SAMEHIT_SCALE`, if that is set.
+fn cases(usual: u64) -> u64 {
+    std::env::var("SAMEHIT_SCALE").map_or(usual, |scale| usual * scale.parse::<u64>().unwrap())
+}
