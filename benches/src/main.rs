@@ -1,0 +1,49 @@
+//! samehit beside the float libraries: `cargo xtask bench`.
+//!
+//! Each module adds its workloads to one [`Bench`].
+
+mod harness;
+mod inputs;
+mod report;
+
+use anyhow::{Result, bail};
+use harness::Bench;
+
+const USAGE: &str = "\
+usage: cargo xtask bench [--features embree] [OPTIONS] [WORKLOAD...]
+
+Runs every race whose name starts with a WORKLOAD, or all races. A ratio is the peer's time over ours.
+A study, such as `structures`, prints its own table and runs only when it is named.
+
+  --json        one line a row: workload, input, peer, ratio
+  --input TEXT  only inputs whose name holds TEXT
+  --peer TEXT   only peers whose name holds TEXT
+  --rounds N    how often each side runs; the best counts (default 5)
+  --list        the names of the races and studies
+
+SAMEHIT_DATA names the folder of real meshes. Without them, only generated inputs run.";
+
+fn main() -> Result<()> {
+    let mut bench = Bench::default();
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match (argument.as_str(), &mut bench.options) {
+            ("--json", options) => options.is_json = true,
+            ("--list", options) => options.is_listing = true,
+            ("--input", options) => options.input = value(&argument, arguments.next())?,
+            ("--peer", options) => options.peer = value(&argument, arguments.next())?,
+            ("--rounds", options) => options.rounds = value(&argument, arguments.next())?,
+            ("--help" | "-h", _) => return Ok(println!("{USAGE}")),
+            (option, _) if option.starts_with('-') => bail!("unknown option {option}\n\n{USAGE}"),
+            (_, options) => options.workloads.push(argument),
+        }
+    }
+    bench.finish()
+}
+
+fn value<T: std::str::FromStr>(option: &str, text: Option<String>) -> Result<T> {
+    match text.and_then(|text| text.parse().ok()) {
+        Some(value) => Ok(value),
+        None => bail!("{option} needs a valid value\n\n{USAGE}"),
+    }
+}
