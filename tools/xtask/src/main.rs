@@ -1,9 +1,16 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod cross;
+mod firmware;
+mod footprint;
+mod fuzz;
+mod image;
+mod lint;
 mod platform;
 mod platforms;
 mod process;
+mod race;
 mod table;
 
 use std::process::ExitCode;
@@ -13,9 +20,15 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
-  bench [ARGUMENTS]     time the library beside its peers
-  platforms [NAME...]   run the conformance suite on every platform, or on those named
-  pin                   store this machine's conformance digests as the expected ones";
+  bench [ARGUMENTS]           time the library beside its peers
+  platforms [NAME...]         run the conformance suite on every platform, or on those named
+  pin                         store this machine's conformance digests as the expected ones
+  footprint [--limits]        measure flash, stack and instructions on the boards, or only stack
+  footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
+  firmware                    run the firmware example and check its size
+  fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
+  fuzz --replay [NAME...]     replay the corpus here, and compare with aarch64 or powerpc
+  lint host|boards            rustfmt, clippy and rustdoc; clippy on code for other platforms";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -30,8 +43,16 @@ fn main() -> ExitCode {
 
 fn dispatch(arguments: &[&str]) -> Result<()> {
     match arguments {
-        ["bench", rest @ ..] => bench(rest),
+        ["bench", rest @ ..] => bench::run(rest),
         ["platforms", names @ ..] => platforms::run(names),
+        ["footprint"] => footprint::run(),
+        ["footprint", "--limits"] => footprint::limits(),
+        ["footprint", "--panda"] => footprint::panda(),
+        ["firmware"] => firmware::run(),
+        ["fuzz", "--replay", names @ ..] => fuzz::replay(names),
+        ["fuzz", seconds, names @ ..] => fuzz::run(seconds, names),
+        ["lint", "host"] => lint::host(),
+        ["lint", "boards"] => lint::boards(),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -39,14 +60,4 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         }
         _ => bail!("`{}` is no task\n\n{USAGE}", arguments.join(" ")),
     }
-}
-
-/// A leading `--features LIST` goes to Cargo, and the rest to the benchmarks.
-fn bench(arguments: &[&str]) -> Result<()> {
-    let (to_cargo, rest) = arguments.split_at(match arguments {
-        ["--features", _, ..] => 2,
-        _ => 0,
-    });
-    let mut cargo = process::cargo("benches");
-    process::run(cargo.args(["run", "--release"]).args(to_cargo).arg("--").args(rest))
 }

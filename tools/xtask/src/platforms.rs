@@ -66,7 +66,7 @@ fn differences(reference: &[Section], found: &[Section]) -> Vec<String> {
 
 fn on_host(profile: &str, portable: bool) -> Result<Vec<Section>> {
     let mut cargo = cargo(RUNNER);
-    cargo.args(["run", "--bin", "conformance", "--profile", profile]);
+    cargo.args(["run", "--bin", "conformance", "--features=suite", "--profile", profile]);
     if portable {
         cargo.arg("--features=samehit/portable");
     }
@@ -81,7 +81,8 @@ fn elsewhere(platforms: &[Platform]) -> Result<Vec<Result<Vec<Section>>>> {
     let mut runs = Vec::new();
     for group in platforms.chunk_by(|a, b| (a.has_std(), images(*a)) == (b.has_std(), images(*b))) {
         let names = images(group[0]);
-        let arguments: Vec<_> = names.iter().flat_map(|name| ["--bin", name]).collect();
+        let bins = names.iter().flat_map(|name| ["--bin", name]);
+        let arguments: Vec<_> = bins.chain(["--features=suite"]).collect();
         let profile = if group[0].has_std() { Profile::Fast } else { Profile::Small };
         let build = Build { folder: RUNNER, profile, arguments: &arguments, environment: &[] };
         build.run(group)?;

@@ -1,0 +1,44 @@
+//! Running the firmware example as its users do, and holding it to its sizes.
+
+use anyhow::{Result, ensure};
+
+use crate::cross::{Build, Profile};
+use crate::image::Image;
+use crate::platform::{M4, Platform};
+use crate::process::{Tool, output};
+use crate::table;
+
+pub const FOLDER: &str = "examples/firmware";
+pub const BOARD: Platform = M4;
+pub const BUILD: Build =
+    Build { folder: FOLDER, profile: Profile::Release, arguments: &[], environment: &[] };
+
+const DEFMT_PRINT: Tool = Tool { program: "defmt-print", install: "cargo install defmt-print" };
+
+/// Each program with the feature that it needs, a line that it must log, and its most KiB of code.
+const PROGRAMS: [(&str, &str, &str, u64); 3] = [
+    ("level", "", "the crate is hidden behind the ridge", 64),
+    ("arm", "arm", "refused", 128),
+    ("rover", "rover", "stopped", 128),
+];
+
+pub fn run() -> Result<()> {
+    DEFMT_PRINT.find()?;
+    let (mut rows, mut over) = (Vec::new(), Vec::new());
+    for (name, feature, expected, limit) in PROGRAMS {
+        let build = Build { arguments: &["--bin", name, "--features", feature], ..BUILD };
+        let log = output(&mut build.command("run", &[BOARD])?)?;
+        print!("{log}");
+        ensure!(log.contains(expected), "`{name}` did not log \"{expected}\"");
+
+        let image = Image::read(&build.artifact(BOARD, name))?;
+        let sizes = [image.code(), image.cooked, image.ram].map(|bytes| bytes.to_string());
+        rows.push([name.to_owned()].into_iter().chain(sizes).collect());
+        if image.code() > limit * 1024 {
+            over.push(format!("the code of `{name}` is over {limit} KiB"));
+        }
+    }
+    table::print(&["program", "code", "cooked geometry", "statics"], &rows);
+    ensure!(over.is_empty(), "{}", over.join("; "));
+    Ok(())
+}

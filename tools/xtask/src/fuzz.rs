@@ -1,0 +1,89 @@
+//! Running the fuzzers, and replaying their inputs on other platforms.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cross::Build;
+use crate::platform::{AARCH64, POWERPC, Platform};
+use crate::process::{self, Tool, cargo, output, root, target_dir};
+
+const CARGO_FUZZ: Tool = Tool { program: "cargo-fuzz", install: "cargo install cargo-fuzz" };
+
+/// The inputs that the fuzzers have found on this machine. `fuzz/corpus` holds a few for all.
+fn found_corpus() -> PathBuf {
+    target_dir().join("corpus")
+}
+
+fn targets() -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for file in fs::read_dir(root().join("fuzz/fuzz_targets"))? {
+        names.extend(file?.path().file_stem().map(|stem| stem.to_string_lossy().into_owned()));
+    }
+    names.sort();
+    Ok(names)
+}
+
+/// Runs the targets called `names`, or all, for `seconds` each.
+pub fn run(seconds: &str, names: &[&str]) -> Result<()> {
+    let seconds = seconds.parse::<u32>().ok().filter(|&seconds| seconds > 0);
+    let seconds = seconds.context("give the seconds for each target, such as 600")?;
+    let known = targets()?;
+    let known: Vec<_> = known.iter().map(String::as_str).collect();
+    for name in names {
+        ensure!(known.contains(name), "`{name}` is not one of the targets {}", known.join(", "));
+    }
+    CARGO_FUZZ.find()?;
+
+    let mut failed = Vec::new();
+    for name in if names.is_empty() { &known } else { names } {
+        let corpora = [found_corpus(), root().join("fuzz/corpus")].map(|folder| folder.join(name));
+        corpora.iter().try_for_each(fs::create_dir_all)?;
+        // Without a sanitizer the stable compiler will do, and the library is safe code but for
+        // its SIMD lanes.
+        let mut fuzzer = cargo("");
+        fuzzer.args(["fuzz", "run", "--sanitizer=none", "--debug-assertions", name]).args(corpora);
+        fuzzer.args([
+            "--",
+            "-timeout=20",
+            "-verbosity=0",
+            "-print_final_stats=1",
+            "-len_control=0",
+        ]);
+        if process::run(fuzzer.arg(format!("-max_total_time={seconds}"))).is_err() {
+            failed.push(*name);
+        }
+    }
+    ensure!(failed.is_empty(), "{} failed; the inputs are in fuzz/artifacts", failed.join(", "));
+    Ok(())
+}
+
+/// Replays the corpus here, with overflow checks, and compares each digest with the platforms'.
+pub fn replay(names: &[&str]) -> Result<()> {
+    let platforms = names.iter().map(|name| Platform::named(name, &[AARCH64, POWERPC]));
+    let platforms = platforms.collect::<Result<Vec<_>>>()?;
+    let corpora = [root().join("fuzz/corpus"), found_corpus()];
+    let arguments = ["--bin", "replay", "--no-default-features"];
+
+    let mut host = cargo("fuzz");
+    let here =
+        output(host.arg("run").args(arguments).args(["--features=tools", "--"]).args(&corpora))?;
+    println!("{} inputs pass on this machine", here.lines().count());
+
+    for platform in platforms {
+        let build = Build { folder: "fuzz", arguments: &arguments, ..Build::default() };
+        let there = output(platform.command(&build.program(platform, "replay")?)?.args(&corpora))?;
+        // The targets that are built only for this machine come last.
+        for (here, there) in here.lines().zip(there.lines()) {
+            ensure!(
+                here == there,
+                "{} gives\n{there}\nwhere this machine gives\n{here}",
+                platform.triple
+            );
+        }
+        ensure!(!there.is_empty(), "{} replayed nothing", platform.triple);
+        println!("{} inputs give the same digests on {}", there.lines().count(), platform.triple);
+    }
+    Ok(())
+}
