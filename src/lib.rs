@@ -15,17 +15,19 @@ mod error;
 mod feature;
 mod math;
 mod mid;
+mod narrow;
 pub mod spatial;
 mod volume;
 
-pub use convex::{Hull, HullBuilder};
+pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};
 pub use cooked::Key;
 pub use error::*;
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
 };
-pub use mid::{Facet, Heightfield, HeightfieldBuilder, Mesh, MeshBuilder};
+pub use mid::*;
+pub use narrow::Status;
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

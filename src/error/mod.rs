@@ -38,6 +38,8 @@ pub enum Error {
     Unbounded,
     /// A moving shape that is neither convex, a compound nor a set of points.
     NotAMover,
+    /// A spin of more than 1,024 turns in one flight.
+    TooManyTurns,
     /// A compound's part, given by its index, that is not a bounded convex shape.
     PartNotConvex(u32),
     /// A compound with no parts, or with more than 65,535.
@@ -77,6 +79,7 @@ impl fmt::Display for Error {
             Self::OutsideWorld => f.write_str("the position or the placed shape lies outside the world, the ball of radius 16,000 units; move it in or use a larger unit"),
             Self::Unbounded => f.write_str("a plane is unbounded and can only be the target of a query; use a box"),
             Self::NotAMover => f.write_str("a mesh or heightfield cannot be the moving shape; use its hull or a compound"),
+            Self::TooManyTurns => f.write_str("the spin is more than 1,024 turns; split the flight"),
             Self::PartNotConvex(part) => write!(f, "part {part} of the compound is not a bounded convex shape"),
             Self::PartCount(count) => write!(f, "the compound has {count} parts; it needs 1 to 65,535"),
             Self::BufferTooSmall { needed } => write!(f, "the output buffer is too short; it needs a length of {needed}"),

@@ -116,6 +116,21 @@ impl Dir {
         }
     }
 
+    /// A fine vector's length along this direction. It allows for the direction being a hair off
+    /// unit length, which would cost 2 steps across the world.
+    #[inline(always)]
+    pub(crate) const fn measure(self, vector: L3) -> i64 {
+        let length = exact::along(vector, self.0);
+        let excess = (exact::square(self.0) as i64 - (1 << 60)) >> 2;
+        length - (exact::mul((length >> 20) as i32, excess as i32) >> 39)
+    }
+
+    /// Whether the direction is exactly along an axis.
+    #[inline]
+    pub(crate) const fn is_axis(self) -> bool {
+        (self.0[0] != 0) as u8 + (self.0[1] != 0) as u8 + (self.0[2] != 0) as u8 == 1
+    }
+
     /// Components that are known to be of unit length.
     #[inline(always)]
     pub(crate) const fn trusted(bits: I3) -> Self {

@@ -235,3 +235,19 @@ pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
         None => 0,
     }
 }
+
+/// `2^31 * part / whole` to within 2, for `part <= whole`, by one 64-bit division. Zero if `whole` is.
+#[inline]
+pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
+    let down = 96u32.saturating_sub(whole.leading_zeros());
+    match (((part >> down) as u64) << 31).checked_div((whole >> down) as u64) {
+        Some(share) => share as i64,
+        None => 0,
+    }
+}
+
+/// The point `share / 2^31` of the way from one fine point to another.
+#[inline(always)]
+pub(crate) const fn blend(from: L3, to: L3, share: i64) -> L3 {
+    add_long(from, scale_long(sub_long(to, from), share, 31))
+}

@@ -12,6 +12,7 @@ mod pose;
 pub(crate) mod root;
 mod rotation;
 mod scalar;
+pub(crate) mod time;
 mod vector;
 
 pub use angle::{Angle, Turns};

@@ -81,18 +81,24 @@ pub(crate) const fn fine_length(vector: I3) -> i64 {
     fine_root(exact::square(vector))
 }
 
-/// A lattice vector's length in steps, never too short, and at most 1.01 steps too long.
+/// The root of a number below 2^64 - 2^33, rounded up.
+#[inline]
+pub(crate) const fn root_above(square: u64) -> u32 {
+    let nearest = exact::round_shift(fine_root(square), FINE) as u64;
+    (nearest + (nearest * nearest < square) as u64) as u32
+}
+
+/// A lattice vector's length in steps, rounded up.
 #[inline]
 pub(crate) const fn length_above(vector: I3) -> u32 {
-    let square = exact::square(vector);
-    let below = (fine_root(square) >> FINE) as u64;
-    (if below * below >= square {
-        below
-    } else if (below + 1) * (below + 1) >= square {
-        below + 1
-    } else {
-        below + 2
-    }) as u32
+    root_above(exact::square(vector))
+}
+
+/// A length that is at least the vector's and at most 1.23 times it, with no root taken.
+#[inline(always)]
+pub(crate) fn length_bound(vector: L3) -> i64 {
+    let (x, y, z) = (vector[0].abs(), vector[1].abs(), vector[2].abs());
+    (x + y + z + x.max(y).max(z) + 1) >> 1
 }
 
 /// The length of a vector shorter than 2^63, in its own scale.

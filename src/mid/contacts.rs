@@ -1,0 +1,176 @@
+//! Contact manifolds between two shapes.
+
+use super::found::{Collector, Ranked};
+use super::pair::{Pair, Pieces};
+use super::{Body, Found, Id, PieceId, Placed, Shape};
+use crate::math::digest_fields;
+use crate::narrow::{self, Obstacle};
+use crate::{Digest, Digestible, Dir, Real, Vec3};
+
+/// One point of a [`Manifold`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Contact {
+    /// The point on `a`. That on `b` lies `distance` from it along the normal.
+    pub point: Vec3,
+    /// The gap along the normal here, or minus the depth.
+    pub distance: Real,
+    /// A name for the corners and edges that meet here. It stays the same from tick to tick while
+    /// they do, so a solver can carry its impulses over.
+    pub feature: u32,
+}
+
+/// Where one piece of `a` and one of `b` touch: a normal and one to four points.
+///
+/// Manifolds are ordered by `a`, `b`, and then their pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Manifold<I = Id> {
+    /// The first collider.
+    pub a: I,
+    /// The second collider.
+    pub b: I,
+    /// The piece of `a`.
+    pub piece_a: PieceId,
+    /// The piece of `b`.
+    pub piece_b: PieceId,
+    /// From `a` toward `b`.
+    pub normal: Dir,
+    /// A search reached its cap, so the depth may be too large. Only cylinders and cones cause this.
+    pub marked: bool,
+    len: u8,
+    points: [Contact; 4],
+}
+
+impl<I> Manifold<I> {
+    /// The points, in order of feature.
+    pub fn points(&self) -> &[Contact] {
+        &self.points[..usize::from(self.len)]
+    }
+}
+
+impl Manifold<()> {
+    /// A blank to fill a buffer with, for a query between two shapes.
+    pub const BLANK: Self = Self {
+        a: (),
+        b: (),
+        piece_a: PieceId::WHOLE,
+        piece_b: PieceId::WHOLE,
+        normal: Dir::Y,
+        marked: false,
+        len: 0,
+        points: [Contact { point: Vec3::ZERO, distance: Real::ZERO, feature: 0 }; 4],
+    };
+
+    /// The same manifold between the colliders `a` and `b`.
+    #[inline(always)]
+    pub const fn with_ids(self, a: Id, b: Id) -> Manifold {
+        let Self { piece_a, piece_b, normal, marked, len, points, .. } = self;
+        Manifold { a, b, piece_a, piece_b, normal, marked, len, points }
+    }
+}
+
+impl Manifold {
+    /// A blank to fill a buffer with, for a query of a scene.
+    pub const EMPTY: Self = Manifold::BLANK.with_ids(Id(0), Id(0));
+}
+
+impl<I: Copy + Ord> Ranked for Manifold<I> {
+    type Rank = (I, I, PieceId, PieceId);
+    #[inline(always)]
+    fn rank(&self) -> Self::Rank {
+        (self.a, self.b, self.piece_a, self.piece_b)
+    }
+}
+
+digest_fields!(Contact: point, distance, feature);
+
+impl<I: Digestible> Digestible for Manifold<I> {
+    fn digest_into(&self, digest: &mut Digest) {
+        digest.add(&self.a).add(&self.b).add(&self.piece_a).add(&self.piece_b);
+        digest.add(&self.normal).add(&self.marked).add(self.points());
+    }
+}
+
+impl Placed<'_> {
+    /// A manifold for each pair of pieces whose gap is at most `margin`. This shape is `a`.
+    ///
+    /// Where the surface of a mesh or heightfield runs on flat or concave past an edge, the normal
+    /// is the face's and never the edge's.
+    pub fn contacts<'b>(
+        &self,
+        body: &Body<'_>,
+        margin: Real,
+        manifolds: &'b mut [Manifold<()>],
+    ) -> Found<'b, Manifold<()>> {
+        let mut manifolds = Collector::new(manifolds);
+        self.each_manifold(body, margin, &mut |manifold| manifolds.push(manifold));
+        manifolds.finish()
+    }
+
+    /// The same in any order, for any other shape. Two planes have none.
+    pub(crate) fn each_manifold(
+        &self,
+        other: &Placed<'_>,
+        margin: Real,
+        visit: &mut dyn FnMut(Manifold<()>),
+    ) {
+        // A plane must be the target, and a surface should be, for its inner edges to count.
+        let rank = |placed: &Placed| match placed.shape {
+            Shape::Plane(_) => 2,
+            Shape::Mesh(_) | Shape::Heightfield(_) => 1,
+            _ => 0,
+        };
+        if rank(self).min(rank(other)) == 2 {
+            return;
+        }
+        let is_flipped = rank(other) > rank(self);
+        let pair = if is_flipped { Pair::new(other, self) } else { Pair::new(self, other) };
+        let mut visit = |pieces: &Pieces| {
+            manifold(&pair, pieces, margin, is_flipped).map(&mut *visit);
+            true
+        };
+        pair.with_sole_pieces(&mut visit).unwrap_or_else(|| pair.all_close(margin, &mut visit));
+    }
+}
+
+/// The target is `a`, or `b` if `is_flipped`.
+fn manifold(pair: &Pair, pieces: &Pieces, margin: Real, is_flipped: bool) -> Option<Manifold<()>> {
+    let gap = pieces.target.gap(pieces.query, (margin + Real::STEP).fine())?;
+    if Real::from_fine(gap.distance) > margin {
+        return None;
+    }
+    let normal = match (pieces.target, pair.target.shape.inner_edges(pieces.target_slot)) {
+        (Obstacle::Piece(piece), inner @ 1..) => {
+            narrow::surface_normal(pieces.query, piece, inner, &gap).unwrap_or(gap.normal)
+        }
+        _ => gap.normal,
+    };
+    let (world, patch) =
+        (pair.world(), narrow::patch(pieces.query, pieces.target, &gap, normal, margin.fine()));
+    let (target, query) = (
+        pair.target.shape.piece_id(pieces.target_slot),
+        pair.query.shape.piece_id(pieces.query_slot),
+    );
+    let (piece_a, piece_b, normal) = if is_flipped {
+        (query, target, -world.dir(normal))
+    } else {
+        (target, query, world.dir(normal))
+    };
+    let mut manifold = Manifold {
+        piece_a,
+        piece_b,
+        normal,
+        marked: gap.marked,
+        len: patch.len() as u8,
+        ..Manifold::BLANK
+    };
+    for (contact, touch) in manifold.points.iter_mut().zip(&patch) {
+        let point = world.point(if is_flipped { touch.on_a } else { touch.on_b });
+        *contact =
+            Contact { point, distance: Real::from_fine(touch.distance), feature: touch.name };
+    }
+    Some(manifold)
+}

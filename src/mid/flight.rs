@@ -1,0 +1,238 @@
+//! Continuous collision: shapes that travel and spin.
+
+use super::found::Ranked;
+use super::pair::{self, Pair, Pieces};
+use super::path::{Path, time_of};
+use super::sweep::stop;
+use super::{Body, Impact, PieceId, Placed, Sweep};
+use crate::math::exact::{self, L3};
+use crate::math::time::Time;
+use crate::math::{WORLD_RADIUS, root};
+use crate::narrow::{self, Landing, Moving, Obstacle, Spin, Stroke};
+use crate::spatial::{Cast, Reach};
+use crate::{Aabb, Dir, Error, Pose, Real, Turns, Unit, Vec3};
+
+/// A body whose origin travels in a straight line while it spins about that origin at a constant rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Flight<'a> {
+    sweep: Sweep<'a>,
+    /// Over the part of the travel that is in the world.
+    spin: Spin,
+}
+
+impl<'a> Flight<'a> {
+    /// `body` travelling by `travel` and turning by `spin` about `axis`, a direction in the world.
+    /// The flight ends early if the body would leave the world; fractions are of the whole.
+    ///
+    /// # Errors
+    /// [`Error::NotAMover`] for a mesh or a heightfield, [`Error::TooManyTurns`], and
+    /// [`Error::OutsideWorld`] if some turn of the body at its start would be.
+    pub fn new(body: Body<'a>, travel: Vec3, axis: Dir, spin: Turns) -> Result<Self, Error> {
+        if spin == Turns::ZERO {
+            return Ok(Self { sweep: Sweep::new(body, travel)?, spin: Spin::NONE });
+        }
+        if spin.abs() > Turns::from_int(1024) {
+            return Err(Error::TooManyTurns);
+        }
+        let room = i64::from(WORLD_RADIUS.to_bits()) - i64::from(body.shape.reach());
+        if !body.pose.position.is_within(room) {
+            return Err(Error::OutsideWorld);
+        }
+        let sweep = Sweep::keeping(body, travel, |position| position.is_within(room))?;
+        Ok(Self {
+            sweep,
+            spin: Spin { axis, turns: Turns::from_bits(sweep.path.share.length(spin.to_bits())) },
+        })
+    }
+
+    /// `body` going to the pose `to`, turning the shorter way.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn to(body: Body<'a>, to: Pose) -> Result<Self, Error> {
+        let (axis, angle) = (to.rotation * body.pose.rotation.inverse()).to_axis_angle();
+        Self::new(
+            body,
+            to.position - body.pose.position,
+            axis,
+            Turns::from_bits(angle.to_bits().into()),
+        )
+    }
+
+    /// The body at its start.
+    pub const fn body(&self) -> &Body<'a> {
+        self.sweep.body()
+    }
+
+    /// The pose at a share of the flight, held between its start and its end.
+    pub fn pose_at(&self, fraction: Unit) -> Pose {
+        let time = self.time_at(fraction);
+        self.pose(time, Vec3::from_fine(time.vector(self.travel())))
+    }
+
+    /// When `other` first runs into this flight's body, the two flying at the same time. If either
+    /// leaves the world, both end then.
+    pub fn impact(&self, other: &Flight<'_>) -> Option<Impact<()>> {
+        let share = self.sweep.path.share.min(other.sweep.path.share);
+        other.until(share).against(self.body(), Some(&self.until(share)), Unit::MAX)
+    }
+
+    /// A cast in the world that meets the box of anything that the flight hits.
+    pub(crate) fn probe(&self) -> Cast {
+        if self.spin.turns == Turns::ZERO {
+            return self.sweep.probe();
+        }
+        pair::cast(&self.any_turn_at(self.sweep.path.from), Vec3::from_bits(self.sweep.path.span()))
+    }
+
+    /// How far along the probe impacts of at most this fraction can lie.
+    pub(crate) fn reach_at(&self, fraction: Unit) -> Reach {
+        Reach::from_bits((self.time_at(fraction + Unit::STEP).0 >> (Time::BITS - 31)) as u32 + 1)
+    }
+
+    fn time_at(&self, fraction: Unit) -> Time {
+        Time::of(
+            i128::from(fraction.to_bits()) << (Time::BITS - exact::UNIT_BITS),
+            self.sweep.path.share.0.into(),
+        )
+    }
+
+    /// The box that holds the body however it is turned.
+    fn any_turn_at(&self, position: Vec3) -> Aabb {
+        Aabb::around(position, Vec3::splat(Real::from_bits(self.body().shape.reach() as i32)))
+    }
+
+    fn travel(&self) -> L3 {
+        exact::to_fine(self.sweep.path.span())
+    }
+
+    fn pose(&self, time: Time, offset: Vec3) -> Pose {
+        let Pose { position, rotation } = self.body().pose;
+        Pose::new(position + offset, self.spin.at(time) * rotation)
+    }
+
+    /// The flight cut to a share of the whole that is at most its own.
+    fn until(&self, share: Time) -> Self {
+        let (mut cut, path) = (*self, &self.sweep.path);
+        if share < path.share {
+            let kept = Time::of(share.0.into(), path.share.0.into());
+            cut.sweep.path =
+                Path::whole(path.from, path.from + Vec3::from_fine(kept.vector(self.travel())));
+            cut.sweep.path.share = share;
+            cut.spin.turns = Turns::from_bits(kept.length(self.spin.turns.to_bits()));
+        }
+        cut
+    }
+
+    /// The first impact on `target`, which flies by `escape` if that is given, if it is by `limit`.
+    fn against(
+        &self,
+        target: &Placed<'_>,
+        escape: Option<&Flight<'_>>,
+        mut limit: Unit,
+    ) -> Option<Impact<()>> {
+        let pair = Pair::new(target, self.body());
+        let in_frame = |flight: &Flight| {
+            (
+                pair.frame_offset(flight.sweep.path.span()),
+                Spin { axis: pair.frame_dir(flight.spin.axis), ..flight.spin },
+            )
+        };
+        let ((travel, spin), (target_travel, target_spin)) =
+            (in_frame(self), escape.map_or(([0; 3], Spin::NONE), in_frame));
+        let motion = exact::sub_long(travel, target_travel);
+        let stroke =
+            Stroke { motion, length: root::long_length(motion), tolerance: pair.tolerance() };
+        let is_straight = spin.turns == Turns::ZERO && target_spin.turns == Turns::ZERO;
+        let mut best = None;
+        pair.all_query_pieces(&mut |query, query_slot| {
+            let mover = Moving::new(query, pair.query_origin(), travel, spin);
+            let start = self.reach_at(limit);
+            let mut visit = |target: Obstacle<'_>, target_slot| {
+                let latest = time_of(self.reach_at(limit));
+                let landing = match target {
+                    _ if is_straight => {
+                        narrow::sweep(query, target, &stroke, latest).map(|mut landing| {
+                            landing.gap.on_b = exact::add_long(
+                                landing.gap.on_b,
+                                landing.time.vector(target_travel),
+                            );
+                            landing
+                        })
+                    }
+                    Obstacle::Plane(normal) => {
+                        narrow::impact(&mover, Err(normal), stroke.tolerance, latest)
+                    }
+                    Obstacle::Piece(piece) => {
+                        let other = Moving::new(piece, [0; 3], target_travel, target_spin);
+                        narrow::impact(&mover, Ok(&other), stroke.tolerance, latest)
+                    }
+                };
+                if let Some(landing) =
+                    landing.filter(|landing| self.sweep.path.fraction(landing.time) <= limit)
+                {
+                    let impact = self.hit(
+                        &pair,
+                        &Pieces { query, query_slot, target, target_slot },
+                        &landing,
+                        escape,
+                    );
+                    limit = impact.fraction;
+                    impact.compete(&mut best);
+                }
+                Some(self.reach_at(limit))
+            };
+            // A target that spins may turn any of its pieces into the way.
+            let is_cast = target_spin.turns == Turns::ZERO && stroke.length < Real::MAX.fine();
+            let bounds = || match (is_cast, is_straight) {
+                (true, true) => query.bounds(),
+                (true, false) => self.any_turn_at(Vec3::from_fine(pair.query_origin())),
+                (false, _) => Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS)),
+            };
+            pair.all_along(&bounds, if is_cast { motion } else { [0; 3] }, start, &mut visit)
+        });
+        best
+    }
+
+    fn hit(
+        &self,
+        pair: &Pair,
+        pieces: &Pieces,
+        landing: &Landing,
+        escape: Option<&Flight<'_>>,
+    ) -> Impact<()> {
+        let (world, time) = (pair.world(), landing.time);
+        let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);
+        let normal = world.dir(landing.gap.normal);
+        Impact {
+            id: (),
+            fraction: self.sweep.path.fraction(time),
+            pose: self.pose(time, stop(time.vector(self.travel()), normal, landing.spare)),
+            target_pose: escape.map_or(pair.target.pose, |escape| {
+                escape.pose(time, stop(time.vector(escape.travel()), -normal, 0))
+            }),
+            depth: landing.depth(),
+            query_part: self.body().shape.piece_id(pieces.query_slot).part,
+            point: world.point(landing.gap.on_b),
+            normal,
+            part,
+            triangle,
+            material,
+            status: landing.status,
+        }
+    }
+}
+
+impl Placed<'_> {
+    /// When the flight first runs into this shape. Nothing tunnels, but with spin the time may be
+    /// early, and is then marked.
+    pub fn impact(&self, flight: &Flight<'_>) -> Option<Impact<()>> {
+        self.impact_within(flight, Unit::MAX)
+    }
+
+    /// The first impact, if its fraction is at most `limit`.
+    pub(crate) fn impact_within(&self, flight: &Flight<'_>, limit: Unit) -> Option<Impact<()>> {
+        flight.against(self, None, limit)
+    }
+}

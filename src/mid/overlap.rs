@@ -1,0 +1,74 @@
+//! Whether two shapes touch, and whether a shape holds a point.
+
+use super::pair::Pair;
+use super::pieces::Part;
+use super::{Body, Placed, Shape};
+use crate::convex::Core;
+use crate::math::exact::{self, I3};
+use crate::{Aabb, Pose, Real, Sphere, Vec3};
+
+impl Placed<'_> {
+    /// Whether the two touch or overlap. It is false if the gap is more than the promised error.
+    /// A mesh or a heightfield is only its surface.
+    #[inline]
+    pub fn overlaps(&self, body: &Body<'_>) -> bool {
+        let pair = Pair::new(self, body);
+        pair.with_sole_pieces(|pieces| pieces.target.touches(pieces.query)).unwrap_or_else(|| {
+            !pair.all_close(Real::ZERO, &mut |pieces| !pieces.target.touches(pieces.query))
+        })
+    }
+
+    /// The same for any other shape. Two planes never count as touching.
+    pub(crate) fn touches(&self, other: &Placed<'_>) -> bool {
+        match (Body::try_from(*self), Body::try_from(*other)) {
+            (_, Ok(body)) => self.overlaps(&body),
+            (Ok(body), _) => other.overlaps(&body),
+            _ => false,
+        }
+    }
+
+    /// Whether the point lies in the shape or on it.
+    ///
+    /// A mesh holds the points that it winds around, so it should be closed, with each shell's
+    /// triangles all facing out or all facing in. A heightfield holds what is under it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let is_surface = matches!(self.shape, Shape::Mesh(_) | Shape::Heightfield(_));
+        point.is_in_world()
+            && (self.overlaps(&Body::trusted(Sphere::POINT.into(), Pose::at(point)))
+                || (is_surface && self.winds_around(self.pose.inverse_transform_point(point))))
+    }
+
+    /// Whether the triangles straight above a point of the shape's own frame do not cancel.
+    fn winds_around(&self, point: Vec3) -> bool {
+        let mut winding = 0i32;
+        self.shape.all_overlapping(
+            &Aabb::new(point, Vec3 { y: Real::MAX, ..point }),
+            &mut |Part { convex, .. }| {
+                if let Core::Triangle(corners) = convex.core {
+                    winding +=
+                        crossing_above(corners.map(|corner| exact::sub(corner, point.to_bits())));
+                }
+                true
+            },
+        );
+        winding != 0
+    }
+}
+
+/// 1 or -1 by the triangle's facing if it passes above the origin, and otherwise 0.
+///
+/// The origin counts as moved a hair along X and far less along Z, so that it is under no edge:
+/// of two triangles that share one, exactly one is above it.
+fn crossing_above([a, b, c]: [I3; 3]) -> i32 {
+    let side = |from: I3, to: I3| {
+        let signs = [
+            exact::cross(from, to)[1],
+            i64::from(to[2]) - i64::from(from[2]),
+            i64::from(from[0]) - i64::from(to[0]),
+        ];
+        signs.into_iter().find(|&sign| sign != 0).unwrap_or(0).signum() as i32
+    };
+    let facing = side(a, b);
+    let is_above = exact::dot_wide(exact::cross(a, b), c).signum() as i32 == facing;
+    if side(b, c) == facing && side(c, a) == facing && is_above { facing } else { 0 }
+}

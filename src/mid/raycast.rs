@@ -1,0 +1,228 @@
+//! A ray against one placed shape.
+//!
+//! Each end moves into the shape's frame once, on its own, so two rays that share an end still do
+//! there, and every triangle of a mesh sees the same segment.
+
+use super::found::Collector;
+use super::pair::CULL_MARGIN;
+use super::pieces::{Part, PieceId};
+use super::{Found, Placed, Ray, RayHit, Shape};
+use crate::convex::{Convex, Core};
+use crate::math::exact::{self, I3};
+use crate::math::time::Time;
+use crate::narrow::{self, Crossing, Entry, Placement};
+use crate::spatial::{Cast, Reach};
+use crate::{Dir, Real, Rotation, Status, Vec3};
+
+/// Where the ray meets a piece, before the work of a full hit is spent on it.
+#[derive(Clone, Copy)]
+struct Meeting {
+    time: Time,
+    slot: u32,
+    with: Piece,
+}
+
+#[derive(Clone, Copy)]
+enum Piece {
+    /// With the corners, and the rotation that takes them to the shape's own frame.
+    Triangle(Crossing, [I3; 3], Rotation),
+    /// The normal is in the shape's own frame.
+    Solid(Entry),
+}
+
+/// A ray in a shape's own frame.
+struct Local<'r> {
+    ray: &'r Ray,
+    shape: &'r Shape<'r>,
+    turn: Placement,
+    from: I3,
+    to: I3,
+}
+
+impl Placed<'_> {
+    /// The ray's first hit.
+    #[inline]
+    pub fn raycast(&self, ray: &Ray) -> Option<RayHit<()>> {
+        self.raycast_within(ray, Real::MAX)
+    }
+
+    /// Whether the ray hits at all. It is quicker than finding where.
+    pub fn raycast_any(&self, ray: &Ray) -> bool {
+        let mut any = false;
+        Local::new(self, ray).walk(Reach::ALL, &mut |_| {
+            any = true;
+            None
+        });
+        any
+    }
+
+    /// The ray's first hit on each piece.
+    pub fn raycast_all<'b>(&self, ray: &Ray, hits: &'b mut [RayHit<()>]) -> Found<'b, RayHit<()>> {
+        let mut hits = Collector::new(hits);
+        self.each_ray_hit(ray, &mut |hit| hits.push(hit));
+        hits.finish()
+    }
+
+    /// The first hit, if its distance is at most `limit`.
+    pub(crate) fn raycast_within(&self, ray: &Ray, mut limit: Real) -> Option<RayHit<()>> {
+        let local = Local::new(self, ray);
+        let mut best: Option<Meeting> = None;
+        local.walk(ray.reach_at(limit), &mut |meeting| {
+            let distance = ray.path.distance(meeting.time);
+            let number = |meeting: &Meeting| self.shape.piece_id(meeting.slot).number();
+            if distance < limit
+                || (distance == limit
+                    && best.as_ref().is_none_or(|best| number(meeting) < number(best)))
+            {
+                (best, limit) = (Some(*meeting), distance);
+            }
+            Some(ray.reach_at(limit))
+        });
+        best.map(|meeting| local.hit(&meeting))
+    }
+
+    /// The first hit on each piece, in any order.
+    pub(crate) fn each_ray_hit(&self, ray: &Ray, visit: &mut dyn FnMut(RayHit<()>)) {
+        let local = Local::new(self, ray);
+        local.walk(Reach::ALL, &mut |meeting| {
+            visit(local.hit(meeting));
+            Some(Reach::ALL)
+        });
+    }
+}
+
+impl<'r> Local<'r> {
+    #[inline(always)]
+    fn new(placed: &'r Placed<'r>, ray: &'r Ray) -> Self {
+        let is_round = matches!(placed.shape, Shape::Sphere(_));
+        let turn = if is_round {
+            Placement::IDENTITY
+        } else {
+            Placement::new([0; 3], placed.pose.rotation)
+        };
+        let local = |end: Vec3| turn.own_vector(end.steps_from(placed.pose.position));
+        Self { ray, shape: &placed.shape, from: local(ray.path.from), to: local(ray.path.to), turn }
+    }
+
+    /// Visits each piece that the ray meets, at least those within the reach that the visitor last gave.
+    #[inline]
+    fn walk(&self, mut reach: Reach, visit: &mut dyn FnMut(&Meeting) -> Option<Reach>) {
+        if self.ray.is_empty {
+            return;
+        }
+        let mut cast = Cast::segment(Vec3::from_bits(self.from), Vec3::from_bits(self.to));
+        let (start, span) = (reach, exact::sub(self.to, self.from));
+        let mut offer = |meeting: Option<Meeting>| {
+            if let Some(meeting) = &meeting {
+                reach = visit(meeting)?;
+            }
+            Some(reach)
+        };
+        let triangle = |([a, b, c], slot): ([Vec3; 3], u32)| {
+            offer(self.triangle(self.from, span, [a.to_bits(), b.to_bits(), c.to_bits()], slot))
+        };
+        match self.shape {
+            Shape::Mesh(mesh) => mesh.cast(&cast, start, triangle),
+            Shape::Heightfield(field) => field.cast(&cast, start, triangle),
+            Shape::Plane(plane) => {
+                _ = offer(self.solid(
+                    narrow::ray_enters_plane(self.from, self.to, plane.normal()),
+                    span,
+                    0,
+                ))
+            }
+            shape => match shape.convex() {
+                Some(convex) => _ = offer(self.convex(self.from, self.to, &convex, 0)),
+                None => {
+                    cast.extent = Vec3::splat(CULL_MARGIN);
+                    shape.walk_cast(&cast, start, &mut |part| {
+                        offer(self.part(part)).map(|reach| reach.0)
+                    });
+                }
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn triangle(&self, from: I3, span: I3, corners: [I3; 3], slot: u32) -> Option<Meeting> {
+        let crossing = narrow::ray_crosses(from, span, corners)?;
+        let with = Piece::Triangle(crossing, corners, Rotation::IDENTITY);
+        (!(crossing.back_face && self.ray.skips_back_faces)).then_some(Meeting {
+            time: crossing.time,
+            slot,
+            with,
+        })
+    }
+
+    #[inline]
+    fn solid(&self, entry: Option<Entry>, span: I3, slot: u32) -> Option<Meeting> {
+        let entry = entry?;
+        let is_leaving = || {
+            entry.status == Status::StartedInside
+                || (entry.time == Time::START && exact::dot(span, entry.normal.to_bits()) > 0)
+        };
+        (!(self.ray.skips_back_faces && is_leaving())).then_some(Meeting {
+            time: entry.time,
+            slot,
+            with: Piece::Solid(entry),
+        })
+    }
+
+    #[inline]
+    fn convex(&self, from: I3, to: I3, convex: &Convex, slot: u32) -> Option<Meeting> {
+        match *convex {
+            Convex { core: Core::Triangle(corners), radius: 0 } => {
+                self.triangle(from, exact::sub(to, from), corners, slot)
+            }
+            _ => self.solid(narrow::ray_enters(from, to, convex), exact::sub(to, from), slot),
+        }
+    }
+
+    fn part(&self, part: &Part) -> Option<Meeting> {
+        let turn = Placement::new([0; 3], part.pose.rotation);
+        let local = |end: I3| turn.own_vector(exact::sub(end, part.pose.position.to_bits()));
+        let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, part.slot)?;
+        match &mut meeting.with {
+            Piece::Triangle(_, _, rotation) => *rotation = part.pose.rotation,
+            Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
+        }
+        Some(meeting)
+    }
+
+    #[inline]
+    fn hit(&self, meeting: &Meeting) -> RayHit<()> {
+        let (path, time) = (&self.ray.path, meeting.time);
+        let PieceId { part, triangle, material } = self.shape.piece_id(meeting.slot);
+        let point = path.from + Vec3::from_fine(time.vector(exact::to_fine(path.span())));
+        let hit = RayHit {
+            distance: path.distance(time),
+            fraction: path.fraction(time),
+            point,
+            part,
+            triangle,
+            material,
+            ..RayHit::BLANK
+        };
+        match &meeting.with {
+            Piece::Solid(entry) => {
+                RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
+            }
+            Piece::Triangle(crossing, [a, b, c], rotation) => {
+                let front = Dir::from_long(exact::cross(exact::sub(*b, *a), exact::sub(*c, *a)));
+                let normal = match front
+                    .map(|front| self.turn.dir(Placement::new([0; 3], *rotation).dir(front)))
+                {
+                    Some(front) if crossing.back_face => -front,
+                    Some(front) => front,
+                    None => Dir::from_lattice(exact::neg(path.span())).unwrap_or(Dir::Y),
+                };
+                RayHit {
+                    normal,
+                    barycentrics: Some(crossing.barycentrics()),
+                    back_face: crossing.back_face,
+                    ..hit
+                }
+            }
+        }
+    }
+}

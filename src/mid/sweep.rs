@@ -1,0 +1,248 @@
+//! A shape that moves in a straight line against one placed shape.
+
+use super::found::{Collector, Ranked};
+use super::pair::{self, Pair, Pieces};
+use super::path::{Path, time_of};
+use super::{Body, Found, PieceId, Placed, Shape, SweepHit};
+use crate::math::exact::{self, L3};
+use crate::math::time::Time;
+use crate::narrow::{self, Landing, Obstacle, Stroke};
+use crate::spatial::{Cast, Reach};
+use crate::{Aabb, Dir, Error, Pose, Real, Status, Vec3};
+
+/// A body and the straight motion that it is to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Sweep<'a> {
+    body: Body<'a>,
+    pub(super) path: Path,
+    skips_back_faces: bool,
+    skips_started_inside: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// `body` moving by `motion`, or by as much of it as keeps the body in the world. Fractions
+    /// are of the motion that was given.
+    ///
+    /// # Errors
+    /// [`Error::NotAMover`] for a mesh or a heightfield.
+    #[inline]
+    pub fn new(body: Body<'a>, motion: Vec3) -> Result<Self, Error> {
+        Self::keeping(body, motion, |position| {
+            Placed::trusted(body.shape, Pose { position, ..body.pose }).is_in_world()
+        })
+    }
+
+    /// The same, for as much of the motion as keeps the position `allowed`. The start is.
+    #[inline]
+    pub(super) fn keeping(
+        body: Body<'a>,
+        motion: Vec3,
+        allowed: impl Fn(Vec3) -> bool,
+    ) -> Result<Self, Error> {
+        if let Shape::Mesh(_) | Shape::Heightfield(_) = body.shape {
+            return Err(Error::NotAMover);
+        }
+        let from = body.pose.position;
+        let path = if allowed(from + motion) {
+            Path::whole(from, from + motion)
+        } else {
+            shortened(from, motion, &allowed)
+        };
+        Ok(Self { body, path, skips_back_faces: false, skips_started_inside: false })
+    }
+
+    /// The same sweep, passing through triangles whose front looks the way that it moves.
+    #[must_use]
+    pub const fn skip_back_faces(mut self) -> Self {
+        self.skips_back_faces = true;
+        self
+    }
+
+    /// The same sweep, passing through pieces that it starts inside.
+    #[must_use]
+    pub const fn skip_started_inside(mut self) -> Self {
+        self.skips_started_inside = true;
+        self
+    }
+
+    /// The body at its start.
+    pub const fn body(&self) -> &Body<'a> {
+        &self.body
+    }
+
+    /// Where the body ends if it hits nothing.
+    pub const fn end(&self) -> Vec3 {
+        self.path.to
+    }
+
+    /// A cast in the world that meets the box of anything that the sweep hits.
+    #[inline]
+    pub(crate) fn probe(&self) -> Cast {
+        pair::cast(&self.body.bounds().unwrap_or(Aabb::EMPTY), Vec3::from_bits(self.path.span()))
+    }
+
+    /// How far along the probe hits of at most this distance can lie.
+    #[inline]
+    pub(crate) fn reach_at(&self, distance: Real) -> Reach {
+        self.path.reach_at(distance)
+    }
+
+    /// Visits each piece's hit, at least those within the distance that the visitor last gave.
+    fn walk(
+        &self,
+        target: &Placed<'_>,
+        limit: Real,
+        visit: &mut dyn FnMut(&Pair, &Pieces, &Landing) -> Option<Real>,
+    ) {
+        let pair = Pair::new(target, &self.body);
+        let motion = pair.frame_offset(self.path.span());
+        let stroke = Stroke { motion, length: self.path.length, tolerance: pair.tolerance() };
+        let mut reach = self.reach_at(limit);
+        pair.all_query_pieces(&mut |query, query_slot| {
+            let start = reach;
+            pair.all_along(&|| query.bounds(), motion, start, &mut |target, target_slot| {
+                if !(self.skips_back_faces && target.faces_along(motion))
+                    && let Some(landing) = narrow::sweep(query, target, &stroke, time_of(reach))
+                    && !(self.skips_started_inside && landing.status == Status::StartedInside)
+                {
+                    reach = self.reach_at(visit(
+                        &pair,
+                        &Pieces { query, query_slot, target, target_slot },
+                        &landing,
+                    )?);
+                }
+                Some(reach)
+            })
+        });
+    }
+
+    fn hit(&self, pair: &Pair, pieces: &Pieces, landing: &Landing) -> SweepHit<()> {
+        let (world, gap) = (pair.world(), &landing.gap);
+        let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);
+        let (travelled, normal) =
+            (landing.time.vector(exact::to_fine(self.path.span())), world.dir(gap.normal));
+        let mut hit = SweepHit {
+            distance: self.path.distance(landing.time),
+            fraction: self.path.fraction(landing.time),
+            position: self.path.from + stop(travelled, normal, landing.spare),
+            depth: landing.depth(),
+            point: world.point(gap.on_b),
+            normal,
+            surface_normal: normal,
+            query_part: self.body.shape.piece_id(pieces.query_slot).part,
+            part,
+            triangle,
+            material,
+            status: landing.status,
+            ..SweepHit::BLANK
+        };
+        if let Obstacle::Piece(piece) = pieces.target {
+            let (mut normal, face) = (gap.normal, piece.facing(gap.normal));
+            if triangle.is_some() && normal != face {
+                let inner = pair.target.shape.inner_edges(pieces.target_slot);
+                normal = narrow::landing_normal(
+                    pieces.query,
+                    piece,
+                    inner,
+                    pair.frame_offset(self.path.span()),
+                    landing,
+                );
+            }
+            let face = if normal == gap.normal { face } else { normal };
+            (hit.normal, hit.surface_normal) = (world.dir(normal), world.dir(face));
+            hit.barycentrics = piece.barycentrics(gap.on_b);
+            hit.back_face =
+                pieces.target.faces_along(exact::neg_long(exact::widen(face.to_bits())));
+        }
+        hit
+    }
+}
+
+/// The allowed positions are a convex set, so halving finds where the motion leaves it.
+#[cold]
+fn shortened(from: Vec3, motion: Vec3, allowed: &dyn Fn(Vec3) -> bool) -> Path {
+    let mut kept = Time::START;
+    for bit in (Time::BITS - 33..Time::BITS).rev() {
+        let time = Time(kept.0 + (1 << bit));
+        if allowed(
+            from + Vec3::from_bits(
+                time.vector(exact::widen(motion.to_bits())).map(exact::saturate),
+            ),
+        ) {
+            kept = time;
+        }
+    }
+    Path::part(exact::widen(from.to_bits()), exact::widen(motion.to_bits()), [Time::START, kept])
+}
+
+/// A lattice offset within a step of `ideal` on each axis, and at most `spare` behind it along
+/// `normal` if there is one. A mover that has not moved stays put.
+pub(super) fn stop(ideal: L3, normal: Dir, spare: i64) -> Vec3 {
+    let (mut offset, outward) = (exact::to_lattice(ideal), normal.to_bits());
+    // Turning the frame to the world's axes may have cost a few fine units.
+    let spare = spare - if normal.is_axis() { 0 } else { 16 };
+    for _ in 0..3 {
+        let error = exact::sub_long(exact::to_fine(offset), ideal);
+        if spare + exact::along(error, outward) >= 0 {
+            break;
+        }
+        let inward =
+            (0..3).filter(|&axis| error[axis].signum() * i64::from(outward[axis].signum()) < 0);
+        if let Some(axis) = inward.max_by_key(|&axis| outward[axis].abs()) {
+            offset[axis] += outward[axis].signum();
+        }
+    }
+    Vec3::from_bits(offset)
+}
+
+impl Placed<'_> {
+    /// Where the sweep first stops.
+    #[inline]
+    pub fn sweep(&self, sweep: &Sweep<'_>) -> Option<SweepHit<()>> {
+        self.sweep_within(sweep, Real::MAX)
+    }
+
+    /// Whether the sweep hits at all.
+    pub fn sweep_any(&self, sweep: &Sweep<'_>) -> bool {
+        let mut any = false;
+        sweep.walk(self, Real::MAX, &mut |_, _, _| {
+            any = true;
+            None
+        });
+        any
+    }
+
+    /// Where each piece alone would stop the sweep.
+    pub fn sweep_all<'b>(
+        &self,
+        sweep: &Sweep<'_>,
+        hits: &'b mut [SweepHit<()>],
+    ) -> Found<'b, SweepHit<()>> {
+        let mut hits = Collector::new(hits);
+        self.each_sweep_hit(sweep, &mut |hit| hits.push(hit));
+        hits.finish()
+    }
+
+    /// The first hit, if its distance is at most `limit`.
+    pub(crate) fn sweep_within(&self, sweep: &Sweep<'_>, mut limit: Real) -> Option<SweepHit<()>> {
+        let mut best = None;
+        sweep.walk(self, limit, &mut |pair, pieces, landing| {
+            let distance = sweep.path.distance(landing.time);
+            if distance <= limit {
+                limit = distance;
+                sweep.hit(pair, pieces, landing).compete(&mut best);
+            }
+            Some(limit)
+        });
+        best
+    }
+
+    /// The hit on each piece, in any order.
+    pub(crate) fn each_sweep_hit(&self, sweep: &Sweep<'_>, visit: &mut dyn FnMut(SweepHit<()>)) {
+        sweep.walk(self, Real::MAX, &mut |pair, pieces, landing| {
+            visit(sweep.hit(pair, pieces, landing));
+            Some(Real::MAX)
+        });
+    }
+}

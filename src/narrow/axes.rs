@@ -1,0 +1,131 @@
+//! The depth of two overlapping polytopes, by trying every axis that can be the least.
+//!
+//! Those are the face normals of each and the cross products of their edges. Each axis is measured
+//! against the whole of both cores, so a wrong or ill-conditioned one can only lose. It takes
+//! constant memory, however large the hulls.
+
+use super::Piece;
+use super::difference::Difference;
+use crate::convex::Core;
+use crate::math::exact::{self, I3, cross, dot};
+use crate::{Dir, Hull};
+
+/// The best axis so far, and the signed gap between the cores along it.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) normal: Dir,
+    pub(super) gap: i64,
+}
+
+impl Axis {
+    pub(super) fn measured(difference: &Difference, normal: Dir) -> Self {
+        let lowest = difference.lowest(normal.to_bits());
+        Self { normal, gap: normal.measure(exact::sub_long(lowest.on_a, lowest.on_b)) }
+    }
+}
+
+struct Contest<'d> {
+    difference: &'d Difference<'d>,
+    best: Option<Axis>,
+}
+
+impl Contest<'_> {
+    /// An axis must win by more than rounding, so that faces keep their ties against edges.
+    fn enter(&mut self, normal: Dir) {
+        let axis = Axis::measured(self.difference, normal);
+        if self.best.is_none_or(|best| axis.gap > best.gap + self.difference.noise() / 4) {
+            self.best = Some(axis);
+        }
+    }
+
+    fn enter_both_ways(&mut self, normal: Dir) {
+        self.enter(normal);
+        self.enter(-normal);
+    }
+}
+
+/// The axis of least depth.
+#[inline(never)]
+pub(super) fn least_depth(difference: &Difference) -> Axis {
+    let (a, b) = (difference.a, difference.b);
+    let mut contest = Contest { difference, best: None };
+    each_face(b, |normal| contest.enter(normal));
+    each_face(a, |normal| contest.enter(-normal));
+    let mut some_edge = None;
+    each_edge(a, None, |edge_a, faces_a| {
+        some_edge = Some(edge_a);
+        each_edge(b, Some(edge_a), |edge_b, _| {
+            if faces_a.is_none_or(|faces| straddles(faces, edge_b))
+                && let Some(normal) = Dir::from_long(cross(edge_a, edge_b))
+            {
+                contest.enter_both_ways(normal);
+            }
+        });
+    });
+    contest.best.unwrap_or_else(|| {
+        // The difference is a point or a segment, and any direction across it has no depth.
+        each_edge(b, None, |edge, _| some_edge = Some(edge));
+        Axis::measured(
+            difference,
+            some_edge.and_then(Dir::from_lattice).map_or(Dir::Y, Dir::perpendicular),
+        )
+    })
+}
+
+/// Whether some normal between those of an edge's two faces is at a right angle to `direction`.
+fn straddles([left, right]: [I3; 2], direction: I3) -> bool {
+    dot(left, direction).signum() * dot(right, direction).signum() <= 0
+}
+
+/// The outward normal of each face.
+pub(super) fn each_face(piece: &Piece, mut visit: impl FnMut(Dir)) {
+    let mut both_ways = |normal: Dir| {
+        visit(normal);
+        visit(-normal);
+    };
+    match &piece.core {
+        Core::Cuboid(_) => [Dir::Y, Dir::X, Dir::Z]
+            .into_iter()
+            .for_each(|axis| both_ways(piece.placement.dir(axis))),
+        Core::Triangle(_) => piece.front().into_iter().for_each(both_ways),
+        Core::Hull(hull) => (0..hull.face_count())
+            .for_each(|face| visit(piece.placement.dir(hull.face_normal(face)))),
+        _ => {}
+    }
+}
+
+/// The direction of each edge, and for a hull the normals beside it. Given another core's edge as
+/// `across`, a hull's edges that cannot form a face with it are left out.
+fn each_edge(piece: &Piece, across: Option<I3>, mut visit: impl FnMut(I3, Option<[I3; 2]>)) {
+    let placement = &piece.placement;
+    let mut edge = |from: I3, to: I3, faces: Option<[I3; 2]>| {
+        if from != to {
+            let direction = placement.vector(exact::fit(exact::widen(exact::sub(to, from))));
+            visit(direction, faces.map(|faces| faces.map(|normal| placement.vector(normal))));
+        }
+    };
+    match &piece.core {
+        Core::Segment(_) => edge([0; 3], [0, 1, 0], None),
+        Core::Cuboid(_) => {
+            [[1, 0, 0], [0, 1, 0], [0, 0, 1]].into_iter().for_each(|axis| edge([0; 3], axis, None))
+        }
+        Core::Triangle([a, b, c]) => {
+            [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| edge(*from, *to, None))
+        }
+        Core::Hull(hull) => {
+            let across = across.map(|direction| placement.own_vector(direction));
+            for index in 0..hull.edge_count() {
+                let ([from, to], faces) = hull.edge(index);
+                let faces = normals(hull, faces);
+                if faces.zip(across).is_none_or(|(faces, across)| straddles(faces, across)) {
+                    edge(hull.vertex(from).to_bits(), hull.vertex(to).to_bits(), faces);
+                }
+            }
+        }
+        Core::Point | Core::Curved(_) => {}
+    }
+}
+
+fn normals(hull: &Hull, faces: [u32; 2]) -> Option<[I3; 2]> {
+    (hull.face_count() > 0).then(|| faces.map(|face| hull.face_normal(face).to_bits()))
+}

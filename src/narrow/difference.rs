@@ -1,0 +1,145 @@
+//! The Minkowski difference of two cores, on a lattice that just holds it.
+//!
+//! The lattice's unit is a power of two chosen for the pair, so that every point is shorter than
+//! 2^30 units. Edges then fit `i32`, their cross products `i64`, and degree four `i128`, so every
+//! decision about those points is exact. Metre-sized shapes get about 12 bits below the step;
+//! only pairs that span half the world get a unit of 2 steps.
+
+use super::Piece;
+use crate::math::exact::{self, I3, L3, STEP};
+use crate::math::root;
+
+/// No two points of the world are this far apart.
+const WORLD_SPAN: i64 = (1 << (31 + exact::FINE)) - 1;
+
+/// A point of the difference with the two points that made it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Vertex {
+    pub(super) point: I3,
+    pub(super) on_a: L3,
+    pub(super) on_b: L3,
+}
+
+/// All points `p - q` with `p` in `a`'s core and `q` in `b`'s.
+#[derive(Clone, Copy)]
+pub(super) struct Difference<'p> {
+    pub(super) a: &'p Piece<'p>,
+    pub(super) b: &'p Piece<'p>,
+    /// `a` is moved by this.
+    offset: L3,
+    /// `a` is then drawn out by this, into the volume that it sweeps.
+    stroke: Option<L3>,
+    /// The middle of the difference before the offset.
+    middle: L3,
+    /// How far the difference reaches from its middle, without the stroke.
+    pub(super) size: i64,
+    /// A lattice unit is this power of two of a fine length.
+    shift: u32,
+}
+
+impl<'p> Difference<'p> {
+    #[inline]
+    pub(super) fn new(a: &'p Piece<'p>, b: &'p Piece<'p>) -> Self {
+        let (ball_a, ball_b) = (a.ball(), b.ball());
+        let middle = exact::sub_long(ball_a.center, ball_b.center);
+        let size = ball_a.radius + ball_b.radius;
+        Self { a, b, offset: [0; 3], stroke: None, middle, size, shift: 0 }.scaled(WORLD_SPAN)
+    }
+
+    /// With `a` moved by `offset` from where it was given, and still in the world.
+    #[inline]
+    pub(super) fn moved(&self, offset: L3) -> Self {
+        Self { offset, ..*self }.scaled(WORLD_SPAN)
+    }
+
+    /// With `a` moved by `pull` more, which may take it out of the world.
+    pub(super) fn pulled(&self, pull: L3) -> Self {
+        self.nudged(pull).scaled(i64::MAX)
+    }
+
+    /// With `a` replaced by all that it passes through from offset `from` to offset `to`.
+    #[inline]
+    pub(super) fn swept(&self, from: L3, to: L3) -> Self {
+        Self { offset: from, stroke: Some(exact::sub_long(to, from)), ..*self }.scaled(WORLD_SPAN)
+    }
+
+    /// Moved by a few steps more, on the same lattice.
+    #[inline]
+    pub(super) fn nudged(&self, nudge: L3) -> Self {
+        Self { offset: exact::add_long(self.offset, nudge), ..*self }
+    }
+
+    #[inline(always)]
+    fn scaled(mut self, most: i64) -> Self {
+        let start = self.center();
+        let mut away = root::length_bound(start);
+        if let Some(stroke) = self.stroke {
+            // The 16 steps are room for a nudge.
+            away = away.max(root::length_bound(exact::add_long(start, stroke))) + 16 * STEP;
+        }
+        let span = (away + self.size + (self.size >> 20) + 64).min(most);
+        self.shift = (64 - span.leading_zeros()).saturating_sub(30).max(4);
+        self
+    }
+
+    /// About the middle of the difference, at the stroke's start.
+    #[inline(always)]
+    pub(super) fn center(&self) -> L3 {
+        exact::add_long(self.middle, self.offset)
+    }
+
+    /// A first direction from `b` toward `a`.
+    #[inline(always)]
+    pub(super) fn guess(&self) -> L3 {
+        let center = match self.stroke {
+            Some([x, y, z]) => exact::add_long(self.center(), [x / 2, y / 2, z / 2]),
+            None => self.center(),
+        };
+        if center == [0; 3] { [0, 1, 0] } else { center }
+    }
+
+    /// The vertex that lies farthest *against* `direction`: the one that tells how well it separates.
+    #[inline]
+    pub(super) fn lowest(&self, direction: I3) -> Vertex {
+        let mut on_a = exact::add_long(self.a.support(exact::neg(direction)), self.offset);
+        if let Some(stroke) = self.stroke
+            && exact::dot_wide(stroke, direction) < 0
+        {
+            on_a = exact::add_long(on_a, stroke);
+        }
+        let on_b = self.b.support(direction);
+        let [x, y, z] = exact::sub_long(on_a, on_b);
+        let round = |value: i64| exact::round_shift(value, self.shift) as i32;
+        Vertex { point: [round(x), round(y), round(z)], on_a, on_b }
+    }
+
+    /// A fine length in lattice units, rounded down and held to what a point can reach.
+    #[inline(always)]
+    pub(super) fn to_units(self, length: i64) -> i64 {
+        (length >> self.shift).clamp(-1 << 31, (1 << 31) - 1)
+    }
+
+    /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
+    #[inline(always)]
+    pub(super) fn noise(&self) -> i64 {
+        (1 << self.shift) + ((3 * self.size) >> 30)
+    }
+
+    /// The gain, in lattice units, below which a search stops.
+    #[inline(always)]
+    pub(super) fn tolerance(&self) -> i64 {
+        // On a curve the lattice's own roughness would pass for progress.
+        self.to_units(STEP / 128) + i64::from(self.is_curved())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_curved(&self) -> bool {
+        self.a.is_curved() || self.b.is_curved()
+    }
+
+    /// Both radii.
+    #[inline(always)]
+    pub(super) fn radius(&self) -> i64 {
+        self.a.radius + self.b.radius
+    }
+}

@@ -1,0 +1,93 @@
+//! The flat part of a core that looks most nearly in a direction, as a small polygon.
+
+use heapless::Vec;
+
+use super::Piece;
+use crate::Hull;
+use crate::convex::{Core, Curved};
+use crate::math::exact::{self, I3, L3, dot};
+
+/// A larger face is stood in for by this many of its corners, and a disc by an octagon.
+pub(super) const MAX_CORNERS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    pub(super) point: L3,
+    /// The same for this point of the shape wherever the shape is.
+    pub(super) name: u32,
+}
+
+/// A point, a segment or a convex polygon, in order.
+pub(super) type Face = Vec<Corner, MAX_CORNERS, u8>;
+
+pub(super) fn face_toward(piece: &Piece, direction: I3) -> Face {
+    let placement = &piece.placement;
+    let direction = placement.own_vector(direction);
+    let mut face = Face::new();
+    let mut push = |point: L3, name: u32| _ = face.push(Corner { point, name });
+    let mut corner = |point: I3, name: u32| push(placement.point(point), name);
+    match &piece.core {
+        Core::Point => corner([0; 3], 0),
+        Core::Segment(half_height) => {
+            corner([0, -half_height, 0], 0);
+            corner([0, *half_height, 0], 1);
+        }
+        Core::Triangle(points) => {
+            points.iter().zip(0..).for_each(|(&point, name)| corner(point, name))
+        }
+        Core::Cuboid(half_extents) => {
+            let axis = [0, 2].into_iter().fold(1, |best, axis| {
+                if direction[axis].abs() > direction[best].abs() { axis } else { best }
+            });
+            for (first, second) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
+                // Bit `i` of a corner's name is set when it is on the negative side of axis `i`.
+                let name = u32::from(direction[axis] < 0) << axis
+                    | first << ((axis + 1) % 3)
+                    | second << ((axis + 2) % 3);
+                corner(
+                    [0, 1, 2].map(|i| {
+                        if name & (1 << i) == 0 { half_extents[i] } else { -half_extents[i] }
+                    }),
+                    name,
+                );
+            }
+        }
+        Core::Hull(hull) => {
+            hull_face(hull, direction, |vertex| corner(hull.vertex(vertex).to_bits(), vertex))
+        }
+        Core::Curved(curved) => {
+            curved_face(curved, direction, |point, name| push(placement.fine_point(point), name))
+        }
+    }
+    face
+}
+
+fn hull_face(hull: &Hull, direction: I3, mut vertex: impl FnMut(u32)) {
+    let Some(face) =
+        (0..hull.face_count()).max_by_key(|&face| dot(hull.face_normal(face).to_bits(), direction))
+    else {
+        return (0..hull.vertex_count().min(2)).for_each(vertex);
+    };
+    let len = u64::from(hull.face_len(face));
+    let kept = len.min(MAX_CORNERS as u64);
+    (0..kept).for_each(|index| vertex(hull.face_vertex(face, (index * len / kept) as u32)));
+}
+
+fn curved_face(curved: &Curved, direction: I3, mut corner: impl FnMut(L3, u32)) {
+    const ONE: i32 = 1 << exact::UNIT_BITS;
+    const DIAGONAL: i32 = (1u64 << 59).isqrt() as i32;
+    const COSINES: [i32; 8] = [ONE, DIAGONAL, 0, -DIAGONAL, -ONE, -DIAGONAL, 0, DIAGONAL];
+    let radial = Curved::radial(exact::widen(direction));
+    let [out, up] = curved.side_normal();
+    let toward_side = (dot(direction, radial) >> exact::UNIT_BITS) * i64::from(out)
+        + exact::mul(direction[1], up);
+    let top = direction[1] > 0;
+    if (top && curved.pointed) || toward_side >= exact::mul(direction[1].abs(), ONE) {
+        corner(curved.rim(radial, false), 16);
+        corner(curved.rim(radial, true), 17);
+    } else {
+        for (index, name) in (0..8).zip(8 * u32::from(top)..) {
+            corner(curved.rim([COSINES[index], 0, COSINES[(index + 6) % 8]], top), name);
+        }
+    }
+}

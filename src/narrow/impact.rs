@@ -1,0 +1,133 @@
+//! The time of impact of two pieces that travel and spin, by conservative advancement.
+//!
+//! Along a fixed normal `n`, no point of a core at most `arm` from its spin axis moves faster than
+//! its travel along `n` plus `arm * |spin × n|`. So the gap along `n` bounds a time before which
+//! nothing can touch. A shape that spins flat on a floor has no such speed, and costs one round.
+
+use super::sweep::{self, Landing, Tolerance};
+use super::{Obstacle, Piece, Placement};
+use crate::math::basis::Basis;
+use crate::math::exact::{self, L3, STEP, UNIT_BITS};
+use crate::math::root;
+use crate::math::time::Time;
+use crate::{Dir, Rotation, Status, Turns};
+
+/// Each round closes the gap by the true speed's share of the bound. This many reach a step from
+/// across the world when that share is a twentieth.
+const MAX_ROUNDS: u32 = 512;
+
+/// A constant spin about a fixed direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Spin {
+    pub(crate) axis: Dir,
+    /// Over the whole motion. At most 1,024.
+    pub(crate) turns: Turns,
+}
+
+impl Spin {
+    pub(crate) const NONE: Self = Self { axis: Dir::Y, turns: Turns::ZERO };
+
+    pub(crate) fn at(&self, time: Time) -> Rotation {
+        Rotation::from_axis_angle(
+            self.axis,
+            Turns::from_bits(time.length(self.turns.to_bits())).wrap(),
+        )
+    }
+}
+
+/// A piece with the motion of the body that it is part of, all in the working frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Moving<'p> {
+    piece: &'p Piece<'p>,
+    pivot: L3,
+    travel: L3,
+    spin: Spin,
+    /// The longest arc that a point of the core runs.
+    arc: i64,
+}
+
+impl<'p> Moving<'p> {
+    pub(crate) fn new(piece: &'p Piece<'p>, pivot: L3, travel: L3, spin: Spin) -> Self {
+        let ball = piece.ball();
+        let offset = exact::sub_long(ball.center, pivot);
+        let aside = exact::sub_long(
+            offset,
+            exact::stretch(spin.axis.to_bits(), exact::along(offset, spin.axis.to_bits())),
+        );
+        let own_origin = root::long_length(exact::sub_long(piece.placement.origin, pivot));
+        let own_reach = root::fine_root(piece.core.reach_squared());
+        let arm = (root::long_length(aside) + ball.radius).min(own_origin + own_reach);
+        // Bits: the arm is below 2^48 and the angle below 2^13 radians.
+        let arc = exact::round_shift_wide(
+            exact::mul_long(arm, spin.turns.abs().to_radians().to_bits()),
+            32,
+        );
+        Self { piece, pivot, travel, spin, arc }
+    }
+
+    fn at(&self, time: Time) -> Piece<'p> {
+        if self.arc == 0 || time == Time::START {
+            return self.piece.shifted(time.vector(self.travel));
+        }
+        let (turn, start) = (Basis::new(self.spin.at(time)), &self.piece.placement);
+        let basis = Basis { rows: [0, 1, 2].map(|axis| turn.turn(start.axis(axis))) }.inverse();
+        let origin =
+            exact::add_long(self.pivot, turn.turn_fine(exact::sub_long(start.origin, self.pivot)));
+        Piece { placement: Placement { basis: Some(basis), origin }, ..*self.piece }
+            .shifted(time.vector(self.travel))
+    }
+
+    /// The most that any point advances along `direction` over the whole motion.
+    fn speed_along(&self, direction: Dir) -> i64 {
+        let sine = (root::long_length(exact::cross(self.spin.axis.to_bits(), direction.to_bits()))
+            >> UNIT_BITS)
+            + 2;
+        direction.measure(self.travel)
+            + exact::round_shift_wide(exact::mul_long(self.arc, sine), UNIT_BITS)
+    }
+}
+
+/// When `a` first runs into `b`, or else into the half-space behind `plane`. It may be `None` if
+/// that is after `limit`, and is otherwise the same whatever `limit` is.
+pub(crate) fn impact(
+    a: &Moving,
+    b: Result<&Moving, Dir>,
+    tolerance: Tolerance,
+    limit: Time,
+) -> Option<Landing> {
+    let (thin, slop) = (tolerance.is_thin(a.piece), tolerance.slop());
+    let mut time = Time::START;
+    // A touch is a hit only if the mover then goes on into the other piece, not if it brushes past.
+    let mut touch: Option<Landing> = None;
+    for round in 1..=MAX_ROUNDS {
+        let piece_b = b.map(|b| b.at(time));
+        let obstacle =
+            piece_b.as_ref().map_or_else(|&normal| Obstacle::Plane(normal), Obstacle::Piece);
+        let (gap, noise) = sweep::gap_and_noise(&a.at(time), obstacle)?;
+        let status = Status::marked_if(gap.marked);
+        let here = Landing { time, gap, spare: gap.distance - noise, status };
+        if round == 1 && gap.distance < -slop {
+            return Some(Landing { status: Status::StartedInside, ..here });
+        }
+        let is_touching = gap.distance <= noise + STEP;
+        touch = touch.or(Some(here)).filter(|_| is_touching);
+        if is_touching && (thin || gap.distance < -slop / 2 && round > 1) {
+            return touch;
+        }
+        if round == MAX_ROUNDS {
+            return Some(Landing { status: Status::Marked, ..touch.unwrap_or(here) });
+        }
+        let speed = a.speed_along(-gap.normal) + b.map_or(0, |b| b.speed_along(gap.normal));
+        let floor = if thin { noise } else { -slop };
+        if gap.distance - time.rest().length(speed.max(0)) >= floor {
+            return None;
+        }
+        let room = gap.distance - if is_touching { floor } else { noise + STEP / 4 };
+        time = Time(time.0 + Time::of(room.into(), speed.max(0).into()).0).min(Time::END);
+        if touch.is_none() && time > limit {
+            return None;
+        }
+    }
+    None
+}

@@ -1,0 +1,68 @@
+//! Normals that a triangle's edge gives, though the surface runs on past that edge.
+
+use super::{Gap, Landing, Piece, Status};
+use crate::Dir;
+use crate::convex::Core;
+use crate::math::exact::{self, L3, STEP, cross, dot, sub};
+
+/// The face normal of the triangle `b`, if it should stand in for the gap's normal.
+///
+/// Bit `i` of `inner` says that the edge from corner `i` is flat or concave seen from the front,
+/// and bit `3 + i` the same from the back. The triangle is in the working frame.
+pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Gap) -> Option<Dir> {
+    let Core::Triangle(corners) = b.core else { return None };
+    let front =
+        b.front().filter(|&front| inner != 0 && front != gap.normal && front != -gap.normal)?;
+    let height = |point| front.measure(exact::sub_long(point, exact::to_fine(corners[0])));
+    let (low, high) = (
+        height(a.support((-front).to_bits())) - a.radius,
+        height(a.support(front.to_bits())) + a.radius,
+    );
+    // Between cores that are apart the normal tells the side. Otherwise most of `a` does.
+    let lean = dot(gap.normal.to_bits(), front.to_bits());
+    let is_apart = gap.distance + a.radius > STEP && lean.abs() > 1 << 50;
+    let in_front = if is_apart { lean > 0 } else { low + high >= 0 };
+    let (face, inner, sunk) =
+        if in_front { (front, inner, -low) } else { (-front, inner >> 3, high) };
+
+    let heights = corners.map(|corner| {
+        dot(sub(corner, corners[0]), gap.normal.to_bits()) >> (exact::UNIT_BITS - exact::FINE)
+    });
+    let top = heights[0].max(heights[1]).max(heights[2]) - STEP / 8 - (b.ball().radius >> 27);
+    let is_top = heights.map(|height| height >= top);
+    let ends_on_top = is_top.iter().filter(|&&is_top| is_top).count().min(2);
+    let mut edges = (0..3).filter(|&edge| {
+        usize::from(is_top[edge]) + usize::from(is_top[(edge + 1) % 3]) == ends_on_top
+    });
+    let is_inner = |edge: usize| inner & (1 << edge) != 0;
+    // A sharp shape that rests on the face catches on no corner where the surface runs on.
+    if a.radius == 0 && 8 * sunk < high - low && edges.clone().any(is_inner) {
+        return Some(face);
+    }
+    let leans_out = |edge: usize| {
+        let outward =
+            exact::fit(cross(sub(corners[(edge + 1) % 3], corners[edge]), front.to_bits()));
+        dot(outward, gap.normal.to_bits()) > 1 << 44
+    };
+    (!edges.any(|edge| !is_inner(edge) && leans_out(edge))).then_some(face)
+}
+
+/// The normal to report where `a`, moving by `motion`, lands on `b`: the face's in place of an
+/// inner edge's, if the face alone would have stopped it there too.
+pub(crate) fn landing_normal(
+    a: &Piece,
+    b: &Piece,
+    inner: u8,
+    motion: L3,
+    landing: &Landing,
+) -> Dir {
+    let a = a.shifted(landing.time.vector(motion));
+    let stops = |face: &Dir| {
+        let gap = face.measure(exact::sub_long(a.support((-*face).to_bits()), landing.gap.on_b))
+            - a.radius;
+        landing.status == Status::Plain
+            && face.measure(motion) < 0
+            && gap >= landing.gap.distance - 2 * STEP
+    };
+    surface_normal(&a, b, inner, &landing.gap).filter(stops).unwrap_or(landing.gap.normal)
+}

@@ -1,0 +1,276 @@
+//! A convex shape placed in the working frame.
+
+use crate::convex::{Convex, Core, Support};
+use crate::math::basis::Basis;
+use crate::math::exact::{self, I3, L3, STEP};
+use crate::math::root;
+use crate::{Aabb, Dir, Real, Rotation, Unit, Vec3};
+
+/// How a shape's own frame lies in the working frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// `None` when it is not turned, which saves the arithmetic.
+    pub(crate) basis: Option<Basis>,
+    pub(crate) origin: L3,
+}
+
+impl Placement {
+    pub(crate) const IDENTITY: Self = Self::at([0; 3]);
+
+    #[inline(always)]
+    pub(crate) const fn at(origin: L3) -> Self {
+        Self { basis: None, origin }
+    }
+
+    #[inline]
+    pub(crate) fn new(origin: L3, rotation: Rotation) -> Self {
+        Self { basis: (!rotation.is_identity()).then(|| Basis::new(rotation)), origin }
+    }
+
+    /// Where a lattice point of the own frame lies.
+    #[inline(always)]
+    pub(crate) fn point(&self, point: I3) -> L3 {
+        let turned = match &self.basis {
+            Some(basis) => basis.turn_to_fine(point),
+            None => exact::to_fine(point),
+        };
+        exact::add_long(self.origin, turned)
+    }
+
+    /// Where a fine point of the own frame lies.
+    #[inline]
+    pub(crate) fn fine_point(&self, point: L3) -> L3 {
+        exact::add_long(
+            self.origin,
+            self.basis.as_ref().map_or(point, |basis| basis.turn_fine(point)),
+        )
+    }
+
+    /// A point of the working frame in the own frame.
+    #[inline]
+    pub(crate) fn own_point(&self, point: L3) -> L3 {
+        self.own_offset(exact::sub_long(point, self.origin))
+    }
+
+    /// A fine vector of the working frame in the own frame.
+    #[inline]
+    pub(crate) fn own_offset(&self, offset: L3) -> L3 {
+        self.basis.as_ref().map_or(offset, |basis| basis.inverse().turn_fine(offset))
+    }
+
+    /// A vector of the own frame, turned and rounded to its own scale.
+    #[inline(always)]
+    pub(crate) fn vector(&self, vector: I3) -> I3 {
+        self.basis.as_ref().map_or(vector, |basis| basis.turn(vector))
+    }
+
+    /// A vector of the working frame in the own frame, rounded to its own scale.
+    #[inline(always)]
+    pub(crate) fn own_vector(&self, vector: I3) -> I3 {
+        self.basis.as_ref().map_or(vector, |basis| basis.inverse().turn(vector))
+    }
+
+    #[inline]
+    pub(crate) fn dir(&self, direction: Dir) -> Dir {
+        self.basis.as_ref().map_or(direction, |basis| basis.turn_dir(direction))
+    }
+
+    /// The own frame's `axis` in the working frame.
+    #[inline(always)]
+    pub(crate) fn axis(&self, axis: usize) -> I3 {
+        self.basis.as_ref().unwrap_or(&Basis::IDENTITY).column(axis)
+    }
+
+    /// The placement that takes the working frame to the own frame.
+    pub(crate) fn inverse(&self) -> Self {
+        Self { basis: self.basis.as_ref().map(Basis::inverse), origin: self.own_point([0; 3]) }
+    }
+
+    /// The lattice box around a placed box of the own frame, saturating.
+    #[inline]
+    pub(crate) fn bounds(&self, own: &Aabb) -> Aabb {
+        let Some(basis) = &self.basis else {
+            return outward(self.point(own.min.to_bits()), self.point(own.max.to_bits()));
+        };
+        let (center, extents) =
+            (self.point(own.center().to_bits()), basis.extents(own.half_extents().to_bits()));
+        outward(exact::sub_long(center, extents), exact::add_long(center, extents))
+    }
+}
+
+/// The least lattice box around a fine one.
+#[inline(always)]
+fn outward(min: L3, max: L3) -> Aabb {
+    let down = |[x, y, z]: L3, bias: i64| {
+        let step = |value: i64| exact::saturate((value + bias) >> exact::FINE);
+        Vec3::from_bits([step(x), step(y), step(z)])
+    };
+    Aabb::new(down(min, 0), down(max, STEP - 1))
+}
+
+/// A convex shape in the working frame: all points within `radius` of a placed core.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub(crate) core: Core<'a>,
+    pub(crate) radius: i64,
+    pub(crate) placement: Placement,
+}
+
+/// A ball that holds a piece's core.
+#[derive(Clone, Copy)]
+pub(crate) struct Ball {
+    pub(crate) center: L3,
+    pub(crate) radius: i64,
+}
+
+impl<'a> Piece<'a> {
+    #[inline(always)]
+    pub(crate) fn new(convex: Convex<'a>, placement: Placement) -> Self {
+        Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement }
+    }
+
+    /// A bare point.
+    #[inline(always)]
+    pub(crate) fn point(point: L3) -> Self {
+        Self::new(Convex::POINT, Placement::at(point))
+    }
+
+    /// The same piece somewhere else.
+    #[inline(always)]
+    pub(crate) fn shifted(&self, offset: L3) -> Self {
+        let origin = exact::add_long(self.placement.origin, offset);
+        Self { placement: Placement { origin, ..self.placement }, ..*self }
+    }
+
+    /// A point of the core that lies farthest along `direction`, whose components are at most 2^30.
+    #[inline]
+    pub(crate) fn support(&self, direction: I3) -> L3 {
+        let placement = &self.placement;
+        if self.is_ball() {
+            return placement.origin;
+        }
+        let mut own = placement.own_vector(direction);
+        if matches!(self.core, Core::Hull(_))
+            && exact::bit_length(exact::widen(own)) > exact::UNIT_BITS
+        {
+            own = exact::fit(exact::widen(own));
+        }
+        match self.core.support(own) {
+            Support::Lattice(point) => placement.point(point),
+            Support::Fine(point) => placement.fine_point(point),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ball(&self) -> Ball {
+        let bound = |half_extents: I3| root::length_bound(exact::to_fine(half_extents));
+        let radius = match self.core {
+            Core::Point => 0,
+            Core::Segment(half_height) => i64::from(half_height) * STEP,
+            Core::Cuboid(half_extents) => bound(half_extents),
+            Core::Curved(curved) => bound([curved.radius, curved.half_height, 0]),
+            Core::Triangle(_) | Core::Hull(_) => {
+                // These may lie far from their own origin.
+                let bounds = self.core.bounds();
+                let center = self.placement.point(bounds.center().to_bits());
+                return Ball { center, radius: bound(bounds.half_extents().to_bits()) };
+            }
+        };
+        Ball { center: self.placement.origin, radius }
+    }
+
+    /// A lattice box around the piece, radius included. It may miss by the 2 steps that turning can err.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        let core = match (&self.core, &self.placement.basis) {
+            (Core::Triangle(_) | Core::Curved(_), Some(_)) => self.tight_bounds(),
+            _ => self.placement.bounds(&self.core.bounds()),
+        };
+        core.grown(Real::from_fine(self.radius))
+    }
+
+    fn tight_bounds(&self) -> Aabb {
+        let (mut min, mut max) = ([0; 3], [0; 3]);
+        for (axis, direction) in Basis::IDENTITY.rows.into_iter().enumerate() {
+            min[axis] = self.support(exact::neg(direction))[axis];
+            max[axis] = self.support(direction)[axis];
+        }
+        outward(min, max)
+    }
+
+    /// Whether the core is a point.
+    #[inline(always)]
+    pub(crate) fn is_ball(&self) -> bool {
+        matches!(self.core, Core::Point)
+    }
+
+    /// Whether the core is a cylinder or a cone.
+    #[inline(always)]
+    pub(crate) fn is_curved(&self) -> bool {
+        matches!(self.core, Core::Curved(_))
+    }
+
+    /// The normal of the flat face that looks most nearly along `normal`, or `normal` itself if
+    /// the piece is round there.
+    pub(crate) fn facing(&self, normal: Dir) -> Dir {
+        let mut best = (i64::MIN, normal);
+        if self.radius == 0 {
+            super::axes::each_face(self, |face| {
+                let lean = exact::dot(face.to_bits(), normal.to_bits());
+                if lean > best.0 {
+                    best = (lean, face);
+                }
+            });
+        }
+        best.1
+    }
+
+    /// For a triangle, the weights of its corners at a point on or near it. They add up to one.
+    pub(crate) fn barycentrics(&self, point: L3) -> Option<[Unit; 3]> {
+        let Core::Triangle(corners) = self.core else { return None };
+        let point = self.placement.own_point(point);
+        let [a, b, c] = corners.map(|corner| exact::sub_long(exact::to_fine(corner), point));
+        let normal =
+            exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
+        let weights = if normal == [0; 3] {
+            // The corners are in a line: weigh the two ends of the longest edge.
+            let edge = |from: L3, to: L3| {
+                let span = exact::sub_long(to, from);
+                [exact::dot_long(to, span), -exact::dot_long(from, span)]
+            };
+            let length = |[first, second]: [i128; 2]| first + second;
+            match (edge(a, b), edge(b, c), edge(c, a)) {
+                (ab, bc, ca) if length(ab) >= length(bc).max(length(ca)) => [ab[0], ab[1], 0],
+                (_, bc, ca) if length(bc) >= length(ca) => [0, bc[0], bc[1]],
+                (_, _, ca) => [ca[1], 0, ca[0]],
+            }
+        } else {
+            let axis = (0..3).max_by_key(|&axis| normal[axis].abs()).unwrap_or(0);
+            [(b, c), (c, a), (a, b)].map(|(from, to)| {
+                exact::cross_long(from, to)[axis] * i128::from(normal[axis].signum())
+            })
+        };
+        let [first, second, third] = weights.map(|weight| weight.max(0) as u128);
+        Some(unit_weights([second, third], first + second + third))
+    }
+
+    /// The front normal, if the core is a triangle with some area.
+    #[inline]
+    pub(crate) fn front(&self) -> Option<Dir> {
+        let Core::Triangle([a, b, c]) = self.core else { return None };
+        Dir::from_long(exact::cross(exact::sub(b, a), exact::sub(c, a)))
+            .map(|normal| self.placement.dir(normal))
+    }
+}
+
+/// Three weights that add up to exactly one, from the second and third out of a whole.
+#[inline]
+pub(super) fn unit_weights([second, third]: [u128; 2], whole: u128) -> [Unit; 3] {
+    let share = |weight: u128| (exact::rough_share(weight, whole) >> 1) as i32;
+    let (second, third) = (share(second), share(third));
+    [
+        Unit::from_bits(Unit::ONE.to_bits() - second - third),
+        Unit::from_bits(second),
+        Unit::from_bits(third),
+    ]
+}

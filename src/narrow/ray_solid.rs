@@ -1,0 +1,200 @@
+//! A closed segment against a solid.
+//!
+//! Hit or miss is decided by a test that treats both ends alike, so A sees B exactly when B sees A.
+//! For spheres, capsules, boxes and planes that test is exact. Bits: the ends, and any point of the
+//! shape, are less than 2^31 from each other, so degree four is below 2^124.
+
+use super::sweep::{self, Stroke, Tolerance};
+use super::{Obstacle, Piece, Placement};
+use crate::convex::{Convex, Core};
+use crate::math::basis::Basis;
+use crate::math::exact::{self, I3, STEP, cross, dot, dot_long, mul, mul_long, square, sub};
+use crate::math::root;
+use crate::math::time::Time;
+use crate::{Dir, Status};
+
+const MAX_ADVANCES: u32 = 64;
+
+/// Where a ray first meets a solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) time: Time,
+    /// Outward. From inside, it is the shortest way out.
+    pub(crate) normal: Dir,
+    pub(crate) status: Status,
+}
+
+/// Where the segment between two points of the shape's own frame first meets it.
+#[inline]
+pub(crate) fn ray_enters(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
+    let (time, normal) = match (convex.core, convex.radius) {
+        (Core::Point, radius) => sphere(from, sub(to, from), radius)?,
+        (Core::Segment(half_height), radius) => capsule(from, to, half_height, radius)?,
+        (Core::Cuboid(half_extents), 0) => cuboid(from, to, half_extents)?,
+        _ => return any_convex(from, to, convex),
+    };
+    match normal {
+        Some(normal) => Some(Entry { time, normal, status: Status::Plain }),
+        None => at_start(from, convex),
+    }
+}
+
+/// The same for all that is behind the plane through the origin.
+pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<Entry> {
+    let (start, end) = (dot(from, normal.to_bits()), dot(to, normal.to_bits()));
+    let status = if start < 0 { Status::StartedInside } else { Status::Plain };
+    (start.min(end) <= 0).then(|| Entry {
+        time: Time::of(start.into(), (start - end).abs().into()),
+        normal,
+        status,
+    })
+}
+
+/// A time, and the normal there unless the ray starts in or on the solid.
+type Meeting = (Time, Option<Dir>);
+
+#[inline(never)]
+fn at_start(from: I3, convex: &Convex) -> Option<Entry> {
+    let solid = Piece::new(*convex, Placement::IDENTITY);
+    let (gap, noise) =
+        sweep::gap_and_noise(&Piece::point(exact::to_fine(from)), Obstacle::Piece(&solid))?;
+    let status = if gap.distance < -noise { Status::StartedInside } else { Status::Plain };
+    Some(Entry { time: Time::START, normal: gap.normal, status })
+}
+
+/// Against the ball about the origin.
+#[inline]
+fn sphere(from: I3, span: I3, radius: i32) -> Option<Meeting> {
+    let limit = mul(radius, radius);
+    if square(from) <= limit as u64 {
+        return Some((Time::START, None));
+    }
+    let (approach, length) = (-dot(from, span), dot(span, span));
+    if approach <= 0 || (approach >= length && square(exact::add(from, span)) > limit as u64) {
+        return None;
+    }
+    let moment = cross(from, span);
+    let half_chord = u128::try_from(mul_long(limit, length) - dot_long(moment, moment)).ok()?;
+    // Short rays need the root's fraction bits, so both sides of the quotient are scaled up first.
+    let up = (half_chord | mul_long(length, length) as u128).leading_zeros().saturating_sub(4) / 2;
+    let part = (i128::from(approach) << up) - i128::from(root::wide_root(half_chord << (2 * up)));
+    let time = Time::of(part, i128::from(length) << up);
+    let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
+    let normal =
+        Dir::from_long(point).filter(|_| radius > 0).or(Dir::from_lattice(exact::neg(span)));
+    Some((time, normal))
+}
+
+fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
+    let span = sub(to, from);
+    let cap = |y: i32| sphere(sub(from, [0, y, 0]), span, radius);
+    // The tube is the circle that the ray's shadow on the XZ plane meets.
+    let (flat_from, flat_span) = ([from[0], 0, from[2]], [span[0], 0, span[2]]);
+    let (time, normal) = sphere(flat_from, flat_span, radius)?;
+    let height = i64::from(from[1]) * STEP + time.length(i64::from(span[1]) * STEP);
+    let top = i64::from(half_height) * STEP;
+    // The sign of a rounded height decides only where to look; `crosses_tube` decides whether it hits.
+    let side = (height.abs() <= top).then_some((time, normal));
+    let near_cap = cap(if height > 0 { half_height } else { -half_height });
+    if near_cap.is_none() && !crosses_tube(from, to, half_height, radius) {
+        return cap(if height > 0 { -half_height } else { half_height })
+            .map(|far_cap| side.unwrap_or(far_cap));
+    }
+    side.or(near_cap).or(Some((time, normal)))
+}
+
+/// Whether the segment's nearest point to the Y axis is within `radius` of it and within
+/// `half_height` of the origin. Any other meeting with a capsule includes one of its end balls.
+fn crosses_tube(from: I3, to: I3, half_height: i32, radius: i32) -> bool {
+    let span = sub(to, from);
+    let flat = |[x, _, z]: I3| [x, 0, z];
+    let within = |end: I3| square(flat(end)) <= mul(radius, radius) as u64;
+    let (approach, length) = (-dot(flat(from), flat(span)), dot(flat(span), flat(span)));
+    if length == 0 {
+        return within(from)
+            && from[1].min(to[1]) <= half_height
+            && from[1].max(to[1]) >= -half_height;
+    }
+    if approach <= 0 || approach >= length {
+        let end = if approach <= 0 { from } else { to };
+        return within(end) && end[1].abs() <= half_height;
+    }
+    let moment = cross(from, span)[1];
+    let height = mul_long(from[1].into(), length) + mul_long(span[1].into(), approach);
+    mul_long(moment, moment) <= mul_long(mul(radius, radius), length)
+        && height.abs() <= mul_long(half_height.into(), length)
+}
+
+#[inline]
+fn cuboid(from: I3, to: I3, half_extents: I3) -> Option<Meeting> {
+    // Times are fractions `(part, whole)` below 2^32 each, compared by cross-multiplying.
+    let before = |a: (u32, u32), b: (u32, u32)| {
+        u64::from(a.0) * u64::from(b.1) < u64::from(b.0) * u64::from(a.1)
+    };
+    let (mut entry, mut exit, mut normal) = ((0, 1), (1, 1), None);
+    for axis in [1, 0, 2] {
+        let rising = to[axis] >= from[axis];
+        let (start, end) = if rising { (from[axis], to[axis]) } else { (-from[axis], -to[axis]) };
+        let (extent, whole) = (half_extents[axis], end.abs_diff(start));
+        if start > extent || end < -extent {
+            return None;
+        }
+        let (near, far) = ((start.abs_diff(-extent), whole), (start.abs_diff(extent), whole));
+        if start < -extent && before(entry, near) {
+            let outward = Dir::trusted(Basis::IDENTITY.rows[axis]);
+            (entry, normal) = (near, Some(if rising { -outward } else { outward }));
+        }
+        if end > extent && before(far, exit) {
+            exit = far;
+        }
+    }
+    (!before(exit, entry)).then(|| (Time::of(entry.0.into(), entry.1.into()), normal))
+}
+
+/// Any other solid, by its support points.
+#[inline(never)]
+fn any_convex(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
+    let solid = Piece::new(*convex, Placement::IDENTITY);
+    if !brushes(from.min(to), from.max(to), &solid) {
+        return None;
+    }
+    let motion = exact::to_fine(sub(to, from));
+    let mut time = Time::START;
+    let mut nearest: Option<(i64, Entry)> = None;
+    for round in 1..=MAX_ADVANCES {
+        let point = Piece::point(exact::add_long(exact::to_fine(from), time.vector(motion)));
+        let (gap, noise) = sweep::gap_and_noise(&point, Obstacle::Piece(&solid))?;
+        let status = if round == 1 && gap.distance < -noise {
+            Status::StartedInside
+        } else if gap.marked || round == MAX_ADVANCES {
+            Status::Marked
+        } else {
+            Status::Plain
+        };
+        let closing = -gap.normal.measure(motion);
+        // A graze may pass its nearest point, which is then the hit.
+        if nearest.is_some_and(|(least, _)| least <= gap.distance) {
+            break;
+        }
+        nearest = Some((gap.distance, Entry { time, normal: gap.normal, status }));
+        if gap.distance <= 2 * noise + STEP / 16 || closing <= 0 || time == Time::END {
+            break;
+        }
+        time = Time(time.0 + Time::of((gap.distance - 3 * noise / 2).into(), closing.into()).0)
+            .min(Time::END);
+    }
+    nearest.map(|(_, entry)| entry)
+}
+
+/// The ends come in a fixed order, so that the ray's direction cannot change the answer.
+#[inline(never)]
+fn brushes(first: I3, second: I3, solid: &Piece) -> bool {
+    let span = sub(second, first);
+    let stroke = Stroke {
+        motion: exact::to_fine(span),
+        length: root::fine_length(span),
+        tolerance: Tolerance::Tight,
+    };
+    sweep::swept(&Piece::point(exact::to_fine(first)), solid, &stroke)
+        .is_some_and(|swept| sweep::brushes(&swept))
+}

@@ -1,0 +1,219 @@
+//! The part of a simplex that is nearest the origin, decided exactly.
+//!
+//! Bits: points are shorter than 2^30 and edges than 2^31, so a triangle's normal is below 2^62
+//! and its product with another below 2^123.
+
+use super::difference::Vertex;
+use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, sub};
+
+/// One to four vertices. A triangle is wound so that its normal points away from the origin.
+#[derive(Clone, Copy)]
+pub(super) struct Simplex {
+    vertices: [Vertex; 4],
+    len: usize,
+    /// From the origin toward the nearest point, at any scale. Zero once the simplex holds the origin.
+    pub(super) direction: L3,
+}
+
+impl Simplex {
+    #[inline(always)]
+    pub(super) fn new(vertex: Vertex) -> Self {
+        Self { vertices: [vertex; 4], len: 1, direction: exact::widen(vertex.point) }
+    }
+
+    #[inline(always)]
+    pub(super) fn vertices(&self) -> &[Vertex] {
+        &self.vertices[..self.len]
+    }
+
+    /// Any one point.
+    #[inline(always)]
+    pub(super) fn first(&self) -> I3 {
+        self.vertices[0].point
+    }
+
+    #[inline(always)]
+    pub(super) fn holds_origin(&self) -> bool {
+        exact::bit_length(self.direction) == 0
+    }
+
+    /// Adds a vertex that lies strictly on the origin's side of the nearest point, and keeps only
+    /// the nearest part. That part must include the new vertex, which rules out most cases.
+    #[inline]
+    pub(super) fn add(&mut self, new: &Vertex) {
+        let a = new.point;
+        let point = |index: usize| self.vertices[index].point;
+        let toward = |other: I3| dot(a, sub(other, a)) < 0;
+        match self.len {
+            1 if toward(point(0)) => self.keep_edge(new, 0),
+            2 => {
+                let side = Side::new(a, point(0), point(1));
+                if !side.past_first && !side.past_second {
+                    self.keep_face(new, 0, 1, side.normal);
+                } else if side.past_first && toward(point(0)) {
+                    self.keep_edge(new, 0);
+                } else if side.past_second && toward(point(1)) {
+                    self.keep_edge(new, 1);
+                } else {
+                    self.keep_vertex(new);
+                }
+            }
+            3 => self.add_fourth(new),
+            _ => self.keep_vertex(new),
+        }
+    }
+
+    fn add_fourth(&mut self, new: &Vertex) {
+        const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
+        let a = new.point;
+        let old = [self.vertices[0].point, self.vertices[1].point, self.vertices[2].point];
+        let mut inside = true;
+        // For each new edge, whether a face that the origin is outside of has it beyond that edge,
+        // and whether any face has it on its own side.
+        let (mut beyond, mut within) = ([false; 3], [false; 3]);
+        for (first, second) in SIDES {
+            if dot_wide(cross(a, old[first]), old[second]) <= 0 {
+                continue;
+            }
+            inside = false;
+            let side = Side::new(a, old[first], old[second]);
+            if !side.past_first && !side.past_second {
+                return self.keep_face(new, first, second, side.normal);
+            }
+            for (edge, past) in [(first, side.past_first), (second, side.past_second)] {
+                beyond[edge] |= past;
+                within[edge] |= !past;
+            }
+        }
+        if inside {
+            self.vertices[3] = *new;
+            (self.len, self.direction) = (4, [0; 3]);
+            return;
+        }
+        // A face that the origin is behind can also keep it out of an edge's region.
+        let clear = |edge: usize| {
+            let (next, previous) = (old[(edge + 1) % 3], old[(edge + 2) % 3]);
+            Side::new(a, old[edge], next).past_first && Side::new(a, old[edge], previous).past_first
+        };
+        let mut edges =
+            (0..3).filter(|&edge| beyond[edge] && !within[edge] && dot(a, sub(old[edge], a)) < 0);
+        match (edges.next(), edges.next()) {
+            (None, _) => self.keep_vertex(new),
+            (Some(edge), None) => self.keep_edge(new, edge),
+            (Some(edge), Some(other)) => {
+                let third = 3 - edge - other;
+                let nearest = [edge, other].into_iter().find(|&edge| clear(edge));
+                self.keep_edge(new, nearest.unwrap_or(if beyond[third] { third } else { edge }));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep_vertex(&mut self, new: &Vertex) {
+        self.vertices[0] = *new;
+        (self.len, self.direction) = (1, exact::widen(new.point));
+    }
+
+    #[inline]
+    fn keep_edge(&mut self, new: &Vertex, other: usize) {
+        self.vertices[0] = self.vertices[other];
+        self.vertices[1] = *new;
+        let (a, edge) = (new.point, sub(self.vertices[0].point, new.point));
+        let (length, along) = (dot(edge, edge), dot(a, edge));
+        let part =
+            |axis: usize| mul_long(length, a[axis].into()) - mul_long(along, edge[axis].into());
+        (self.len, self.direction) = (2, exact::narrow([part(0), part(1), part(2)]));
+    }
+
+    /// `normal` is that of the winding `new`, `first`, `second`.
+    #[inline]
+    fn keep_face(&mut self, new: &Vertex, first: usize, second: usize, normal: L3) {
+        // `first`, `second` and the free place are a cyclic order, so that winding is kept.
+        self.vertices[3 - first - second] = *new;
+        self.len = 3;
+        self.direction = match dot_wide(normal, new.point).signum() {
+            0 => [0; 3],
+            1 => normal,
+            _ => {
+                self.vertices.swap(0, 1);
+                exact::neg_long(normal)
+            }
+        };
+    }
+
+    /// The points on `a` and on `b` whose difference is the nearest point.
+    #[inline]
+    pub(super) fn witnesses(&self) -> (L3, L3) {
+        let [p, q, r, s] = [0, 1, 2, 3].map(|index| self.vertices[index].point);
+        let weights: [i128; 4] = match self.len {
+            1 => return (self.vertices[0].on_a, self.vertices[0].on_b),
+            2 => [dot(q, sub(q, p)).into(), dot(p, sub(p, q)).into(), 0, 0],
+            3 => {
+                let normal = cross(sub(q, p), sub(r, p));
+                [
+                    dot_long(cross(q, r), normal),
+                    dot_long(cross(r, p), normal),
+                    dot_long(cross(p, q), normal),
+                    0,
+                ]
+            }
+            _ => {
+                let (pq, rs) = (cross(p, q), cross(r, s));
+                [dot_wide(rs, q), dot_wide(rs, p), dot_wide(pq, s), dot_wide(pq, r)]
+            }
+        };
+        // Folding in one vertex at a time keeps each point a true mean of points of its core.
+        let (mut on_a, mut on_b) = (self.vertices[0].on_a, self.vertices[0].on_b);
+        let mut total = weights[0].unsigned_abs();
+        for (vertex, weight) in self.vertices().iter().zip(weights).skip(1) {
+            total += weight.unsigned_abs();
+            let share = exact::rough_share(weight.unsigned_abs(), total);
+            (on_a, on_b) =
+                (exact::blend(on_a, vertex.on_a, share), exact::blend(on_b, vertex.on_b, share));
+        }
+        (on_a, on_b)
+    }
+
+    /// For each of the six axis directions, whether the simplex holds the point `reach` units that
+    /// way: bit `2 * axis` for the positive one and the next bit for the negative one.
+    pub(super) fn holds_around(&self, reach: i64) -> u8 {
+        if self.len < 4 {
+            return 0;
+        }
+        let mut held = 0b11_1111;
+        // The outward windings.
+        for [p, q, r] in [[0, 1, 2], [3, 1, 0], [3, 2, 1], [3, 0, 2]] {
+            let (p, q, r) =
+                (self.vertices[p].point, self.vertices[q].point, self.vertices[r].point);
+            let normal = cross(sub(q, p), sub(r, p));
+            let room = dot_wide(normal, p);
+            for (axis, part) in normal.into_iter().enumerate() {
+                if mul_long(part.abs(), reach) > room {
+                    held &= !(1 << (2 * axis + usize::from(part < 0)));
+                }
+            }
+        }
+        held
+    }
+}
+
+/// Where the origin's foot on the plane of a triangle `a`, `first`, `second` lies.
+struct Side {
+    normal: L3,
+    /// Beyond the edge from `a` to `first`.
+    past_first: bool,
+    /// Beyond the edge from `a` to `second`.
+    past_second: bool,
+}
+
+impl Side {
+    #[inline]
+    fn new(a: I3, first: I3, second: I3) -> Self {
+        let normal = cross(sub(first, a), sub(second, a));
+        Self {
+            normal,
+            past_first: dot_long(cross(a, first), normal) < 0,
+            past_second: dot_long(cross(second, a), normal) < 0,
+        }
+    }
+}
