@@ -16,6 +16,7 @@ mod feature;
 mod math;
 mod mid;
 mod narrow;
+mod scene;
 pub mod spatial;
 mod volume;
 
@@ -28,6 +29,12 @@ pub use math::{
 };
 pub use mid::*;
 pub use narrow::Status;
+pub use scene::{
+    Collider, Difference, Event, Field, Filter, FixedScene, FixedStorage, Pair, Phase,
+    PlanarContact, Scene, Snapshot, Storage, Touches,
+};
+#[cfg(feature = "alloc")]
+pub use scene::{HeapScene, HeapStorage};
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

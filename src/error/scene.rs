@@ -2,13 +2,43 @@
 
 use core::fmt;
 
-use crate::{Error, Real};
+use crate::{Error, Id, Key, Real};
 
 /// Why a scene or a broad phase refuses a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum SceneError {
+    /// An id that another collider has.
+    DuplicateId(Id),
+    /// An id that no collider has.
+    UnknownId(Id),
+    /// A scene with no room for another collider.
+    Full {
+        /// The scene's capacity.
+        capacity: u32,
+    },
+    /// A shift of the origin that would put this collider outside the world.
+    LeavesWorld(Id),
+    /// A snapshot with more colliders than the scene has room for.
+    TooManyColliders {
+        /// The snapshot's colliders.
+        needed: u32,
+        /// The scene's capacity.
+        capacity: u32,
+    },
+    /// A snapshot's collider for which no geometry was given, or other geometry than it had.
+    WrongGeometry {
+        /// The collider.
+        id: Id,
+        /// The key of the geometry that it needs.
+        key: Key,
+    },
+    /// More touching pairs than a [`Touches`](crate::Touches) holds.
+    TooManyTouches {
+        /// How many it holds.
+        capacity: u32,
+    },
     /// More than 2^24 colliders, boxes or points.
     CapacityLimit,
     /// The allocator refused the room for this many items.
@@ -32,6 +62,29 @@ pub enum SceneError {
 impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::DuplicateId(Id(id)) => {
+                write!(f, "the id {id} is taken; remove that collider or choose another id")
+            }
+            Self::UnknownId(Id(id)) => write!(f, "no collider has the id {id}"),
+            Self::Full { capacity } => write!(
+                f,
+                "the scene is full at {capacity} colliders; raise its capacity or reserve more"
+            ),
+            Self::LeavesWorld(Id(id)) => write!(
+                f,
+                "collider {id} would be more than 16,000 units from the new origin; remove it first"
+            ),
+            Self::TooManyColliders { needed, capacity } => write!(
+                f,
+                "the snapshot has {needed} colliders and the scene has room for {capacity}; raise its capacity"
+            ),
+            Self::WrongGeometry { id: Id(id), key: Key(key) } => write!(
+                f,
+                "collider {id} needs the geometry with the key {key:016x}, which was not given; load the same level"
+            ),
+            Self::TooManyTouches { capacity } => {
+                write!(f, "more than {capacity} pairs touch; raise the capacity of `Touches`")
+            }
             Self::CapacityLimit => f.write_str("the limit is 16,777,216 items; split them up"),
             Self::OutOfMemory { capacity } => {
                 write!(f, "there is no memory for a capacity of {capacity}")

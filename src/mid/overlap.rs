@@ -40,6 +40,10 @@ impl Placed<'_> {
 
     /// Whether the triangles straight above a point of the shape's own frame do not cancel.
     fn winds_around(&self, point: Vec3) -> bool {
+        // An open mesh would otherwise hold all that is under it, as a heightfield does.
+        if matches!(self.shape, Shape::Mesh(mesh) if !mesh.bounds().contains_point(point)) {
+            return false;
+        }
         let mut winding = 0i32;
         self.shape.all_overlapping(
             &Aabb::new(point, Vec3 { y: Real::MAX, ..point }),

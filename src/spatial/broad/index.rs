@@ -21,7 +21,7 @@ const MAX_UNTENDED: usize = 128;
 /// up to the capacity.
 ///
 /// It answers through [`Search`]. The order of a walk depends on the broad phase and on past changes. Sort what it finds if that
-/// must repeat, as a scene does.
+/// must repeat, as a [`Scene`](crate::Scene) does.
 ///
 /// ```
 /// use samehit::{Aabb, Real, spatial::FixedBoxIndex, vec3};

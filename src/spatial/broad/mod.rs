@@ -16,7 +16,7 @@ pub use points::PointGrid;
 pub use {arena::HeapArena, index::HeapBoxIndex};
 
 pub(crate) use arena::MAX_CAPACITY;
-pub(crate) use measure::{EVERYTHING, padded};
+pub(crate) use measure::EVERYTHING;
 
 use crate::{Aabb, Error, Feature, Real};
 use cells::CellChoice;

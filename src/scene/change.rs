@@ -1,0 +1,234 @@
+//! Changing a scene. Each change checks everything before it touches anything.
+
+use super::storage::sealed::Listing;
+use super::{Collider, Scene, Storage};
+use crate::spatial::broad::EVERYTHING;
+use crate::{
+    Aabb, BroadPhase, Dir, Error, Geometry, Id, Placed, Pose, Real, SceneError, Shape, Vec3,
+};
+
+/// Moving fewer than one collider in this many is quicker one by one than by a refit.
+const BULK_SHARE: usize = 32;
+
+impl<S: Storage> Scene<S> {
+    /// Adds a collider under an id of your choice. Ascending ids are the quickest to add.
+    ///
+    /// # Errors
+    /// If the id is taken, the scene is full, or the collider is not wholly in the world.
+    pub fn insert(&mut self, id: Id, collider: Collider<S::Geometry>) -> Result<(), Error> {
+        let line = self.line_of(id, 0).err().ok_or(SceneError::DuplicateId(id))?;
+        if self.len() == self.capacity() {
+            return Err(SceneError::Full { capacity: self.len }.into());
+        }
+        check(&collider.shape, collider.pose)?;
+        let slot = self.enlist(line, id, collider);
+        self.reindex(slot);
+        Ok(())
+    }
+
+    /// Takes a collider out, and returns it.
+    ///
+    /// # Errors
+    /// If there is none with this id.
+    pub fn remove(&mut self, id: Id) -> Result<Collider<S::Geometry>, Error> {
+        let unknown = SceneError::UnknownId(id);
+        let line = self.line_of(id, 0).map_err(|_| unknown)?;
+        self.len -= 1;
+        let (parts, last) = (self.storage.parts_mut(), self.len as usize);
+        let freed = parts.directory[line];
+        parts.directory.copy_within(line + 1..=last, line);
+        parts.directory[last] = freed;
+        parts.index.remove(freed.slot);
+        Ok(parts.slots[freed.slot as usize].take().ok_or(unknown)?.1)
+    }
+
+    /// Keeps the colliders for which `keep` is true. It is asked by ascending id.
+    pub fn retain(&mut self, mut keep: impl FnMut(Id, &Collider<S::Geometry>) -> bool) {
+        let (parts, mut kept) = (self.storage.parts_mut(), 0);
+        for line in 0..self.len as usize {
+            let Listing { id, slot } = parts.directory[line];
+            if parts.slots[slot as usize].take_if(|(_, collider)| !keep(id, collider)).is_some() {
+                parts.index.remove(slot);
+            } else {
+                parts.directory.swap(kept, line);
+                kept += 1;
+            }
+        }
+        self.len = kept as u32;
+    }
+
+    /// Takes all colliders out. The capacity and the broad phase stay.
+    pub fn clear(&mut self) {
+        let parts = self.storage.parts_mut();
+        parts.slots[..self.fresh as usize].fill(None);
+        parts.index.clear();
+        (self.len, self.fresh) = (0, 0);
+    }
+
+    /// Changes any fields of a collider: `scene.update(id, |it| it.is_enabled = false)`.
+    ///
+    /// # Errors
+    /// If there is none with this id, or it would not be wholly in the world.
+    pub fn update(
+        &mut self,
+        id: Id,
+        change: impl FnOnce(&mut Collider<S::Geometry>),
+    ) -> Result<(), Error> {
+        let (slot, collider) = self.find_mut(id)?;
+        let mut changed = collider.clone();
+        change(&mut changed);
+        check(&changed.shape, changed.pose)?;
+        *collider = changed;
+        self.reindex(slot);
+        Ok(())
+    }
+
+    /// Gives a collider another shape.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn set_shape(&mut self, id: Id, shape: impl Into<S::Geometry>) -> Result<(), Error> {
+        self.update(id, |collider| collider.shape = shape.into())
+    }
+
+    /// Moves a collider. A bare position also resets its rotation.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn set_pose(&mut self, id: Id, pose: impl Into<Pose>) -> Result<(), Error> {
+        let (pose, (slot, collider)) = (pose.into(), self.find_mut(id)?);
+        check(&collider.shape, pose)?;
+        collider.pose = pose;
+        self.reindex(slot);
+        Ok(())
+    }
+
+    /// Moves many colliders at once, all or none. The broad phase is refitted, and rebuilt when
+    /// that has made it slow. Ascending ids are the quickest. Of two poses for one id, the later wins.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update), for the first move that fails.
+    pub fn set_poses(&mut self, moves: &[(Id, Pose)]) -> Result<(), Error> {
+        let mut near = 0;
+        for &(id, pose) in moves {
+            let found = self.next_slot(id, &mut near).and_then(|slot| self.slot(slot));
+            check(&found.ok_or(SceneError::UnknownId(id))?.1.shape, pose)?;
+        }
+        let is_bulk = moves.len() > self.len() / BULK_SHARE;
+        near = 0;
+        for &(id, pose) in moves {
+            let Some(slot) = self.next_slot(id, &mut near) else { continue };
+            let parts = self.storage.parts_mut();
+            let Some((_, collider)) = &mut parts.slots[slot as usize] else { continue };
+            collider.pose = pose;
+            match indexed_bounds(collider) {
+                Some(bounds) if is_bulk => parts.index.stage(slot, &bounds),
+                Some(bounds) => parts.index.put(slot, &bounds),
+                None => {}
+            }
+        }
+        if is_bulk {
+            self.storage.parts_mut().index.settle();
+        }
+        Ok(())
+    }
+
+    /// Makes the point `origin` the new origin, by subtracting it from every position. Nothing is
+    /// rounded: shifted queries get the same answers, and shifting back restores every bit.
+    ///
+    /// The bounds of a grid stay as they are, around the new origin.
+    ///
+    /// # Errors
+    /// [`SceneError::LeavesWorld`] names the first collider that would be outside the world.
+    /// Remove the far ones first.
+    pub fn shift_origin(&mut self, origin: Vec3) -> Result<(), Error> {
+        // A difference that saturates is far outside the world, and is refused.
+        let shifted = |pose: Pose| Pose::new(pose.position - origin, pose.rotation);
+        for (id, collider) in self.iter() {
+            check(&collider.shape, shifted(collider.pose))
+                .map_err(|_| SceneError::LeavesWorld(id))?;
+        }
+        for (_, collider) in self.storage.parts_mut().slots.iter_mut().flatten() {
+            collider.pose = shifted(collider.pose);
+        }
+        self.reindex_all();
+        Ok(())
+    }
+
+    /// Changes the structure that finds nearby colliders. No answer changes.
+    pub fn set_broad_phase(&mut self, broad_phase: BroadPhase) {
+        self.storage.parts_mut().index.set_broad_phase(broad_phase);
+    }
+
+    /// Builds the broad phase anew, in `n log n` time. Call it after loading many colliders, and
+    /// queries are faster. No answer changes.
+    pub fn rebuild(&mut self) {
+        self.storage.parts_mut().index.rebuild();
+    }
+
+    /// Puts a checked collider in a free slot and at `line` of the directory. Returns the slot.
+    pub(super) fn enlist(&mut self, line: usize, id: Id, collider: Collider<S::Geometry>) -> u32 {
+        let (parts, len) = (self.storage.parts_mut(), self.len as usize);
+        let slot = if self.len < self.fresh { parts.directory[len].slot } else { self.fresh };
+        parts.directory.copy_within(line..len, line + 1);
+        parts.directory[line] = Listing { id, slot };
+        parts.slots[slot as usize] = Some((id, collider));
+        self.len += 1;
+        self.fresh = self.fresh.max(self.len);
+        slot
+    }
+
+    /// Rebuilds the broad phase from the colliders. It holds no item that it should not.
+    pub(super) fn reindex_all(&mut self) {
+        let parts = self.storage.parts_mut();
+        for (slot, content) in (0..self.fresh).zip(&*parts.slots) {
+            if let Some(bounds) = content.as_ref().and_then(|(_, it)| indexed_bounds(it)) {
+                parts.index.write(slot, &bounds);
+            }
+        }
+        parts.index.rebuild();
+    }
+
+    fn reindex(&mut self, slot: u32) {
+        let bounds = self.slot(slot).and_then(|(_, collider)| indexed_bounds(collider));
+        let index = self.storage.parts_mut().index;
+        match bounds {
+            Some(bounds) => index.put(slot, &bounds),
+            None => _ = index.remove(slot),
+        }
+    }
+
+    fn find_mut(&mut self, id: Id) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
+        let slot = self.slot_of(id).ok_or(SceneError::UnknownId(id))?;
+        let content = self.storage.parts_mut().slots[slot as usize].as_mut();
+        content.map(|(_, collider)| (slot, collider)).ok_or(SceneError::UnknownId(id))
+    }
+
+    /// The slot of `id`, looking first at line `near`, which then becomes the line after it.
+    #[inline]
+    fn next_slot(&self, id: Id, near: &mut usize) -> Option<u32> {
+        let line = self.line_of(id, *near).ok()?;
+        *near = line + 1;
+        Some(self.listings()[line].slot)
+    }
+}
+
+#[inline]
+pub(super) fn check(shape: &impl Geometry, pose: Pose) -> Result<(), Error> {
+    Placed::new(shape.shape(), pose).map(|_| ())
+}
+
+/// The collider's box in the broad phase, which holds no disabled colliders.
+#[inline]
+fn indexed_bounds<G: Geometry>(collider: &Collider<G>) -> Option<Aabb> {
+    let placed = collider.is_enabled.then(|| collider.placed())?;
+    let bounds = placed.bounds().unwrap_or(EVERYTHING);
+    Some(match placed.shape() {
+        // It contains what is under it, down to the world's edge.
+        Shape::Heightfield(_) => {
+            let down = collider.pose.rotation * Dir::NEG_Y * Real::MAX;
+            bounds.union(&bounds.shifted(down))
+        }
+        _ => bounds,
+    })
+}

@@ -1,0 +1,182 @@
+//! Scenes: colliders by id, a broad phase over them, and the queries on all of them at once.
+
+mod change;
+mod collider;
+mod events;
+mod pairs;
+mod planar;
+mod query;
+mod snapshot;
+mod storage;
+
+pub use collider::{Collider, Filter};
+pub use events::{Event, Phase, Touches};
+pub use pairs::Pair;
+pub use planar::PlanarContact;
+pub use snapshot::{Difference, Field, Snapshot};
+#[cfg(feature = "alloc")]
+pub use storage::HeapStorage;
+pub use storage::{FixedStorage, Storage};
+
+use crate::{BroadPhase, Id, Placed};
+use storage::sealed::Listing;
+
+/// A set of colliders that can be queried as one. Make a [`FixedScene`] or a `HeapScene`.
+///
+/// An answer depends on the colliders and the query alone: never on the order of insertion, past
+/// moves, the capacity or the broad phase. Queries see every change made before them, and a change
+/// that returns an error has changed nothing.
+///
+/// ```
+/// use samehit::{Collider, Filter, FixedScene, Id, Ray, Sphere, real, vec3};
+///
+/// let mut scene = FixedScene::<64>::new();
+/// scene.insert(Id(7), Collider::new(Sphere::new(real!(1))?).at(vec3!(0, 0, 5)))?;
+/// let hit = scene.raycast(Ray::between(vec3!(0, 0, 0), vec3!(0, 0, 8)), Filter::ALL).unwrap();
+/// assert_eq!((hit.id, hit.distance), (Id(7), real!(4)));
+/// # Ok::<(), samehit::Error>(())
+/// ```
+pub struct Scene<S> {
+    storage: S,
+    len: u32,
+    /// Slots from here on have never been used.
+    fresh: u32,
+}
+
+/// A scene of at most `N` colliders that needs no allocator. It borrows its cooked geometry, and
+/// can be built in a `static`.
+pub type FixedScene<'a, const N: usize> = Scene<FixedStorage<'a, N>>;
+
+/// A scene that is sized at run time and shares its geometry. It is `'static`, `Send` and `Sync`,
+/// and allocates only in [`with_capacity`](Self::with_capacity), [`reserve`](Self::reserve) and
+/// `clone`. `clone_from` a scene of the same capacity does not allocate.
+#[cfg(feature = "alloc")]
+pub type HeapScene = Scene<HeapStorage>;
+
+impl<const N: usize> FixedScene<'_, N> {
+    /// An empty scene.
+    pub const fn new() -> Self {
+        Self { storage: FixedStorage::EMPTY, len: 0, fresh: 0 }
+    }
+}
+
+impl<const N: usize> Default for FixedScene<'_, N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl HeapScene {
+    /// An empty scene with room for `capacity` colliders.
+    ///
+    /// # Errors
+    /// As for [`reserve`](Self::reserve).
+    pub fn with_capacity(capacity: usize) -> Result<Self, crate::Error> {
+        let mut scene = Self::default();
+        scene.storage.grow(capacity)?;
+        Ok(scene)
+    }
+
+    /// Makes room for at least `additional` more colliders. When it must grow it at least doubles,
+    /// so calling it before each insertion is cheap.
+    ///
+    /// # Errors
+    /// If the capacity would pass 2^24, or the allocator refuses.
+    pub fn reserve(&mut self, additional: usize) -> Result<(), crate::Error> {
+        let wanted = self.len().saturating_add(additional);
+        let doubled = (2 * self.capacity()).min(crate::spatial::broad::MAX_CAPACITY);
+        if wanted > self.capacity() { self.storage.grow(wanted.max(doubled)) } else { Ok(()) }
+    }
+}
+
+/// An empty scene with no room yet.
+#[cfg(feature = "alloc")]
+impl Default for HeapScene {
+    fn default() -> Self {
+        Self { storage: HeapStorage::EMPTY, len: 0, fresh: 0 }
+    }
+}
+
+impl<S: Storage> Scene<S> {
+    /// The number of colliders, disabled ones included.
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Whether there is no collider.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number of colliders there is room for.
+    pub fn capacity(&self) -> usize {
+        self.storage.slots().len()
+    }
+
+    /// The structure that finds nearby colliders.
+    pub fn broad_phase(&self) -> BroadPhase {
+        self.storage.index().broad_phase()
+    }
+
+    /// The collider with this id.
+    pub fn get(&self, id: Id) -> Option<&Collider<S::Geometry>> {
+        self.slot(self.slot_of(id)?).map(|(_, collider)| collider)
+    }
+
+    /// The shape of the collider with this id at its pose, for queries on it alone.
+    pub fn placed(&self, id: Id) -> Option<Placed<'_>> {
+        self.get(id).map(Collider::placed)
+    }
+
+    /// All colliders, by ascending id.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id, &Collider<S::Geometry>)> + Clone {
+        self.listings().iter().filter_map(|listing| self.slot(listing.slot))
+    }
+
+    #[inline]
+    fn listings(&self) -> &[Listing] {
+        &self.storage.directory()[..self.len()]
+    }
+
+    #[inline]
+    fn slot(&self, slot: u32) -> Option<(Id, &Collider<S::Geometry>)> {
+        self.storage.slots().get(slot as usize)?.as_ref().map(|(id, collider)| (*id, collider))
+    }
+
+    #[inline]
+    fn slot_of(&self, id: Id) -> Option<u32> {
+        self.line_of(id, 0).ok().map(|line| self.listings()[line].slot)
+    }
+
+    /// The directory's line for `id`, or the line where it would go. It is found at once if the
+    /// ids from line `near` to it are consecutive.
+    #[inline]
+    fn line_of(&self, id: Id, near: usize) -> Result<usize, usize> {
+        let listings = self.listings();
+        let guess =
+            listings.get(near).map(|at| (near as u32).wrapping_add(id.0.wrapping_sub(at.id.0)));
+        match guess.map(|line| line as usize) {
+            Some(line) if listings.get(line).is_some_and(|at| at.id == id) => Ok(line),
+            _ => listings.binary_search_by_key(&id.0, |listing| listing.id.0),
+        }
+    }
+}
+
+impl<S: Clone> Clone for Scene<S> {
+    fn clone(&self) -> Self {
+        Self { storage: self.storage.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.storage.clone_from(&source.storage);
+        (self.len, self.fresh) = (source.len, source.fresh);
+    }
+}
+
+/// Lists the colliders by id.
+impl<S: Storage<Geometry: core::fmt::Debug>> core::fmt::Debug for Scene<S> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,123 @@
+//! Queries of a scene against itself.
+
+use super::{Collider, Scene, Storage};
+use crate::math::digest_fields;
+use crate::mid::{CULL_MARGIN, Collector, Ranked};
+use crate::{Found, Id, Manifold, Placed, Real};
+
+/// Two colliders, the lower id first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Pair {
+    /// The lower id.
+    pub a: Id,
+    /// The higher id.
+    pub b: Id,
+    /// Whether either is a sensor.
+    pub sensor: bool,
+}
+
+impl Pair {
+    /// A blank to fill a buffer with.
+    pub const EMPTY: Self = Self::new(Id(0), Id(0), false);
+
+    /// The pair of two ids in either order, for reading a saved state.
+    #[inline]
+    pub const fn new(a: Id, b: Id, sensor: bool) -> Self {
+        if a.0 <= b.0 { Self { a, b, sensor } } else { Self { a: b, b: a, sensor } }
+    }
+}
+
+impl Ranked for Pair {
+    type Rank = u64;
+
+    #[inline(always)]
+    fn rank(&self) -> u64 {
+        u64::from(self.a.0) << 32 | u64::from(self.b.0)
+    }
+}
+
+digest_fields!(Pair: a, b, sensor);
+
+impl<S: Storage> Scene<S> {
+    /// A manifold for each two pieces of solid colliders whose gap is at most `margin`, by
+    /// ascending ids, with `a` the lower.
+    ///
+    /// Two colliders pair if each one's mask has a layer of the other's, they are not in one group,
+    /// and they are not both static. Two planes never touch.
+    pub fn contacts<'b>(&self, margin: Real, manifolds: &'b mut [Manifold]) -> Found<'b, Manifold> {
+        let mut manifolds = Collector::new(manifolds);
+        self.each_contact(margin, |manifold, _| manifolds.push(manifold));
+        manifolds.finish()
+    }
+
+    /// The pairs with a sensor that touch or overlap, by ascending ids.
+    pub fn sensor_overlaps<'b>(&self, pairs: &'b mut [Pair]) -> Found<'b, Pair> {
+        self.pairs_where(Real::ZERO, pairs, |pair, a, b| {
+            pair.sensor && a.placed().touches(&b.placed())
+        })
+    }
+
+    /// Each pair of [`contacts`](Self::contacts) or [`sensor_overlaps`](Self::sensor_overlaps)
+    /// once, by ascending ids. The margin is for solid pairs alone.
+    pub fn touching<'b>(&self, margin: Real, pairs: &'b mut [Pair]) -> Found<'b, Pair> {
+        self.pairs_where(margin, pairs, |pair, a, b| {
+            let mut is_touching = pair.sensor && a.placed().touches(&b.placed());
+            if !pair.sensor {
+                a.placed().each_manifold(&b.placed(), margin, &mut |_| is_touching = true);
+            }
+            is_touching
+        })
+    }
+
+    /// The pairs that may be within `margin`, by ascending ids: those whose
+    /// [`bounds`](Placed::bounds) are within it and 24 steps more along every axis. A heightfield's
+    /// box reaches down without end. It includes all that are [`touching`](Self::touching).
+    pub fn candidate_pairs<'b>(&self, margin: Real, pairs: &'b mut [Pair]) -> Found<'b, Pair> {
+        self.pairs_where(margin, pairs, |_, _, _| true)
+    }
+
+    /// Visits each manifold of [`contacts`](Self::contacts) with its two shapes, in any order.
+    pub(super) fn each_contact(&self, margin: Real, mut visit: impl FnMut(Manifold, [&Placed; 2])) {
+        self.each_candidate(margin, |pair, a, b| {
+            if !pair.sensor {
+                let (a, b) = (a.placed(), b.placed());
+                a.each_manifold(&b, margin, &mut |it| visit(it.with_ids(pair.a, pair.b), [&a, &b]));
+            }
+        });
+    }
+
+    fn pairs_where<'b>(
+        &self,
+        margin: Real,
+        pairs: &'b mut [Pair],
+        is_wanted: impl Fn(Pair, &Collider<S::Geometry>, &Collider<S::Geometry>) -> bool,
+    ) -> Found<'b, Pair> {
+        let mut pairs = Collector::new(pairs);
+        self.each_candidate(margin, |pair, a, b| {
+            if is_wanted(pair, a, b) {
+                pairs.push(pair);
+            }
+        });
+        pairs.finish()
+    }
+
+    /// The lower id always comes first, since a narrow phase need not be symmetric to the bit.
+    #[inline]
+    fn each_candidate(
+        &self,
+        margin: Real,
+        mut visit: impl FnMut(Pair, &Collider<S::Geometry>, &Collider<S::Geometry>),
+    ) {
+        self.storage.index().pairs(margin.max(Real::ZERO) + CULL_MARGIN, |a, b| {
+            if let (Some(first), Some(second)) = (self.slot(a), self.slot(b))
+                && first.1.pairs_with(second.1)
+            {
+                let ((a, lower), (b, higher)) =
+                    if first.0 < second.0 { (first, second) } else { (second, first) };
+                visit(Pair { a, b, sensor: lower.is_sensor | higher.is_sensor }, lower, higher);
+            }
+        });
+    }
+}

@@ -1,0 +1,158 @@
+//! The two kinds of memory that a scene can live in.
+
+use super::Collider;
+use crate::spatial::{Arena, BoxIndex, FixedArena, FixedBoxIndex};
+use crate::{Geometry, Id, Shape};
+
+/// Where a [`Scene`](super::Scene) keeps its colliders: [`FixedStorage`], or `HeapStorage` with
+/// the `alloc` feature. Name it to write code for either kind of scene.
+pub trait Storage: sealed::Arrays<Self::Geometry> {
+    /// The handle by which a collider holds its shape.
+    type Geometry: Geometry;
+}
+
+/// A collider stays in one slot for life; the slot's number is its item in the broad phase.
+pub(super) type Slot<G> = Option<(Id, Collider<G>)>;
+
+pub(super) mod sealed {
+    use super::*;
+
+    /// A line of the directory. The first `len` lines are sorted by id; those after them name the
+    /// slots that were used and are free again.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Listing {
+        pub id: Id,
+        pub slot: u32,
+    }
+
+    impl Listing {
+        pub const BLANK: Self = Self { id: Id(0), slot: 0 };
+    }
+
+    #[derive(Debug)]
+    pub struct PartsMut<'s, G, A> {
+        pub slots: &'s mut [Slot<G>],
+        pub directory: &'s mut [Listing],
+        pub index: &'s mut BoxIndex<A>,
+    }
+
+    /// All three have the scene's capacity.
+    pub trait Arrays<G> {
+        type Arena: Arena;
+        fn slots(&self) -> &[Slot<G>];
+        fn directory(&self) -> &[Listing];
+        fn index(&self) -> &BoxIndex<Self::Arena>;
+        fn parts_mut(&mut self) -> PartsMut<'_, G, Self::Arena>;
+    }
+}
+
+use sealed::{Arrays, Listing, PartsMut};
+
+macro_rules! arrays_from_fields {
+    ($geometry:ty, $arena:ty) => {
+        type Arena = $arena;
+
+        #[inline]
+        fn slots(&self) -> &[Slot<$geometry>] {
+            &self.slots
+        }
+
+        #[inline]
+        fn directory(&self) -> &[Listing] {
+            &self.directory
+        }
+
+        #[inline]
+        fn index(&self) -> &BoxIndex<$arena> {
+            &self.index
+        }
+
+        #[inline]
+        fn parts_mut(&mut self) -> PartsMut<'_, $geometry, $arena> {
+            let Self { slots, directory, index } = self;
+            PartsMut { slots, directory, index }
+        }
+    };
+}
+
+/// The storage of a [`FixedScene`](super::FixedScene).
+#[derive(Clone, Debug)]
+pub struct FixedStorage<'a, const N: usize> {
+    slots: [Slot<Shape<'a>>; N],
+    directory: [Listing; N],
+    index: FixedBoxIndex<N>,
+}
+
+impl<const N: usize> FixedStorage<'_, N> {
+    pub(super) const EMPTY: Self =
+        Self { slots: [None; N], directory: [Listing::BLANK; N], index: FixedBoxIndex::new() };
+}
+
+impl<'a, const N: usize> Storage for FixedStorage<'a, N> {
+    type Geometry = Shape<'a>;
+}
+
+impl<'a, const N: usize> Arrays<Shape<'a>> for FixedStorage<'a, N> {
+    arrays_from_fields!(Shape<'a>, FixedArena<N>);
+}
+
+#[cfg(feature = "alloc")]
+pub use heap::HeapStorage;
+
+#[cfg(feature = "alloc")]
+mod heap {
+    use super::{Arrays, BoxIndex, Listing, PartsMut, Slot, Storage};
+    use crate::spatial::broad::MAX_CAPACITY;
+    use crate::spatial::{HeapArena, HeapBoxIndex};
+    use crate::{Error, SceneError, SharedShape};
+    use alloc::vec::Vec;
+
+    /// The storage of a [`HeapScene`](crate::HeapScene).
+    #[derive(Debug)]
+    pub struct HeapStorage {
+        slots: Vec<Slot<SharedShape>>,
+        directory: Vec<Listing>,
+        index: HeapBoxIndex,
+    }
+
+    impl HeapStorage {
+        pub(in crate::scene) const EMPTY: Self =
+            Self { slots: Vec::new(), directory: Vec::new(), index: HeapBoxIndex::EMPTY };
+
+        pub(in crate::scene) fn grow(&mut self, capacity: usize) -> Result<(), Error> {
+            if capacity > MAX_CAPACITY {
+                return Err(SceneError::CapacityLimit.into());
+            }
+            let more = capacity.saturating_sub(self.slots.len());
+            let refused = |_| SceneError::OutOfMemory { capacity: capacity as u32 };
+            self.slots.try_reserve_exact(more).map_err(refused)?;
+            self.directory.try_reserve_exact(more).map_err(refused)?;
+            self.index.grow(capacity)?;
+            self.slots.resize(self.index.capacity(), None);
+            self.directory.resize(self.index.capacity(), Listing::BLANK);
+            Ok(())
+        }
+    }
+
+    impl Clone for HeapStorage {
+        fn clone(&self) -> Self {
+            let mut copy = Self::EMPTY;
+            copy.clone_from(self);
+            copy
+        }
+
+        fn clone_from(&mut self, source: &Self) {
+            self.slots.clone_from(&source.slots);
+            self.directory.clone_from(&source.directory);
+            self.index.clone_from(&source.index);
+        }
+    }
+
+    impl Storage for HeapStorage {
+        type Geometry = SharedShape;
+    }
+
+    impl Arrays<SharedShape> for HeapStorage {
+        arrays_from_fields!(SharedShape, HeapArena);
+    }
+}
