@@ -9,6 +9,8 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+#[cfg(feature = "character")]
+pub mod character;
 mod convex;
 mod cooked;
 mod error;
