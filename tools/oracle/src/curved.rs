@@ -1,0 +1,59 @@
+//! The greatest separation where a cylinder or a cone leaves no finite set of directions to try.
+
+use crate::solid::Solid;
+use crate::vector::{V, add, cross, scale, unit};
+
+const SAMPLES: u32 = 300;
+
+/// Climbs from the best of many directions, and from `hint`. Apart, the separation has one peak.
+pub fn greatest_separation(a: &Solid, b: &Solid, hint: Option<V<f64>>) -> f64 {
+    let origin = b.place(&[0.0; 3]);
+    let (reach_a, reach_b) = (a.extent(origin), b.extent(origin));
+    let separation = |direction: &V<f64>| {
+        let direction = unit(direction);
+        -reach_a(&scale(&direction, &-1.0)) - reach_b(&direction)
+    };
+    let spiral = (0..SAMPLES).map(|index| {
+        let (y, turn) = (
+            1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(SAMPLES),
+            2.399_963_229_728_653 * f64::from(index),
+        );
+        [(1.0 - y * y).sqrt() * turn.cos(), y, (1.0 - y * y).sqrt() * turn.sin()]
+    });
+    let mut samples: Vec<_> = spiral.map(|direction| (separation(&direction), direction)).collect();
+    samples.sort_by(|first, second| second.0.total_cmp(&first.0));
+    // A long, flat shape makes a narrow ridge, which a wide search follows to its top.
+    let starts = [(samples[0].1, 4.0), (samples[0].1, 0.25), (samples[1].1, 0.25)].into_iter();
+    let climb = |(start, width): (V<f64>, f64)| {
+        let across = unit(&cross(
+            &start,
+            if start[0].abs() < 0.7 { &[1.0, 0.0, 0.0] } else { &[0.0, 1.0, 0.0] },
+        ));
+        let along = cross(&start, &across);
+        let at = |x: f64, y: f64| {
+            separation(&add(&start, &add(&scale(&across, &x), &scale(&along, &y))))
+        };
+        peak(width, |x| peak(width, |y| at(x, y))).max(at(0.0, 0.0))
+    };
+    starts.chain(hint.map(|hint| (unit(&hint), 0.05))).map(climb).fold(f64::MIN, f64::max)
+}
+
+/// The greatest value between `-width` and `width`, by golden sections.
+fn peak(width: f64, value: impl Fn(f64) -> f64) -> f64 {
+    const SHARE: f64 = 0.618_033_988_749_894_9;
+    let (mut from, mut to) = (-width, width);
+    let mut inner = from + SHARE * (to - from);
+    let mut best = value(inner);
+    while (to - from).abs() > 1e-10 {
+        let other = to + SHARE * (from - to);
+        match value(other) {
+            higher if higher > best => (from, to, inner, best) = (inner, from, other, higher),
+            _ => (from, to) = (to, other),
+        }
+        // `inner` must be the point nearer `to`.
+        if (inner - from).abs() < (inner - to).abs() {
+            (from, to) = (to, from);
+        }
+    }
+    best
+}
