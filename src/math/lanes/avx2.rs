@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering};
 
@@ -54,6 +55,25 @@ fn run_with_avx2<J: Job>(job: J) -> J::Output {
     job.run(Avx2)
 }
 
+/// `_mm256_mulhi_epu16`. The compiler sees that intrinsic as a widening product, hoists the widening
+/// of a constant factor out of the walk's loop, and is then left with six instructions for one.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn high_product(a: __m256i, b: __m256i) -> __m256i {
+    let product;
+    // SAFETY: one AVX2 instruction that touches only its three registers.
+    unsafe {
+        asm!(
+            "vpmulhuw {}, {}, {}",
+            lateout(ymm_reg) product,
+            in(ymm_reg) a,
+            in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
+
 /// Made only by [`run_with_avx2`], which is why its methods may use AVX2.
 #[derive(Clone, Copy)]
 struct Avx2;
@@ -85,7 +105,7 @@ impl Avx2 {
         unsafe {
             let pair = _mm256_loadu2_m128i(second.as_ptr().cast(), first.as_ptr().cast());
             let rise = _mm256_min_epu16(_mm256_subs_epu16(pair, ramp.start), ramp.limit);
-            _mm256_mulhi_epu16(_mm256_mullo_epi16(rise, ramp.gain), ramp.slope)
+            high_product(_mm256_mullo_epi16(rise, ramp.gain), ramp.slope)
         }
     }
 }
@@ -98,6 +118,12 @@ impl Lanes for Avx2 {
     fn splat(self, value: u16) -> __m128i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm_set1_epi16(value as i16) }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, byte: &u8) {
+        // SAFETY: `self` proves AVX2, and the address is that of a live byte.
+        unsafe { _mm_prefetch(core::ptr::from_ref(byte).cast(), _MM_HINT_T0) }
     }
 
     #[inline(always)]

@@ -71,6 +71,10 @@ pub(crate) trait Lanes: Copy {
 
     fn splat(self, value: u16) -> Self::Row;
 
+    /// Hints that a byte is about to be read.
+    #[inline(always)]
+    fn prefetch(self, _: &u8) {}
+
     fn spread(self, ramps: &[Ramp; 3]) -> Self::Ramps;
 
     /// Maps three pairs of rows by their ramps, and takes the greatest first and the greatest

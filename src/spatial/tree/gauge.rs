@@ -67,8 +67,7 @@ impl Slabs {
     #[inline]
     pub fn still(lattice: &Lattice, query: &Aabb) -> Option<Self> {
         let depths = depths_of(lattice, query);
-        let starts = depths.map(|depth| lattice.cells_over(depth).min(0xffff) as u16);
-        depths.iter().all(|&depth| depth >= 0).then_some(Self { starts, ..Self::STILL })
+        is_inside(&depths).then(|| Self { starts: starts(lattice, &depths), ..Self::STILL })
     }
 
     /// `None` if the cast misses the lattice.
@@ -76,32 +75,22 @@ impl Slabs {
     pub fn moving(lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<Self> {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
         let mut slabs = Self::STILL;
-        // How far the box is past each axis's first wall at the start, and short of its last
-        // wall at the end. Bits: below 2^33.
-        let mut depths = [[0; 3]; 2];
-        let mut motions = [0; 3];
+        // How far the box is past each wall at the end of the motion that is nearer to that wall.
+        // Bits: below 2^33.
+        let (mut depths, mut motions) = ([0; 6], [0; 3]);
         for axis in 0..3 {
-            let (from, to, extent) = (from[axis], to[axis], i64::from(extent[axis]));
-            let (low, high) = (i64::from(from.min(to)), i64::from(from.max(to)));
-            let [over_low, under_high] = lattice.depths(axis, high - extent, low + extent);
-            (depths[0][axis], depths[1][axis]) =
-                if to < from { (under_high, over_low) } else { (over_low, under_high) };
-            motions[axis] = from.abs_diff(to);
-            slabs.leads[axis] = u8::from(to < from);
+            let (low, high) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
+            let extent = i64::from(extent[axis]);
+            [depths[2 * axis], depths[2 * axis + 1]] =
+                lattice.depths(axis, i64::from(high) - extent, i64::from(low) + extent);
+            motions[axis] = high.wrapping_sub(low) as u32;
+            slabs.leads[axis] = u8::from(to[axis] < from[axis]);
         }
-        let outside = [share_outside(depths[0], motions)?, share_outside(depths[1], motions)?];
-        slabs.skipped = outside[0];
-        slabs.span = (WHOLE - outside[0]).checked_sub(outside[1])?;
-        for axis in 0..3 {
-            let part = |share: u32| (u64::from(motions[axis]) * u64::from(share)).div_ceil(1 << 31);
-            let start = |end: usize| {
-                let depth = depths[end][axis] + part(outside[end]) as i64;
-                lattice.cells_over(depth).clamp(0, 0xffff) as u16
-            };
-            let (first, last) = (start(0), start(1));
-            (slabs.starts[2 * axis], slabs.starts[2 * axis + 1]) =
-                if slabs.leads[axis] == 0 { (first, last) } else { (last, first) };
-            let motion = part(slabs.span) as u32;
+        if !is_inside(&depths) {
+            [slabs.skipped, slabs.span] = clip(&mut depths, &mut motions, slabs.leads)?;
+        }
+        slabs.starts = starts(lattice, &depths);
+        for (axis, motion) in motions.into_iter().enumerate() {
             let limit = (motion.saturating_add(motion >> 13) >> lattice.shift).saturating_add(1);
             slabs.limits[axis] = limit.min(0xffff) as u16;
             slabs.scales[axis] = (WHOLE - 1) / limit;
@@ -111,25 +100,52 @@ impl Slabs {
     }
 }
 
-/// The share of a motion that one end spends outside the lattice, rounded down, in Q0.31.
-/// `None` if that is more than all of it.
 #[inline(always)]
-fn share_outside(depths: [i64; 3], motions: [u32; 3]) -> Option<u32> {
-    if depths[0] | depths[1] | depths[2] >= 0 {
-        return Some(0);
+fn is_inside([a, b, c, d, e, f]: &[i64; 6]) -> bool {
+    a | b | c | d | e | f >= 0
+}
+
+#[inline(always)]
+fn starts(lattice: &Lattice, depths: &[i64; 6]) -> Insets {
+    let mut starts = [0; 6];
+    for (start, &depth) in starts.iter_mut().zip(depths) {
+        *start = lattice.cells_over(depth).clamp(0, 0xffff) as u16;
     }
-    let (mut worst_gap, mut worst_motion) = (0, 1);
-    for (depth, motion) in depths.into_iter().zip(motions) {
-        if depth + i64::from(motion) < 0 {
-            return None;
+    starts
+}
+
+/// Leaves of a motion only the part that is on the lattice, so that all 15 bits of a share are
+/// spent there. Gives the shares before and of that part, in Q0.31, or `None` if there is none.
+#[inline(always)]
+fn clip(depths: &mut [i64; 6], motions: &mut [u32; 3], leads: [u8; 3]) -> Option<[u32; 2]> {
+    let part = |motion: u32, share: u32| (u64::from(motion) * u64::from(share)).div_ceil(1 << 31);
+    let mut outside = [0; 2];
+    for (end, share) in (0..).zip(&mut outside) {
+        let face = |axis: usize| 2 * axis + usize::from((leads[axis] ^ end) & 1);
+        // The axis on which this end takes longest to get inside.
+        let (mut gap, mut motion) = (0, 1);
+        for axis in 0..3 {
+            let depth = depths[face(axis)];
+            if depth + i64::from(motions[axis]) < 0 {
+                return None;
+            }
+            let other = u64::from((-depth).max(0) as u32);
+            if other * motion > gap * u64::from(motions[axis]) {
+                (gap, motion) = (other, motions[axis].into());
+            }
         }
-        let gap = (-depth).max(0) as u32;
-        let is_worse =
-            u64::from(gap) * u64::from(worst_motion) > u64::from(worst_gap) * u64::from(motion);
-        (worst_gap, worst_motion) =
-            if is_worse { (gap, motion) } else { (worst_gap, worst_motion) };
+        if gap > 0 {
+            *share = (gap << 31).checked_div(motion)? as u32;
+            for axis in 0..3 {
+                depths[face(axis)] += part(motions[axis], *share) as i64;
+            }
+        }
     }
-    (u64::from(worst_gap) << 31).checked_div(worst_motion.into()).map(|share| share as u32)
+    let span = (WHOLE - outside[0]).checked_sub(outside[1])?;
+    for motion in motions {
+        *motion = part(*motion, span) as u32;
+    }
+    Some([outside[0], span])
 }
 
 #[inline]

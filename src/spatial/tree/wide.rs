@@ -115,17 +115,17 @@ fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: Visit) -> u
     }
 }
 
-struct SlabRanker<L: Lanes> {
+struct SlabRanker<'a, L: Lanes> {
     lanes: L,
     ramps: L::Ramps,
     /// For each axis, the face that is met first.
     leads: [usize; 3],
-    slabs: Slabs,
+    slabs: &'a mut Slabs,
 }
 
-impl<L: Lanes> SlabRanker<L> {
+impl<'a, L: Lanes> SlabRanker<'a, L> {
     #[inline(always)]
-    fn new(lanes: L, slabs: Slabs) -> Self {
+    fn new(lanes: L, slabs: &'a mut Slabs) -> Self {
         let leads = [0, 1, 2].map(|axis| 2 * axis + usize::from(slabs.leads[axis] & 1));
         let ramp = |axis: usize| {
             // Shifting the gap up and the scale down keeps 16 bits of each for the product.
@@ -141,7 +141,7 @@ impl<L: Lanes> SlabRanker<L> {
     }
 }
 
-impl<L: Lanes> Ranker for SlabRanker<L> {
+impl<L: Lanes> Ranker for SlabRanker<'_, L> {
     type Ranks = L::Row;
 
     #[inline(always)]
@@ -151,6 +151,8 @@ impl<L: Lanes> Ranker for SlabRanker<L> {
 
     #[inline(always)]
     fn rank(&self, node: &Node) -> L::Row {
+        // The links may lie on a cache line of their own, and one is wanted next.
+        self.lanes.prefetch(&node[NODE_BYTES - 1]);
         let pair = |axis: usize| [row(node, self.leads[axis]), row(node, self.leads[axis] ^ 1)];
         self.lanes.climb(&self.ramps, [pair(0), pair(1), pair(2)], Slabs::MOST)
     }
@@ -218,7 +220,7 @@ impl Ranker for Vicinity {
 struct Walk<'a, 'v, G> {
     nodes: &'a [Node],
     root: Link,
-    gauge: &'a G,
+    gauge: &'a mut G,
     visit: Visit<'v>,
 }
 
@@ -227,7 +229,7 @@ impl Job for Walk<'_, '_, Slabs> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> u32 {
-        walk(self.nodes, self.root, SlabRanker::new(lanes, *self.gauge), self.visit)
+        walk(self.nodes, self.root, SlabRanker::new(lanes, self.gauge), self.visit)
     }
 }
 
@@ -244,7 +246,7 @@ impl Job for Walk<'_, '_, Vicinity> {
 /// A gauge that can walk a `wide` tree.
 pub(super) trait WideGauge: Gauge {
     /// Gives the number of nodes visited.
-    fn walk_wide(&self, nodes: &[Node], root: Link, visit: Visit) -> u32;
+    fn walk_wide(&mut self, nodes: &[Node], root: Link, visit: Visit) -> u32;
 }
 
 impl<G: Gauge> WideGauge for G
@@ -252,7 +254,7 @@ where
     for<'a, 'v> Walk<'a, 'v, G>: Job<Output = u32>,
 {
     #[inline]
-    fn walk_wide(&self, nodes: &[Node], root: Link, visit: Visit) -> u32 {
+    fn walk_wide(&mut self, nodes: &[Node], root: Link, visit: Visit) -> u32 {
         lanes::run(Walk { nodes, root, gauge: self, visit })
     }
 }
