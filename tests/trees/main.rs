@@ -1,4 +1,9 @@
 //! Static trees, meshes and heightfields against brute force.
 
+mod answers;
 mod boxes;
+mod building;
+mod heightfields;
+mod meshes;
+mod stored;
 mod support;
