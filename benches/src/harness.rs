@@ -5,6 +5,7 @@
 
 use std::hint::black_box;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -21,6 +22,7 @@ pub struct Options {
     pub input: String,
     pub peer: String,
     pub rounds: NonZeroU32,
+    pub plot: Option<PathBuf>,
     pub is_json: bool,
     pub is_listing: bool,
 }
@@ -32,6 +34,7 @@ impl Default for Options {
             input: String::new(),
             peer: String::new(),
             rounds: NonZeroU32::MIN.saturating_add(4),
+            plot: None,
             is_json: false,
             is_listing: false,
         }

@@ -2,9 +2,17 @@
 //!
 //! Each module adds its workloads to one [`Bench`].
 
+#[cfg(feature = "embree")]
+mod embree;
 mod harness;
+mod heightfield;
 mod inputs;
+mod level;
+mod mesh;
 mod report;
+mod scaling;
+mod structures;
+mod surface;
 
 use anyhow::{Result, bail};
 use harness::Bench;
@@ -19,6 +27,7 @@ A study, such as `structures`, prints its own table and runs only when it is nam
   --input TEXT  only inputs whose name holds TEXT
   --peer TEXT   only peers whose name holds TEXT
   --rounds N    how often each side runs; the best counts (default 5)
+  --plot FILE   where `structures` draws its first mesh, as SVG
   --list        the names of the races and studies
 
 SAMEHIT_DATA names the folder of real meshes. Without them, only generated inputs run.";
@@ -32,12 +41,17 @@ fn main() -> Result<()> {
             ("--list", options) => options.is_listing = true,
             ("--input", options) => options.input = value(&argument, arguments.next())?,
             ("--peer", options) => options.peer = value(&argument, arguments.next())?,
+            ("--plot", options) => options.plot = Some(value(&argument, arguments.next())?),
             ("--rounds", options) => options.rounds = value(&argument, arguments.next())?,
             ("--help" | "-h", _) => return Ok(println!("{USAGE}")),
             (option, _) if option.starts_with('-') => bail!("unknown option {option}\n\n{USAGE}"),
             (_, options) => options.workloads.push(argument),
         }
     }
+    mesh::run(&mut bench)?;
+    heightfield::run(&mut bench)?;
+    structures::run(&mut bench)?;
+    scaling::run(&mut bench)?;
     bench.finish()
 }
 
