@@ -2,9 +2,7 @@
 //! along one, so the shape never crosses a surface.
 
 use super::{Character, Ground, SKIN};
-use crate::{
-    Body, Dir, Error, Filter, Id, MAX_ERROR, Real, Scene, Storage, Sweep, SweepHit, Unit, Vec3,
-};
+use crate::{Body, Dir, Error, Filter, Id, Real, Scene, Storage, Sweep, SweepHit, Unit, Vec3};
 
 /// The most surfaces that one motion slides along. What is left of it after that is dropped.
 pub(super) const MAX_SLIDES: usize = 5;
@@ -115,8 +113,8 @@ impl<'m, S: Storage> Mover<'m, S> {
     }
 
     /// Pushes the shape out of what it overlaps, deepest first, and never through anything else.
-    /// Returns where it got to as an error if that is still inside.
-    pub fn escape(&self, mut position: Vec3) -> Result<Vec3, Vec3> {
+    /// Returns where it got to, and how deep it still is.
+    pub fn escape(&self, mut position: Vec3) -> (Vec3, Real) {
         let mut surfaces = Surfaces::default();
         for push in 0..=MAX_PUSHES {
             let body =
@@ -124,7 +122,7 @@ impl<'m, S: Storage> Mover<'m, S> {
             let deepest = body.and_then(|body| self.scene.nearest(body, Real::ZERO, self.filter));
             let Some(deepest) = deepest.filter(|it| it.distance < Real::ZERO) else { break };
             if push == MAX_PUSHES {
-                return if -deepest.distance > MAX_ERROR { Err(position) } else { Ok(position) };
+                return (position, -deepest.distance);
             }
             // Going along the surfaces met so far gets out of a wedge, where pushes straight out
             // of each side would only undo each other.
@@ -132,12 +130,12 @@ impl<'m, S: Storage> Mover<'m, S> {
                 (SKIN - deepest.distance, deepest.normal * (SKIN - deepest.distance));
             let along = surfaces.clip(straight);
             let gain = along.along(deepest.normal);
-            let motion = if gain * 16 > wanted { along * (wanted / gain) } else { straight };
+            let motion = if gain * 100 > wanted { along * (wanted / gain) } else { straight };
             let stop = self.advance(position, motion, true);
             surfaces.add(stop.hit.map_or(deepest.normal, |hit| hit.normal));
             position = stop.position;
         }
-        Ok(position)
+        (position, Real::ZERO)
     }
 
     pub fn is_walkable(&self, normal: Dir) -> bool {

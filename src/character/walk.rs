@@ -2,7 +2,7 @@
 
 use super::mover::{LIFT, MAX_SLIDES, Mover, OnGround, Surfaces, remainder};
 use super::{CharacterState, Ground, SKIN, Step};
-use crate::{Dir, Id, Real, Storage, Vec3};
+use crate::{Dir, Id, MAX_ERROR, Real, Storage, Vec3};
 
 /// The end of a level motion.
 struct Walk {
@@ -17,12 +17,11 @@ impl<S: Storage> Mover<'_, S> {
             state.position = self.ride(state.position, ground);
         }
         let mut step = Step { state, wall: None, ceiling: None, is_stuck: false };
-        let mut position = match self.escape(state.position) {
-            Ok(position) => position,
-            Err(inside) => {
-                return Step { state: CharacterState::at(inside), is_stuck: true, ..step };
-            }
-        };
+        let (start, depth) = self.escape(state.position);
+        if depth > MAX_ERROR {
+            return Step { state: CharacterState::at(start), is_stuck: true, ..step };
+        }
+        let mut position = start;
         let (rise, level) = (wish.along(up), wish.reject_from(up));
         // Along a slanted up axis, a level wish may round to a step or two of rise.
         let is_rising = rise > LIFT;
@@ -41,6 +40,11 @@ impl<S: Storage> Mover<'_, S> {
             (false, None) => self.fall(walk.position, -rise, Real::ZERO),
             (false, Some(_)) => self.fall(walk.position, -rise, self.character.snap_distance),
         };
+        // A sweep may graze a few steps into a surface and not count that as a hit.
+        match self.escape(step.state.position) {
+            (end, left) if left <= depth => step.state.position = end,
+            _ => step.state = CharacterState { position: start, ..state },
+        }
         step
     }
 

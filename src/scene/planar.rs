@@ -99,10 +99,13 @@ fn confine(manifold: &Manifold, shapes: [&Placed; 2], up: Dir) -> Option<PlanarC
         && let Some(first) = solid(shapes[0], piece_a, shapes[0].pose().position)
         && let Some(second) = solid(shapes[1], piece_b, shapes[0].pose().position)
     {
-        let offset = (second.pose().position - first.pose().position).normalize();
-        let start = level.or(offset.and_then(|offset| flatten(offset, up)));
-        if let Some(way) = way_out(&first, &second, start.unwrap_or(up.perpendicular()), up) {
-            return Some(contact(way));
+        let offset = second.pose().position - first.pose().position;
+        let way = match level {
+            Some(level) => way_out(&first, &second, level, up),
+            None => way_out_of_a_stack(&first, &second, offset, up),
+        };
+        if way.is_some() {
+            return way.map(contact);
         }
     }
     // Moving along the level normal opens the gap at this rate.
@@ -131,6 +134,16 @@ fn solid<'a>(placed: &Placed<'a>, piece: PieceId, origin: Vec3) -> Option<Body<'
     };
     let whole = Pose::new(placed.pose().position - origin, placed.pose().rotation);
     Body::new(shape, if piece.part.is_some() { whole * pose } else { whole }).ok()
+}
+
+/// With no hint from the normal, it tries along the `offset` from `a` to `b`, and then across the
+/// way that this gave.
+fn way_out_of_a_stack(a: &Body, b: &Body, offset: Vec3, up: Dir) -> Option<(Dir, Real)> {
+    let outward = offset.normalize().and_then(|offset| flatten(offset, up));
+    let first = way_out(a, b, outward.unwrap_or(up.perpendicular()), up)?;
+    let across = up.cross(first.0)?;
+    let across = if offset.along(across) < Real::ZERO { -across } else { across };
+    Some(way_out(a, b, across, up).filter(|second| second.1 > first.1).unwrap_or(first))
 }
 
 /// Sweeps `b` back in from afar to find where it leaves `a` along `normal`. The surface met there

@@ -12,6 +12,9 @@ use core::array::from_fn;
 /// that contracts the area falls while the tree gets worse.
 const MAX_REFITS: u32 = 255;
 
+/// A tree is rebuilt when the [`log_area`] of its nodes has grown by this much: by about a quarter.
+const MAX_GROWTH: u32 = 82;
+
 /// A built tree has at most 8 levels, and each halves its items three times.
 const MAX_TASKS: usize = 8 * 3 + 1;
 
@@ -40,8 +43,7 @@ impl Tree {
     /// Refits the nodes after [`stage`](Self::stage). Returns whether the tree is still good.
     pub fn refit(&mut self, nodes: &mut [Node]) -> bool {
         self.refits += 1;
-        let area = self.fit(nodes);
-        self.height < 2 || (self.refits <= MAX_REFITS && area <= self.built_area / 4 * 5)
+        self.fit(nodes) <= self.built_area + MAX_GROWTH && self.refits <= MAX_REFITS
     }
 
     /// Whether so many items were inserted one by one that a rebuild pays for itself. A rebuild
@@ -96,9 +98,10 @@ impl Tree {
         self.built_area = self.fit(arena.nodes);
     }
 
-    /// Makes every box the union of those below it. Returns the summed area, scaled.
-    fn fit(&mut self, nodes: &mut [Node]) -> u64 {
-        let (mut node, mut lane, mut level, mut total) = (self.root, 0, self.height, 0u128);
+    /// Makes every box the union of those below it. Returns the mean [`log_area`] of the nodes.
+    fn fit(&mut self, nodes: &mut [Node]) -> u32 {
+        let (mut node, mut lane, mut level, mut total) = (self.root, 0, self.height, 0);
+        let mut count = 0;
         while level > 0 {
             let here = &nodes[node as usize];
             if level > 1 && lane < here.count() {
@@ -108,14 +111,20 @@ impl Tree {
                 break;
             } else {
                 let (place, bounds) = (here.parent(), here.union());
-                total += u128::from(area(&bounds));
+                (total, count) = (total + u64::from(log_area(&bounds)), count + 1);
                 (node, lane, level) = (place.node(), place.lane() + 1, level + 1);
                 nodes[node as usize].set_lane(place.lane(), &bounds);
             }
         }
-        // Bits: a mean of areas is below 2^62, so five quarters of it fit.
-        (total >> self.fresh.next_power_of_two().ilog2()) as u64
+        total.checked_div(count).unwrap_or(0) as u32
     }
+}
+
+/// About 256 times the base-2 logarithm of the area. In a mean of these, the few huge nodes above
+/// a level's box do not hide the growth of all the others.
+fn log_area(bounds: &Aabb) -> u32 {
+    let area = area(bounds);
+    area.ilog2() << 8 | u32::from((area << area.leading_zeros() >> 55) as u8)
 }
 
 /// Judged from a sample of the keys, since a near tie may go either way.

@@ -31,8 +31,8 @@ pub(super) struct Tree {
     fresh: u32,
     /// The first free node plus one, or zero.
     free: u32,
-    /// The summed area of the nodes after the last rebuild.
-    built_area: u64,
+    /// The mean logarithm of the nodes' areas after the last rebuild.
+    built_area: u32,
     refits: u32,
     /// Items at the last rebuild, and insertions since.
     built_items: u32,
