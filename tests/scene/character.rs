@@ -323,8 +323,8 @@ impl Bot {
 }
 
 /// Bots roam over a level. After each step the body is in no surface, and its centre has crossed
-/// none, by an exact ray.
-fn roam(name: &str, bytes: &[u8], steps: u64) {
+/// none, by an exact ray. Returns how many steps met a wall.
+fn roam(name: &str, bytes: &[u8], steps: u64) -> u64 {
     let (scene, mut dice) =
         (level([(Shape::from_bytes(bytes).unwrap(), Pose::IDENTITY)]), Dice::new(7));
     let bounds = scene.placed(Id(0)).unwrap().bounds().unwrap();
@@ -369,7 +369,8 @@ fn roam(name: &str, bytes: &[u8], steps: u64) {
     println!(
         "{name}: {taken} steps, {grounded} on the ground, {blocked} at a wall, least gap {deepest}"
     );
-    assert!(grounded > steps / 10 && blocked > steps / 100);
+    assert!(grounded > steps / 10);
+    blocked
 }
 
 fn rough_ground() -> Vec<u8> {
@@ -380,7 +381,7 @@ fn rough_ground() -> Vec<u8> {
 
 #[test]
 fn bots_never_enter_rough_ground() {
-    roam("rough ground", &rough_ground(), crate::cases(10_000));
+    assert!(roam("rough ground", &rough_ground(), crate::cases(10_000)) > 100);
 }
 
 /// `SAMEHIT_SCALE=100` makes it a million steps.

@@ -1,7 +1,13 @@
 //! Broad phases, scenes, snapshots and the character mover.
 
+mod answers;
 mod broad;
+#[cfg(feature = "character")]
+mod character;
 mod dice;
+mod rollback;
+mod usage;
+mod world;
 
 /// The number of random cases to run: `usual` times `SAMEHIT_SCALE`, if that is set.
 fn cases(usual: u64) -> u64 {

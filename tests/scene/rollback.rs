@@ -66,7 +66,6 @@ fn sample() -> Model {
 
 #[test]
 fn a_stored_snapshot_of_version_one_still_restores() {
-std::fs::write("tests/scene/snapshot-v1.bin", bytes_of(&fixed_scene(&sample()))).unwrap();
     let mut scene = FixedScene::<64>::new();
     scene.restore(open(include_bytes!("snapshot-v1.bin")), cooked_by_key).unwrap();
     assert_eq!(contents(&scene), sample());
