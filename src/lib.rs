@@ -15,9 +15,12 @@ mod convex;
 mod cooked;
 mod error;
 mod feature;
+mod interop;
 mod math;
 mod mid;
 mod narrow;
+#[cfg(feature = "robot")]
+pub mod robot;
 mod scene;
 pub mod spatial;
 mod volume;

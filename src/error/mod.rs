@@ -2,12 +2,14 @@
 
 mod hull;
 mod mesh;
+mod robot;
 mod scene;
 
 use core::fmt;
 
 pub use hull::HullError;
 pub use mesh::MeshError;
+pub use robot::RobotError;
 pub use scene::SceneError;
 
 use crate::Real;
@@ -64,6 +66,8 @@ pub enum Error {
     Hull(HullError),
     /// A change that a scene or a broad phase refuses.
     Scene(SceneError),
+    /// A robot, or a state of one, that is refused.
+    Robot(RobotError),
 }
 
 impl fmt::Display for Error {
@@ -89,6 +93,7 @@ impl fmt::Display for Error {
             Self::Mesh(error) => error.fmt(f),
             Self::Hull(error) => error.fmt(f),
             Self::Scene(error) => error.fmt(f),
+            Self::Robot(error) => error.fmt(f),
         }
     }
 }

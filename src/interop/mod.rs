@@ -1,0 +1,6 @@
+//! Other crates' traits for our types, each behind its feature.
+
+#[cfg(feature = "mint")]
+mod mint;
+#[cfg(feature = "serde")]
+mod serde;

@@ -1,0 +1,72 @@
+use proptest::prelude::*;
+use samehit::robot::{Checker, Motion, Part, Robot, Verdict};
+use samehit::{Id, Real, Sphere, Unit, real, vec3};
+
+use crate::{FINGERS, FRAMES, HAND, any_state, arm, cases, cell, length, wide};
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    #[test]
+    fn a_verified_stretch_is_free_and_ends_at_an_obstacle(
+        from in any_state(),
+        to in any_state(),
+        margin in prop_oneof![Just(0.0), 0.0..0.005],
+    ) {
+        let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+        let grasp = FINGERS.map(|finger| (Part::Link(finger), Part::Held));
+        let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+        let checker = checker.allowing(&grasp).with_margin(length(margin)).unwrap();
+        let ball = Sphere::new(real!(0.03)).unwrap();
+        let checker = checker.holding(HAND, ball, vec3!(0, 0, 0.3)).unwrap();
+        let ends = [from, to].map(|state| state.map(wide));
+        let mut motion = Motion::new(&ends[0], &ends[1]);
+        let verdict = checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+
+        let verified = f64::from(motion.verified().to_bits()) / 2f64.powi(30);
+        let at = |time: f64| [0, 1, 2, 3, 4].map(|j| wide(from[j] + (to[j] - from[j]) * time));
+        for sample in (0..=400).filter(|_| verified > 0.0) {
+            let state = at(verified * f64::from(sample) / 400.0);
+            prop_assert!(!checker.posture(&state, &mut frames).unwrap().collides());
+        }
+        let left = checker.posture(&at(verified), &mut frames).unwrap().clearance().unwrap();
+        match verdict {
+            Verdict::Free => prop_assert_eq!(motion.verified(), Unit::ONE),
+            _ => prop_assert!(left.distance - length(margin) <= Real::from_bits(48)),
+        }
+    }
+}
+
+#[test]
+fn a_swing_through_a_thin_plate_is_blocked_however_it_is_sliced() {
+    let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+    let [from, to] = [1.0, 2.2].map(|spin| [spin, 1.4, 0.0, 0.0, 0.0].map(wide));
+    assert!([from, to].iter().all(|end| !checker.posture(end, &mut frames).unwrap().collides()));
+
+    let mut whole = Motion::new(&from, &to);
+    let verdict = checker.advance(&mut whole, 10_000, &mut frames).unwrap();
+    assert!(matches!(verdict, Verdict::Blocked(_, Part::Collider(Id(4)))), "{verdict:?}");
+
+    let mut sliced = Motion::new(&from, &to);
+    assert_eq!(checker.advance(&mut sliced, 0, &mut frames), Ok(Verdict::Unfinished));
+    let mut verified = vec![sliced.verified()];
+    while checker.advance(&mut sliced, 1, &mut frames) == Ok(Verdict::Unfinished) {
+        verified.push(sliced.verified());
+    }
+    assert!(verified.len() > 3 && verified.is_sorted_by(|a, b| a < b));
+    assert_eq!(sliced, whole);
+    assert_eq!(checker.advance(&mut sliced, 1, &mut frames), Ok(verdict));
+}
+
+#[test]
+fn whole_turns_are_not_mistaken_for_standing_still() {
+    let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+    let mut verdict = |spin: f64| {
+        let [from, to] = [1.0, 1.0 + spin].map(|spin| [spin, 1.4, 0.0, 0.0, 0.0].map(wide));
+        checker.advance(&mut Motion::new(&from, &to), 10_000, &mut frames).unwrap()
+    };
+    assert_eq!(verdict(0.0), Verdict::Free);
+    assert!(matches!(verdict(4000.0 * std::f64::consts::TAU), Verdict::Blocked(..)));
+}
