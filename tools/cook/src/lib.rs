@@ -2,18 +2,31 @@
 //!
 //! A number is scaled exactly and rounded once, to the nearest step with ties to even, so the same
 //! file gives the same bytes on every platform.
+//!
+//! [`cook`] does the whole job, and [`cook_in_build`] does it from a `build.rs`. OBJ and STL are
+//! always read; the features `gltf`, `png` and `urdf`, on by default, add the other formats.
 
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod cook;
 mod error;
 mod files;
 mod model;
 mod number;
 mod polygon;
 mod read;
+#[cfg(feature = "urdf")]
+mod robot;
 mod text;
 
+pub use cook::{Cooked, Options, cook, cook_in_build, is_cooked};
 pub use error::{Error, Result};
 pub use files::{MAX_FILE_BYTES, read_file, write_file};
 pub use model::Model;
 pub use number::Number;
 pub use read::*;
+#[cfg(feature = "urdf")]
+pub use robot::{Srdf, Urdf, parse_srdf, parse_urdf};
+pub use samehit::TreeKind;
 pub use text::decode_text;

@@ -1,6 +1,7 @@
 //! Triangles on the lattice, as the mesh readers deliver them.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use samehit::{Real, Vec3};
 
@@ -16,6 +17,8 @@ pub struct Model {
     pub materials: Vec<u16>,
     /// The materials in order of first use. Triangles that name none have the empty name.
     pub material_names: Vec<String>,
+    /// The other files that were read, such as a glTF's buffers.
+    pub side_files: Vec<PathBuf>,
     /// What was left out or lost on the way.
     pub warnings: Vec<String>,
 }

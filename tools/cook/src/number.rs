@@ -4,7 +4,7 @@ use std::ops::{Mul, Neg};
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint, Sign};
-use samehit::Real;
+use samehit::{Real, Wide};
 
 use crate::error::{Error, Result, quoted, refuse};
 
@@ -63,16 +63,57 @@ impl Number {
     /// The nearest multiple of 2^-`fraction_bits`, ties to even, or `None` if that many do not
     /// fit an `i64`.
     pub fn to_fixed(&self, fraction_bits: i32) -> Option<i64> {
-        let (mut above, mut below) = (self.digits.magnitude().clone(), BigUint::from(1u8));
-        let twos = self.twos + fraction_bits;
-        *(if twos < 0 { &mut below } else { &mut above }) <<= twos.unsigned_abs();
-        *(if self.fives < 0 { &mut below } else { &mut above }) *=
-            BigUint::from(5u8).pow(self.fives.unsigned_abs());
+        let (above, below) = self.to_ratio(fraction_bits);
         let whole = &above / &below;
         let twice_the_rest = (above - &whole * &below) << 1u8;
         let up = twice_the_rest > below || (twice_the_rest == below && whole.bit(0));
         let magnitude = i64::try_from(whole + u8::from(up)).ok()?;
         Some(if self.is_negative() { -magnitude } else { magnitude })
+    }
+
+    /// The magnitude times 2^`fraction_bits`, as a numerator and a denominator.
+    fn to_ratio(&self, fraction_bits: i32) -> (BigUint, BigUint) {
+        let (mut above, mut below) = (self.digits.magnitude().clone(), BigUint::from(1u8));
+        let twos = self.twos + fraction_bits;
+        *(if twos < 0 { &mut below } else { &mut above }) <<= twos.unsigned_abs();
+        *(if self.fives < 0 { &mut below } else { &mut above }) *=
+            BigUint::from(5u8).pow(self.fives.unsigned_abs());
+        (above, below)
+    }
+
+    /// The number, if it is whole and fits.
+    pub fn to_whole(&self) -> Option<i64> {
+        let (above, below) = self.to_ratio(0);
+        self.to_fixed(0).filter(|_| above % below == BigUint::ZERO)
+    }
+
+    /// The bits for `Dir::from_bits` or `Rotation::from_bits`. A unit vector is rounded to Q2.30;
+    /// any other is first scaled by a power of two, so that its length costs no precision.
+    pub fn to_direction<const N: usize>(components: &[Self; N]) -> [i32; N] {
+        // The power of two that the magnitude is at least.
+        let order = |number: &Self| {
+            let (above, below) = number.to_ratio(0);
+            let order = above.bits() as i32 - below.bits() as i32;
+            let (above, below) = number.to_ratio(-order);
+            order - i32::from(above < below)
+        };
+        let present = components.iter().filter(|number| number.digits.sign() != Sign::NoSign);
+        let fraction_bits = match present.map(order).max() {
+            Some(-2..=0) | None => 30,
+            Some(largest) => 29 - largest,
+        };
+        components.each_ref().map(|number| {
+            let bits = number.to_fixed(fraction_bits).unwrap_or(0);
+            bits.clamp((-i32::MAX).into(), i32::MAX.into()) as i32
+        })
+    }
+
+    /// The nearest multiple of 2^-32, ties to even.
+    pub fn to_wide(&self) -> Result<Wide> {
+        match self.to_fixed(32) {
+            Some(bits) => Ok(Wide::from_bits(bits)),
+            None => refuse!("{:e} is out of range; the limit is 2^31", self.approximate()),
+        }
     }
 
     /// The nearest step, ties to even.
@@ -205,6 +246,17 @@ mod tests {
             assert!(text.parse::<Number>().is_err(), "{text}");
         }
         assert!("32768".parse::<Number>().unwrap().to_real().is_err());
+    }
+
+    #[test]
+    fn a_direction_keeps_its_precision_at_any_length() {
+        let bits = |texts: [&str; 2]| Number::to_direction(&texts.map(|t| t.parse().unwrap()));
+        assert_eq!(bits(["0", "-1"]), [0, -(1 << 30)]);
+        assert_eq!(bits(["0.6", "0.8"]), [644_245_094, 858_993_459]);
+        for scaled in [["3e-300", "4e-300"], ["3e300", "4e300"]] {
+            let [x, y] = bits(scaled).map(i64::from);
+            assert!(y >= 1 << 29 && (4 * x - 3 * y).abs() <= 4, "{x} {y}");
+        }
     }
 
     #[test]

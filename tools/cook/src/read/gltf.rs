@@ -68,7 +68,7 @@ pub fn parse_gltf(bytes: &[u8], folder: Option<&Path>, transform: &Transform) ->
     if deformed > 0 {
         draft.warn(format!("skinned or morphed primitives read undeformed: {deformed}"));
     }
-    draft.finish()
+    Ok(Model { side_files: data.files, ..draft.finish()? })
 }
 
 /// The JSON and the binary chunk of a GLB, or the whole of any other file.

@@ -2,7 +2,7 @@
 //! crate's own readers trust them.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -25,11 +25,13 @@ pub(super) struct Data<'a> {
     blob: Option<&'a [u8]>,
     folder: Option<&'a Path>,
     buffers: Vec<Option<Cow<'a, [u8]>>>,
+    /// The files opened so far.
+    pub files: Vec<PathBuf>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(root: &'a Root, blob: Option<&'a [u8]>, folder: Option<&'a Path>) -> Self {
-        Self { root, blob, folder, buffers: vec![None; root.buffers.len()] }
+        Self { root, blob, folder, buffers: vec![None; root.buffers.len()], files: Vec::new() }
     }
 
     pub fn indices(&mut self, index: Index<Accessor>) -> Result<Vec<u32>> {
@@ -125,7 +127,7 @@ impl<'a> Data<'a> {
         Ok(self.buffers[index.value()].insert(bytes))
     }
 
-    fn load(&self, buffer: &Buffer) -> Result<Cow<'a, [u8]>> {
+    fn load(&mut self, buffer: &Buffer) -> Result<Cow<'a, [u8]>> {
         let Some(uri) = &buffer.uri else {
             return self.blob.map(Cow::from).ok_or_else(|| Error::new("its buffer is missing"));
         };
@@ -138,7 +140,9 @@ impl<'a> Data<'a> {
             refuse!("its buffer {} is not a file beside the model; export a GLB", quoted(uri));
         };
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        read_file(&folder.join(name.replace('\\', "/"))).map(Cow::from)
+        let path = folder.join(name.replace('\\', "/"));
+        self.files.push(path.clone());
+        read_file(&path).map(Cow::from)
     }
 }
 

@@ -1,0 +1,166 @@
+//! `samehit info`.
+
+use std::path::Path;
+
+use samehit::robot::{Checker, LinkFrame, Robot};
+use samehit::{Aabb, CookedError, Dir, Geometry, Key, Placed, Pose, Shape, Vec3, Wide};
+use samehit_cook::{Options, Result, Transform, extension, is_cooked, read_file, read_model};
+use serde_json::{Value, json};
+
+use crate::answer::without_nulls;
+use crate::shapes::kind_name;
+use crate::world::{World, load_bytes};
+use crate::{arguments, lines, progress};
+
+pub fn run(arguments: &arguments::Info) -> Result<()> {
+    let (file, options) = (&arguments.file, arguments.robot.options(&arguments.reading));
+    let facts = describe(file, &options).map_err(|error| error.in_file(file))?;
+    lines::print(if arguments.json { facts.to_string() } else { table(&facts) })
+}
+
+fn describe(path: &Path, options: &Options) -> Result<Value> {
+    let was_cooked = is_cooked(&read_file(path)?);
+    match extension(path).as_str() {
+        _ if was_cooked => describe_cooked(&load_bytes(path, options)?),
+        "json" => Ok(describe_scene(&World::load(path, options)?)),
+        "obj" | "stl" | "gltf" | "glb" if !options.hull => describe_model(path, options),
+        _ => Ok(without_nulls(describe_contents(&load_bytes(path, options)?)?.0)),
+    }
+}
+
+/// Reads the file without cooking it, so that one with only points has an answer too.
+fn describe_model(path: &Path, options: &Options) -> Result<Value> {
+    let mut transform = Transform::scaled(&options.scale);
+    transform.up = options.up;
+    let message = format!("reading {}", path.display());
+    let mut model = progress::during(message, || read_model(path, &transform))?;
+    let placed = |warning| format!("{}: {warning}", path.display());
+    lines::warn(&model.warnings.iter().map(placed).collect::<Vec<_>>());
+    if let Some(distance) = options.weld {
+        model.weld(distance);
+    }
+    let vertices = model.vertices.len();
+    model.drop_stray_vertices();
+    let tally = Tally {
+        triangles: model.triangles.len(),
+        degenerate: model.degenerate_count(),
+        vertices,
+        bounds: Some(Aabb::from_points(model.vertices)),
+    };
+    let mut facts = tally.facts("mesh");
+    facts["materials"] = json!(options.materials.then_some(model.material_names));
+    Ok(without_nulls(facts))
+}
+
+pub fn describe_cooked(bytes: &[u8]) -> Result<Value> {
+    let (mut facts, key) = describe_contents(bytes)?;
+    facts["tree"] = json!(samehit::Mesh::from_bytes(bytes).ok().map(|mesh| mesh.tree().name()));
+    facts["bytes"] = bytes.len().into();
+    if let Some(triangles @ 1..) = facts["triangles"].as_u64() {
+        let hundredths = (bytes.len() as u64 * 100).div_ceil(triangles);
+        facts["bytes_per_triangle"] = (hundredths as f64 / 100.0).into();
+    }
+    facts["key"] = json!(key.map(|Key(key)| format!("{key:016x}")));
+    Ok(facts)
+}
+
+fn describe_contents(bytes: &[u8]) -> Result<(Value, Option<Key>)> {
+    match Robot::from_bytes(bytes) {
+        Ok(robot) => Ok((describe_robot(robot)?, Some(robot.key()))),
+        Err(samehit::Error::Cooked(CookedError::WrongKind)) => {
+            let (shape, mut tally) = (Shape::from_bytes(bytes)?, Tally::default());
+            tally.add(shape, Pose::IDENTITY);
+            Ok((tally.facts(kind_name(&shape)), shape.key()))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn describe_scene(world: &World) -> Value {
+    let mut tally = Tally::default();
+    world.scene.iter().for_each(|(_, collider)| tally.add(collider.shape.shape(), collider.pose));
+    let mut facts = tally.facts("scene");
+    facts["colliders"] = world.scene.len().into();
+    facts["checksum"] = format!("{:016x}", world.scene.checksum()).into();
+    facts
+}
+
+/// The bounds are those with every joint at zero.
+fn describe_robot(robot: Robot) -> Result<Value> {
+    let (checker, state) = (Checker::new(robot), vec![Wide::ZERO; robot.joint_count()]);
+    let mut frames = vec![LinkFrame::EMPTY; robot.link_count()];
+    let posture = checker.posture(&state, &mut frames)?;
+    let mut tally = Tally::default();
+    for link in robot.links() {
+        let frame = posture.link_pose(link).unwrap_or_default();
+        robot.shapes(link).for_each(|(shape, pose)| tally.add(shape, frame * pose));
+    }
+    let solid: Vec<u8> = robot.links().filter(|&l| robot.shapes(l).next().is_some()).collect();
+    let pairs = solid.iter().flat_map(|&a| solid.iter().map(move |&b| (a, b)));
+    let mut facts = tally.facts("robot");
+    facts["links"] = robot.links().filter_map(|link| robot.link_name(link)).collect();
+    facts["joints"] = robot.joints().map(|joint| joint.name()).collect();
+    facts["checked_pairs"] = pairs.filter(|&(a, b)| a < b && !robot.ignores(a, b)).count().into();
+    Ok(facts)
+}
+
+/// Totals over shapes.
+#[derive(Default)]
+struct Tally {
+    triangles: usize,
+    degenerate: usize,
+    vertices: usize,
+    bounds: Option<Aabb>,
+}
+
+impl Tally {
+    fn add(&mut self, shape: Shape, pose: Pose) {
+        let bounds = Placed::new(shape, pose).ok().and_then(|placed| placed.bounds());
+        self.bounds = self.bounds.into_iter().chain(bounds).reduce(|a, b| a.union(&b));
+        let is_degenerate = |[a, b, c]: [Vec3; 3]| Dir::normal(b - a, c - a).is_none();
+        let (triangles, vertices) = match shape {
+            Shape::Mesh(mesh) => {
+                self.degenerate +=
+                    mesh.triangles().filter(|facet| is_degenerate(facet.corners)).count();
+                (mesh.triangle_count(), mesh.vertex_count())
+            }
+            Shape::Heightfield(field) => (field.triangle_count(), field.columns() * field.rows()),
+            Shape::Hull(hull) => {
+                (hull.faces().map(|face| face.count() - 2).sum(), hull.vertex_count() as usize)
+            }
+            Shape::Triangle(_) => (1, 3),
+            _ => (0, 0),
+        };
+        self.triangles += triangles;
+        self.vertices += vertices;
+    }
+
+    fn facts(&self, kind: &str) -> Value {
+        json!({
+            "kind": kind,
+            "triangles": self.triangles,
+            "degenerate": self.degenerate,
+            "vertices": self.vertices,
+            "min": self.bounds.map(|bounds| bounds.min.to_f64()),
+            "max": self.bounds.map(|bounds| bounds.max.to_f64()),
+        })
+    }
+}
+
+/// The facts for people to read, one a line.
+pub fn table(facts: &Value) -> String {
+    fn plain(value: &Value) -> String {
+        match value {
+            Value::String(text) => text.clone(),
+            Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+            Value::Number(number) if number.is_f64() => {
+                let text = format!("{:.5}", number.as_f64().unwrap_or_default());
+                text.trim_end_matches('0').trim_end_matches('.').to_owned()
+            }
+            other => other.to_string(),
+        }
+    }
+    let rows = facts.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    let rows = rows.map(|(name, value)| format!("{:20}{}", name.replace('_', " "), plain(value)));
+    rows.collect::<Vec<_>>().join("\n")
+}

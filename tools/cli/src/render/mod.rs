@@ -1,0 +1,168 @@
+//! `samehit render`.
+
+mod canvas;
+mod overlay;
+mod space;
+mod trace;
+
+use std::path::Path;
+
+use overlay::Overlay;
+use samehit::robot::{LinkFrame, Robot};
+use samehit::{Aabb, Collider, Geometry, HeapScene, Id, Pose, Shape, SharedShape, Vec3};
+use samehit_cook::{Error, Number, Result, extension, read_file, write_file};
+use space::{Camera, Extent, V};
+use trace::Tracer;
+
+use crate::arguments::Render;
+use crate::json::Json;
+use crate::world::World;
+use crate::{lines, query, robot};
+
+pub fn run(arguments: &Render) -> Result<()> {
+    if !["png", ""].contains(&extension(&arguments.output).as_str()) {
+        return Err(Error::new("the picture is a PNG; name it .png").in_file(&arguments.output));
+    }
+    if arguments
+        .output
+        .canonicalize()
+        .is_ok_and(|out| arguments.world.canonicalize().ok() == Some(out))
+    {
+        return Err(Error::new("the picture would replace the world").in_file(&arguments.output));
+    }
+    let (mut world, has_robot) = load(arguments)?;
+    let mut overlay = Overlay::new()?;
+    if let Some(path) = &arguments.queries {
+        let mut outcome = Ok(());
+        lines::read_each(Some(path), |line, _| {
+            outcome = line.and_then(|line| overlay.add_query(&query::ask(&mut world, line)?));
+            outcome.is_ok()
+        })?;
+        outcome.map_err(|error| error.in_file(path))?;
+    }
+    if let Some(depth) = arguments.depth {
+        overlay.add_trees(&world.scene, depth);
+    }
+
+    // Robots follow ROS, where Z is up. The view and the light turn with that.
+    let up_axis = if has_robot { 2 } else { 1 };
+    let upright = |[x, y, z]: [f64; 3]| V(if has_robot { [x, -z, y] } else { [x, y, z] }).unit();
+    let mut stage = stage([&world.scene, &overlay.ghosts])?;
+    if let Some(cut) = arguments.cut.map(samehit::Real::to_f64) {
+        let floor = stage.min.0[up_axis];
+        if cut <= floor {
+            return Err(Error::new(format_args!(
+                "--cut {cut} leaves nothing; the world starts at {floor:.3}"
+            )));
+        }
+        stage.max.0[up_axis] = stage.max.0[up_axis].min(cut);
+    }
+
+    let target = arguments.target.map_or(stage.center(), V);
+    let eye = arguments.eye.map_or(target + upright([0.55, 0.8, 1.0]) * stage.diagonal(), V);
+    let camera = Camera::new(eye, target, upright([0.0, 1.0, 0.0]), arguments.size);
+    let mut camera = camera.ok_or(Error::new("--eye is at the target; move one of them"))?;
+    if arguments.eye.is_none() {
+        let mut points = silhouette(&world.scene, &stage);
+        points.extend(silhouette(&overlay.ghosts, &stage).into_iter().chain(overlay.landmarks()));
+        camera.frame(&points, arguments.target.is_none());
+    }
+
+    let tracer = Tracer {
+        scene: &world.scene,
+        ghosts: &overlay.ghosts,
+        camera: &camera,
+        stage,
+        light: upright([-0.35, 1.0, 0.55]),
+        skips_back_faces: arguments.skip_back_faces,
+    };
+    let mut canvas = tracer.draw(arguments.size);
+    overlay.draw(&camera, &mut canvas);
+    write_file(&arguments.output, &canvas.to_png()?)
+}
+
+/// The world with any robot's shapes added, and whether there was a robot.
+fn load(arguments: &Render) -> Result<(World, bool)> {
+    let (path, options) = (&arguments.world, arguments.reading.options());
+    let is_robot = ["urdf", "xacro", "xml"].contains(&extension(path).as_str())
+        || Robot::from_bytes(&read_file(path)?).is_ok();
+    let mut world =
+        if is_robot { World::empty(path, &options) } else { World::load(path, &options) }?;
+    let robots: Vec<_> =
+        is_robot.then_some(path).into_iter().chain(&arguments.robot_file).collect();
+    if robots.is_empty() && arguments.joints.is_some() {
+        return Err(Error::new("--joints needs a robot; give one with --robot"));
+    }
+    for path in &robots {
+        add_robot(&mut world.scene, path, arguments)?;
+    }
+    Ok((world, !robots.is_empty()))
+}
+
+fn add_robot(scene: &mut HeapScene, path: &Path, arguments: &Render) -> Result<()> {
+    let bytes = robot::load(path, &arguments.robot.options(&arguments.reading))?;
+    let robot = Robot::from_bytes(&bytes)?;
+    let state = Json::parse(arguments.joints.as_deref().unwrap_or("{}"), 1, &Number::from(1))
+        .and_then(|joints| robot::read_state(robot, joints))
+        .map_err(|error| error.about("--joints"))?;
+    let mut frames = vec![LinkFrame::EMPTY; robot.link_count()];
+    let frames = robot.link_frames(Pose::IDENTITY, &state, &mut frames)?;
+    for (link, frame) in robot.links().zip(frames) {
+        for (shape, pose) in robot.shapes(link) {
+            add(scene, Id(1), Collider::new(SharedShape::copy_of(shape)).at(frame.pose() * pose))?;
+        }
+    }
+    Ok(())
+}
+
+/// Inserts under a free id, from `lowest` on.
+fn add(scene: &mut HeapScene, Id(lowest): Id, collider: Collider<SharedShape>) -> Result<()> {
+    if scene.len() == scene.capacity() {
+        scene.reserve(scene.len() + 1)?;
+    }
+    let mut ids = (lowest.max(scene.len() as u32)..=u32::MAX).map(Id);
+    Ok(scene.insert(ids.find(|&id| scene.get(id).is_none()).unwrap_or(Id(0)), collider)?)
+}
+
+/// The box that holds everything. A plane shows as a tile around the other colliders.
+fn stage(scenes: [&HeapScene; 2]) -> Result<Extent> {
+    let (mut bounds, mut planes) = (Aabb::EMPTY, Vec::new());
+    for scene in scenes {
+        for (id, collider) in scene.iter().filter(|(_, collider)| collider.is_enabled) {
+            match (scene.placed(id).and_then(|placed| placed.bounds()), collider.shape.shape()) {
+                (Some(own), _) => bounds = bounds.union(&own),
+                (None, Shape::Plane(plane)) => planes.push((collider.pose, plane.normal())),
+                (None, _) => {}
+            }
+        }
+    }
+    if bounds.is_empty() {
+        let (pose, _) = planes.first().ok_or(Error::new("the world has nothing to draw"))?;
+        bounds = Aabb::around(pose.position, Vec3::from_ints(1, 1, 1));
+    }
+    let center = bounds.center();
+    for (pose, normal) in &planes {
+        let foot = center - (center - pose.position).project_onto(pose.rotation * *normal);
+        bounds = bounds.union(&Aabb::from_points([foot]));
+    }
+    let extent = Extent::from(bounds);
+    Ok(extent.grown(extent.diagonal() * if planes.is_empty() { 0.002 } else { 0.1 } + 1.0 / 1024.0))
+}
+
+/// Points whose outline is that of the colliders on the stage.
+fn silhouette(scene: &HeapScene, stage: &Extent) -> Vec<V> {
+    let mut points = Vec::new();
+    for (id, collider) in scene.iter().filter(|(_, collider)| collider.is_enabled) {
+        let mut add = |corners: [Vec3; 3]| {
+            points.extend(corners.map(|corner| V::from(collider.pose.transform_point(corner))));
+        };
+        match collider.shape.shape() {
+            Shape::Mesh(mesh) => mesh.triangles().for_each(|facet| add(facet.corners)),
+            _ => {
+                let bounds = scene.placed(id).and_then(|placed| placed.bounds());
+                points.extend(bounds.map_or(*stage, Extent::from).grown(1.0 / 1024.0).corners());
+            }
+        }
+    }
+    points.into_iter().map(|point| point.zip(stage.max, f64::min)).collect()
+}

@@ -1,0 +1,119 @@
+//! A scene from a scene file, or from any one file of geometry.
+
+use std::path::Path;
+
+use samehit::{Aabb, BroadPhase, Collider, HeapScene, Id, Mesh, Real, SharedShape, Vec3};
+use samehit_cook::{
+    Error, Options, Result, UpAxis, cook, decode_text, extension, is_cooked, read_file,
+};
+
+use crate::arguments::Broad;
+use crate::json::Json;
+use crate::shapes::{BODY, Shapes};
+use crate::{lines, progress};
+
+/// The colliders, and the means to build more shapes from beside their file.
+pub struct World {
+    pub scene: HeapScene,
+    pub shapes: Shapes,
+}
+
+impl World {
+    /// No colliders. Files are looked for beside `path`.
+    pub fn empty(path: &Path, options: &Options) -> Result<Self> {
+        Ok(Self { scene: HeapScene::with_capacity(0)?, shapes: Shapes::new(path, options) })
+    }
+
+    pub fn load(path: &Path, options: &Options) -> Result<Self> {
+        let mut world = Self::empty(path, options)?;
+        let filled = match extension(path).as_str() {
+            "json" => world.read_scene(&read_file(path)?, options),
+            "urdf" | "xacro" => Err(Error::new("this is a robot; use `samehit robot`")),
+            _ => world.add_only(load_bytes(path, options)?),
+        };
+        filled.map_err(|error| error.in_file(path))?;
+        Ok(world)
+    }
+
+    fn add_only(&mut self, bytes: Vec<u8>) -> Result<()> {
+        self.scene.reserve(1)?;
+        Ok(self.scene.insert(Id(0), Collider::new(SharedShape::from_bytes(bytes)?))?)
+    }
+
+    fn read_scene(&mut self, bytes: &[u8], options: &Options) -> Result<()> {
+        let text = decode_text(bytes)?;
+        let colliders = Json::parse(&text, 1, &options.scale)?.object(&["colliders"])?;
+        let colliders = colliders.need("colliders")?.list(Ok)?;
+        self.scene.reserve(colliders.len())?;
+        for json in colliders {
+            let fields = json.object(&["id", BODY, "layers mask group static sensor enabled"])?;
+            let id = Id(fields.need("id")?.whole()?);
+            let (shape, pose) = self.shapes.body(&fields)?;
+            let mut collider = Collider::new(shape).at(pose);
+            collider.layers = fields.optional("layers", Json::whole)?.unwrap_or(collider.layers);
+            collider.mask = fields.optional("mask", Json::whole)?.unwrap_or(collider.mask);
+            collider.group = fields.optional("group", Json::whole)?.unwrap_or(collider.group);
+            collider.is_static = fields.is_set("static")?;
+            collider.is_sensor = fields.is_set("sensor")?;
+            collider.is_enabled = fields.optional("enabled", Json::flag)?.unwrap_or(true);
+            let inserted = self.scene.insert(id, collider);
+            json.blame(inserted.map_err(|error| format!("id {}: {error}", id.0)))?;
+        }
+        Ok(())
+    }
+
+    /// The box of each bounded collider.
+    pub fn boxes(&self) -> impl Iterator<Item = Aabb> {
+        self.scene.iter().filter_map(|(id, _)| self.scene.placed(id)?.bounds())
+    }
+
+    /// Switches broad phase. Cells are twice as wide as the median collider.
+    pub fn use_broad_phase(&mut self, broad: Broad) -> Result<()> {
+        let origin = Aabb::around(Vec3::ZERO, Vec3::splat(Real::ONE));
+        let bounds = self.boxes().reduce(|a, b| a.union(&b)).unwrap_or(origin);
+        let longest = |half: Vec3| half.x.max(half.y).max(half.z);
+        let mut sizes: Vec<Real> = self.boxes().map(|each| longest(each.half_extents())).collect();
+        sizes.sort_unstable();
+        let median = sizes.get(sizes.len() / 2).copied().unwrap_or(Real::ONE);
+        let finest = (longest(bounds.half_extents()) / Real::from_int(256)).max(Real::ratio(1, 64));
+        let cell = (median * Real::from_int(4)).clamp(finest, Real::from_int(4096));
+        self.scene.set_broad_phase(match broad {
+            Broad::Tree => BroadPhase::TREE,
+            Broad::Grid => BroadPhase::grid(bounds, cell)?,
+            Broad::Hash => BroadPhase::hash(cell)?,
+        });
+        Ok(())
+    }
+}
+
+/// The cooked bytes of a file: its own if it is cooked, and otherwise made now.
+pub fn load_bytes(path: &Path, options: &Options) -> Result<Vec<u8>> {
+    let bytes = read_file(path)?;
+    if !is_cooked(&bytes) {
+        drop(bytes);
+        let cooked =
+            progress::during(format!("reading {}", path.display()), || cook(path, options))?;
+        lines::warn(&cooked.warnings);
+        return Ok(cooked.bytes);
+    }
+    let is_reshaped = options.scale.to_whole() != Some(1)
+        || options.up != UpAxis::Y
+        || options.weld.is_some()
+        || options.srdf.is_some();
+    if is_reshaped {
+        let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
+        return Err(Error::new(cause).in_file(path));
+    }
+    match Mesh::from_bytes(&bytes) {
+        Ok(mesh) if options.hull => {
+            let points: Vec<Vec3> = mesh.triangles().flat_map(|facet| facet.corners).collect();
+            Ok(options.hull_builder(&points).build()?)
+        }
+        Ok(mesh) if ![mesh.tree(), Options::default().tree].contains(&options.tree) => {
+            let (file, tree) = (path.display(), mesh.tree().name());
+            lines::warn(&[format!("{file}: a cooked mesh keeps its own tree, {tree}")]);
+            Ok(bytes)
+        }
+        _ => Ok(bytes),
+    }
+}

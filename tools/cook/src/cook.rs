@@ -1,0 +1,203 @@
+//! From a file to the bytes that the library reads in place.
+
+use std::path::{Path, PathBuf};
+
+use samehit::{HullBuilder, MeshBuilder, Real, TreeKind, Vec3};
+
+use crate::error::{Error, Result, refuse};
+use crate::files::{read_file, write_file};
+use crate::model::Model;
+use crate::number::Number;
+use crate::read::{Transform, UpAxis, extension, parse_model};
+
+/// How to cook. Start from [`Options::default`] and set what differs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// What every length is multiplied by before it is rounded.
+    pub scale: Number,
+    /// The axis that points up in a mesh file.
+    pub up: UpAxis,
+    /// Merges vertices within this distance of each other, after scaling.
+    pub weld: Option<Real>,
+    /// The tree of a mesh.
+    pub tree: TreeKind,
+    /// Keeps each triangle's material, for hits to report.
+    pub materials: bool,
+    /// Cooks a mesh's convex hull in its place.
+    pub hull: bool,
+    /// Simplifies hulls outward to this many vertices.
+    pub max_vertices: Option<u32>,
+    /// The distance between a heightmap's pixels along X and Z.
+    pub spacing: [Number; 2],
+    /// The height of white in a heightmap. Black is zero.
+    pub height: Number,
+    /// The SRDF file that lists a robot's ignored pairs.
+    pub srdf: Option<PathBuf>,
+    /// Folders to search for a URDF's packages, before those above it and on `ROS_PACKAGE_PATH`.
+    pub package_paths: Vec<PathBuf>,
+    /// Keeps the triangles of a robot's meshes, in place of their hulls.
+    pub keep_triangles: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            scale: 1.into(),
+            up: UpAxis::Y,
+            weld: None,
+            tree: TreeKind::Wide,
+            materials: false,
+            hull: false,
+            max_vertices: None,
+            spacing: [1.into(), 1.into()],
+            height: 32.into(),
+            srdf: None,
+            package_paths: Vec::new(),
+            keep_triangles: false,
+        }
+    }
+}
+
+/// Cooked bytes, and what there is to say about them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cooked {
+    /// For `Shape::from_bytes`, or `Robot::from_bytes` if the file was a URDF.
+    pub bytes: Vec<u8>,
+    /// The name of each material number, if materials were kept.
+    pub material_names: Vec<String>,
+    /// Every file that was read.
+    pub inputs: Vec<PathBuf>,
+    /// What was left out or lost on the way, each with its file's name.
+    pub warnings: Vec<String>,
+}
+
+/// Cooks a mesh (OBJ, STL, glTF, GLB), a heightmap (PNG) or a robot (URDF), by its extension.
+pub fn cook(path: impl AsRef<Path>, options: &Options) -> Result<Cooked> {
+    let path = path.as_ref();
+    if !options.scale.is_positive() {
+        refuse!("the scale must be above zero");
+    }
+    let mut cooked = cook_bytes(&read_file(path)?, path, options).map_err(|e| e.in_file(path))?;
+    cooked.inputs.insert(0, path.to_owned());
+    for warning in &mut cooked.warnings {
+        *warning = format!("{}: {warning}", path.display());
+    }
+    Ok(cooked)
+}
+
+/// [`cook`] for a `build.rs`. It writes `name` in `OUT_DIR`, passes warnings on to Cargo, and has
+/// Cargo cook again when an input changes.
+///
+/// ```no_run
+/// let mut options = samehit_cook::Options::default();
+/// options.tree = samehit_cook::TreeKind::Compressed;
+/// samehit_cook::cook_in_build("assets/level.obj", "level.samehit", &options)?;
+/// // In the program: include_bytes!(concat!(env!("OUT_DIR"), "/level.samehit"))
+/// # Ok::<(), samehit_cook::Error>(())
+/// ```
+pub fn cook_in_build(path: impl AsRef<Path>, name: &str, options: &Options) -> Result<Cooked> {
+    let Some(folder) = std::env::var_os("OUT_DIR") else {
+        refuse!("OUT_DIR is not set; outside a build script, use `cook`");
+    };
+    options.check_storable()?;
+    let cooked = cook(path, options)?;
+    write_file(&Path::new(&folder).join(name), &cooked.bytes)?;
+    cooked.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
+    cooked.warnings.iter().for_each(|warning| println!("cargo::warning={warning}"));
+    println!("cargo::rerun-if-env-changed=ROS_PACKAGE_PATH");
+    Ok(cooked)
+}
+
+/// Whether bytes begin as cooked ones do.
+pub fn is_cooked(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"SMHT")
+}
+
+fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
+    if is_cooked(bytes) {
+        refuse!("the file is cooked already; cook its source");
+    }
+    match extension(path).as_str() {
+        #[cfg(feature = "png")]
+        "png" => cook_heightmap(&crate::read::parse_png(bytes)?, options),
+        #[cfg(not(feature = "png"))]
+        "png" => refuse!("reading heightmaps needs the `png` feature of samehit-cook"),
+        #[cfg(feature = "urdf")]
+        "urdf" | "xacro" | "xml" => crate::robot::cook_robot(bytes, path, options),
+        #[cfg(not(feature = "urdf"))]
+        "urdf" => refuse!("reading robots needs the `urdf` feature of samehit-cook"),
+        _ => {
+            let transform = Transform { up: options.up, ..Transform::scaled(&options.scale) };
+            cook_model(parse_model(bytes, path, &transform)?, options)
+        }
+    }
+}
+
+fn cook_model(mut model: Model, options: &Options) -> Result<Cooked> {
+    model.drop_stray_vertices();
+    if let Some(distance) = options.weld {
+        model.weld(distance);
+    }
+    let bytes = match options.hull {
+        true => options.hull_builder(&model.vertices).build()?,
+        false => options.build_mesh(&model)?,
+    };
+    let has_materials = options.materials && !options.hull;
+    Ok(Cooked {
+        bytes,
+        material_names: if has_materials { model.material_names } else { Vec::new() },
+        inputs: model.side_files,
+        warnings: model.warnings,
+    })
+}
+
+/// A cell with a transparent corner becomes a hole.
+#[cfg(feature = "png")]
+fn cook_heightmap(map: &crate::Heightmap, options: &Options) -> Result<Cooked> {
+    if options.hull || options.up != UpAxis::Y {
+        refuse!("a heightmap has no hull, and its up axis is always Y");
+    }
+    let scaled = |length: &Number| (length * &options.scale).to_real();
+    let spacing = [scaled(&options.spacing[0])?, scaled(&options.spacing[1])?];
+    let mut builder = samehit::HeightfieldBuilder::new(&map.samples, map.columns, spacing)
+        .range(Real::ZERO, scaled(&options.height)?);
+    let holes: Vec<bool>;
+    if map.transparent.contains(&true) {
+        let cells = (0..map.samples.len() - map.columns).filter(|at| (at + 1) % map.columns != 0);
+        let corners = [0, 1, map.columns, map.columns + 1];
+        holes = cells.map(|at| corners.iter().any(|next| map.transparent[at + next])).collect();
+        builder = builder.holes(&holes);
+    }
+    Ok(Cooked { bytes: builder.build()?, ..Cooked::default() })
+}
+
+impl Options {
+    /// Refuses a tree that is only ever built in memory.
+    pub fn check_storable(&self) -> Result<()> {
+        if !self.tree.has_stored_format() {
+            let stored = TreeKind::ALL.iter().filter(|tree| tree.has_stored_format());
+            let stored = stored.map(|tree| tree.name()).collect::<Vec<_>>().join(", ");
+            refuse!(
+                "the {} tree has no stored format; cook with one of {stored}",
+                self.tree.name()
+            );
+        }
+        Ok(())
+    }
+
+    /// A builder of the hull of `points`, within the vertex budget.
+    pub fn hull_builder<'a>(&self, points: &'a [Vec3]) -> HullBuilder<'a> {
+        self.max_vertices.into_iter().fold(HullBuilder::new(points), HullBuilder::max_vertices)
+    }
+
+    pub(crate) fn build_mesh(&self, model: &Model) -> Result<Vec<u8>> {
+        if model.triangles.is_empty() {
+            refuse!("the file has points but no faces; --hull makes their convex hull");
+        }
+        let builder = MeshBuilder::new(&model.vertices, &model.triangles).tree(self.tree);
+        let builder = if self.materials { builder.materials(&model.materials) } else { builder };
+        builder.build().map_err(Error::from)
+    }
+}
