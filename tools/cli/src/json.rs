@@ -34,10 +34,7 @@ impl<'a> Json<'a> {
     /// Checks the syntax of a document that starts on `first_line` of its file.
     pub fn parse(text: &'a str, first_line: usize, scale: &'a Number) -> Result<Self> {
         let value: &RawValue = serde_json::from_str(text).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
-            Error::new(format_args!("not valid JSON at column {}: {cause}", error.column()))
-                .at_line(first_line + error.line().saturating_sub(1))
+            syntax_error(text, &error).at_line(first_line + error.line().saturating_sub(1))
         })?;
         Ok(Self { text: value.get(), key: "", document: Document { text, first_line, scale } })
     }
@@ -217,6 +214,29 @@ impl<'a> Object<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// The parser's complaint, or the likely cause where that is one of the usual ones.
+fn syntax_error(text: &str, error: &serde_json::Error) -> Error {
+    let line_start: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let (before, rest) = text.split_at(at);
+    let message = error.to_string();
+    let cause = if ["NaN", "nan", "Inf", "inf"].iter().any(|word| rest.starts_with(word)) {
+        "a number must be finite"
+    } else if rest.starts_with(['/', '#', '`']) {
+        "JSON has no comments or fences"
+    } else if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') {
+        "remove the comma before the closing bracket"
+    } else if rest.starts_with(|first: char| first.is_ascii_digit()) && before.ends_with(',') {
+        "write decimals with a point, not a comma"
+    } else if error.is_eof() && !text.contains('\n') {
+        "it ends early; a query or a state must be whole on one line"
+    } else {
+        message.split(" at line ").next().unwrap_or_default()
+    };
+    Error::new(format_args!("not valid JSON at column {}: {cause}", error.column()))
 }
 
 /// An object's entries with any repeats, which a map would hide.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use samehit::{Filter, HeapScene, Id, RayHit, Status};
+use samehit::{Filter, HeapScene, RayHit, Status};
 
 use super::canvas::{Canvas, Pixel};
 use super::space::{Camera, Extent, V};
@@ -81,7 +81,7 @@ impl Tracer<'_> {
         }
         let nearness = |hit: &RayHit| self.camera.depth(hit.point.into()).recip();
         if let Some(hit) = self.scene.raycast(ray, Filter::ALL) {
-            let colour = colour_of(hit.id) * self.brightness(&hit, direction);
+            let colour = colour_of(&hit) * self.brightness(&hit, direction);
             pixel = Pixel { colour, nearness: nearness(&hit) };
         }
         if let Some(ghost) = self.ghosts.raycast(ray, Filter::ALL) {
@@ -109,6 +109,7 @@ impl Tracer<'_> {
     }
 }
 
-fn colour_of(Id(id): Id) -> V {
-    PALETTE[id as usize % PALETTE.len()]
+/// A hue for each collider, and a shade of it for each material.
+fn colour_of(hit: &RayHit) -> V {
+    PALETTE[hit.id.0 as usize % PALETTE.len()] * (1.0 - 0.1 * f64::from(hit.material % 4))
 }

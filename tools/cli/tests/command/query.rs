@@ -124,7 +124,11 @@ fn no_tree_or_broad_phase_changes_an_answer() {
 #[test]
 fn a_bad_line_gets_an_error_and_the_rest_still_run() {
     let faults = [
-        ("{\"raycast\": ", "not valid JSON"),
+        ("{\"raycast\": ", "whole on one line"),
+        (r#"{"project": {"point": [0, -Infinity, 0]}}"#, "must be finite"),
+        (r#"{"project": {"point": [0, 0, 0],}}"#, "remove the comma"),
+        (r#"{"project": {"point": [0, 0, 0], "reach": 1,5}}"#, "not a comma"),
+        ("// a note", "no comments"),
         (r#"{"raycast": {"from": [0, 0, 0], "too": [1, 1, 1]}}"#, "unknown key \"too\""),
         (r#"{"raycast": {"from": [0, 0, 0], "from": [0, 0, 1], "to": [1, 1, 1]}}"#, "given twice"),
         (r#"{"raycast": {"from": [0, 1,5, 0], "to": [1, 1, 1]}}"#, "a list of 3"),
@@ -226,20 +230,35 @@ fn real_meshes_answer_rays_sweeps_and_overlaps() {
             Outcome::of(folder.command(arguments).arg(mesh), input.as_bytes()).ok().lines()
         };
         let facts = &run("info --json", String::new())[0];
-        let far = |end: &str| [0, 1, 2].map(|axis| facts[end][axis].as_f64().unwrap());
-        let surface =
-            &run("query", json!({"project": {"point": far("max")}}).to_string())[0]["hit"];
-        let (from, shape) = (far("max"), json!({"sphere": {"radius": 0.01}}));
-        let motion = [0, 1, 2].map(|axis| far("min")[axis] - from[axis]);
-        let lines = [
-            json!({"raycast": {"from": from, "to": far("min")}}),
-            json!({"sweep": {"shape": shape, "position": from, "motion": motion}}),
-            json!({"overlap": {"shape": shape, "position": surface["point"]}}),
-        ];
-        let answers = run("query", lines.map(|line| format!("{line}\n")).concat());
-        let distances = [surface, &answers[1]["hit"], &answers[0]["hit"]]
-            .map(|hit| hit["distance"].as_f64().unwrap());
-        assert!(distances[0] <= distances[1] + 0.011 && distances[1] < distances[2], "{name}");
-        assert_eq!(answers[2], json!({"ids": [0]}));
+        let [min, max] =
+            ["min", "max"].map(|end| [0, 1, 2].map(|at| facts[end][at].as_f64().unwrap()));
+        let shape = json!({"sphere": {"radius": 0.01}});
+        let drops = (1..20).map(|share| {
+            let [x, _, z] =
+                [0, 1, 2].map(|at| min[at] + (max[at] - min[at]) * f64::from(share) / 20.0);
+            let (from, to) = ([x, max[1] + 1.0, z], [x, min[1] - 1.0, z]);
+            let sweep =
+                json!({"shape": shape, "position": from, "motion": [0, to[1] - from[1], 0]});
+            format!(
+                "{}\n{}\n",
+                json!({"raycast": {"from": from, "to": to}}),
+                json!({"sweep": sweep})
+            )
+        });
+        let mut overlaps = String::new();
+        for pair in run("query", drops.collect()).chunks(2) {
+            let [ray, sweep] = [0, 1].map(|at| pair[at]["hit"]["distance"].as_f64());
+            if let Some(ray) = ray {
+                assert!(sweep.unwrap() < ray - 0.009, "{name}");
+                let point = &pair[0]["hit"]["point"];
+                overlaps +=
+                    &format!("{}\n", json!({"overlap": {"shape": shape, "position": point}}));
+            }
+        }
+        let overlaps = run("query", overlaps);
+        assert!(
+            overlaps.len() > 3 && overlaps.iter().all(|found| found["ids"] == json!([0])),
+            "{name}"
+        );
     }
 }
