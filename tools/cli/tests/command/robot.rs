@@ -1,3 +1,5 @@
+use std::f64::consts::{FRAC_PI_2, PI};
+
 use serde_json::{Value, json};
 
 use crate::{Folder, Outcome, assert_like};
@@ -48,14 +50,14 @@ fn states_and_motions_get_their_answers() {
     let cases = [
         (json!({"joints": {}}), json!({"colliding": [], "clearance": 0.1, "beyond_limits": null})),
         (
-            json!({"joints": {"swing": 3.14159, "slide": 0.25}}),
+            json!({"joints": {"swing": PI, "slide": 0.25}}),
             json!({"colliding": [["post", "block"]]}),
         ),
         (
-            json!({"joints": {"swing": 1.5708}}),
+            json!({"joints": {"swing": FRAC_PI_2}}),
             json!({"colliding": [["boom", 7]], "clearance": -0.021}),
         ),
-        (json!({"joints": {"swing": 1.5708}, "allow": [[7, "boom"]]}), json!({"colliding": []})),
+        (json!({"joints": {"swing": FRAC_PI_2}, "allow": [[7, "boom"]]}), json!({"colliding": []})),
         (
             json!({"joints": {}, "margin": 0.11}),
             json!({"colliding": [["post", "block"]], "clearance": 0.1}),
