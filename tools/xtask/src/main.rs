@@ -7,6 +7,7 @@ mod footprint;
 mod fuzz;
 mod image;
 mod lint;
+mod package;
 mod platform;
 mod platforms;
 mod process;
@@ -28,6 +29,9 @@ usage: cargo xtask TASK
   firmware                    run the firmware example and check its size
   fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
   fuzz --replay [NAME...]     replay the corpus here, and compare with aarch64 or powerpc
+  package                     install from git, and run the README's examples from outside
+  package --features          check that each feature builds alone, and all but each
+  package --powerpc           check that files cook to the same bytes on PowerPC
   lint host|boards            rustfmt, clippy and rustdoc; clippy on code for other platforms";
 
 fn main() -> ExitCode {
@@ -53,6 +57,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["fuzz", seconds, names @ ..] => fuzz::run(seconds, names),
         ["lint", "host"] => lint::host(),
         ["lint", "boards"] => lint::boards(),
+        ["package"] => package::run(),
+        ["package", "--features"] => package::features(),
+        ["package", "--powerpc"] => package::cook_on_powerpc(),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

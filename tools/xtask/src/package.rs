@@ -1,0 +1,168 @@
+//! What a user does from outside the checkout: install, depend, pick features, cook elsewhere.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cross::Build;
+use crate::platform::POWERPC;
+use crate::process::{self, cargo, output, root, target_dir};
+
+/// Installs the command from a git URL and cooks a level with it. Then runs the README's examples
+/// in one new crate that depends on that URL, and in another that depends on the packaged library.
+pub fn run() -> Result<()> {
+    let scratch = Scratch::new()?;
+    let url = snapshot(&scratch.0.join("repository"))?;
+
+    // The test profile shares its dependencies with `cargo test`.
+    let mut install = cargo("");
+    install.args([
+        "install",
+        "--quiet",
+        "--locked",
+        "--profile=test",
+        "--git",
+        &url,
+        "samehit-cli",
+    ]);
+    process::run(install.arg("--root").arg(&scratch.0).current_dir(&scratch.0))?;
+    let mut cook = Command::new(scratch.0.join("bin/samehit"));
+    cook.arg("cook").arg(root().join("examples/keep/keep.obj")).args(["-o", "level.samehit"]);
+    process::run(cook.current_dir(&scratch.0))?;
+
+    // Running the examples on it builds the package, so Cargo need not do that first.
+    process::run(cargo("").args(["package", "--quiet", "--allow-dirty", "--no-verify"]))?;
+    let name = concat!("samehit-", env!("CARGO_PKG_VERSION"));
+    let archive = target_dir().join(format!("package/{name}.crate"));
+    process::run(Command::new("tar").arg("-xmzf").arg(archive).current_dir(&scratch.0))?;
+
+    let from_git = run_readme(&scratch.0, "from-git", &format!("git = {url:?}"))?;
+    let from_package = run_readme(&scratch.0, "from-package", &format!("path = \"../{name}\""))?;
+    ensure!(from_git == from_package, "the two routes print different things");
+    print!("{from_git}");
+
+    let landing = output(cargo("examples/cook-in-build").args(["run", "--quiet"]))?;
+    ensure!(landing.contains("lands at [6, 2, -6]"), "the build script's level gave {landing:?}");
+    Ok(())
+}
+
+/// Commits the checkout as it is now to a new repository, and gives that one's URL.
+fn snapshot(repository: &Path) -> Result<String> {
+    process::run(Command::new("git").args(["init", "--quiet", "--bare"]).arg(repository))?;
+    for arguments in [&["add", "--all"][..], &["commit", "--quiet", "--message=Snapshot"]] {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=xtask", "-c", "user.email=xtask@example.com"]);
+        git.args(["-c", "commit.gpgsign=false", "--work-tree=.", "--git-dir"]).arg(repository);
+        process::run(git.args(arguments).current_dir(root()))?;
+    }
+    let path = repository.to_string_lossy().replace('\\', "/");
+    Ok(format!("file:///{}", path.trim_start_matches('/')))
+}
+
+/// Runs each Rust block of the README as a program of a new crate, and gives what they print.
+fn run_readme(scratch: &Path, name: &str, source: &str) -> Result<String> {
+    let manifest = scratch.join(name).join("Cargo.toml");
+    let programs = scratch.join(name).join("src/bin");
+    fs::create_dir_all(&programs)?;
+    let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n");
+    fs::write(&manifest, format!("{package}[dependencies]\nsamehit = {{ {source} }}\n"))?;
+
+    let readme = fs::read_to_string(root().join("README.md"))?;
+    let mut printed = String::new();
+    for (number, block) in readme.split("```rust").skip(1).enumerate() {
+        let code = block.split_once('\n').and_then(|(_, rest)| rest.split("```").next());
+        let code = code.filter(|code| code.contains("fn main"));
+        let code = code.context("a Rust block of the README is not a whole program")?;
+        let program = format!("{name}-{number}");
+        fs::write(programs.join(format!("{program}.rs")), code)?;
+        let mut run = cargo("");
+        run.args(["run", "--quiet", "--bin", &program, "--manifest-path"]).arg(&manifest);
+        printed += &output(run.current_dir(scratch))?;
+    }
+    ensure!(!printed.is_empty(), "the README's examples printed nothing");
+    Ok(printed)
+}
+
+/// Checks the library with no feature, with each alone, and with all but each, and the cooker with
+/// each of its own. Features only ever add code, so that covers how they can clash.
+pub fn features() -> Result<()> {
+    for (package, manifest) in
+        [("samehit", "Cargo.toml"), ("samehit-cook", "tools/cook/Cargo.toml")]
+    {
+        let manifest = fs::read_to_string(root().join(manifest))?;
+        let table = manifest.split("[features]").nth(1).and_then(|rest| rest.split("\n[").next());
+        let entries = table.context("no features")?.lines().filter(|line| !line.starts_with('#'));
+        let all: Vec<&str> = (entries.filter_map(|line| Some(line.split_once(" = ")?.0)))
+            .filter(|name| *name != "default" && !name.starts_with("all-"))
+            .collect();
+        let alone = all.iter().map(|&name| vec![name]);
+        let without = all.iter().map(|name| all.iter().copied().filter(|n| n != name).collect());
+        for set in [Vec::new()].into_iter().chain(alone).chain(without) {
+            println!("{package}: {}", set.join(" "));
+            let mut check = cargo("");
+            check.args(["check", "--quiet", "--no-default-features", "--package", package]);
+            process::run(check.arg("--features").arg(set.join(",")))?;
+        }
+    }
+    Ok(())
+}
+
+/// Cooks files of every format here and on big-endian PowerPC, and compares the bytes.
+pub fn cook_on_powerpc() -> Result<()> {
+    let scratch = Scratch::new()?;
+    let foreign = Build { folder: "tools/cli", ..Build::default() }.program(POWERPC, "samehit")?;
+    let mut files = vec![root().join("examples/keep/keep.obj")];
+    files.extend(
+        ["arm.urdf", "turned.gltf"].map(|name| root().join("tools/cook/tests/files").join(name)),
+    );
+    if let Some(data) = env::var_os("SAMEHIT_DATA").map(|data| root().join(data)) {
+        files.push(data.join("mountain_heights.png"));
+        files.push(data.join("moveit_resources_panda_description/urdf/panda.urdf"));
+        for folder in ["meshes", "formats"] {
+            files.extend(data.join(folder).read_dir()?.flatten().map(|entry| entry.path()));
+        }
+    }
+    // A cloud of points has only a hull, and a heightmap has none.
+    let applies = |file: &Path, option| match option {
+        "--hull" => file.extension().is_some_and(|extension| extension != "png"),
+        _ => !file.ends_with("point_cloud.obj"),
+    };
+    let mut count = 0;
+    for file in &files {
+        let options = ["--tree=wide", "--tree=compressed", "--hull"];
+        for option in options.into_iter().filter(|option| applies(file, option)) {
+            let mut native = cargo("");
+            native.args(["run", "--quiet", "--package", "samehit-cli", "--"]);
+            let [here, there] = [native, POWERPC.command(&foreign)?].map(|mut samehit| {
+                let cooked = scratch.0.join("cooked");
+                output(
+                    samehit.arg("cook").arg(file).args([option, "--scale=1.1", "-o"]).arg(&cooked),
+                )?;
+                anyhow::Ok(fs::read(cooked)?)
+            });
+            ensure!(here? == there?, "{} cooks differently with {option}", file.display());
+            count += 1;
+        }
+    }
+    println!("{count} cooks of {} files gave the same bytes on PowerPC", files.len());
+    Ok(())
+}
+
+/// A folder outside the checkout, removed when dropped.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> Result<Self> {
+        let folder = env::temp_dir().join(format!("samehit-package-{}", std::process::id()));
+        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(Self(folder))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
