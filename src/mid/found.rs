@@ -103,18 +103,79 @@ impl<'b, T: Ranked> Collector<'b, T> {
         self.buffer.first().filter(|_| self.len == self.buffer.len())
     }
 
-    /// Sorts by heapsort, which needs no stack and little code.
     pub(crate) fn finish(self) -> Found<'b, T> {
         let items = &mut self.buffer[..self.len];
         if !items.is_sorted_by_key(T::rank) {
-            make_heap(items);
-            for end in (1..items.len()).rev() {
-                let moved = items[end];
-                items[end] = items[0];
-                sink(&mut items[..end], 0, moved);
-            }
+            heapsort(items);
         }
         Found { items, overflowed: self.overflowed }
+    }
+
+    /// [`finish`](Self::finish) for thousands of results: several times quicker, for more code.
+    pub(crate) fn finish_many(self) -> Found<'b, T> {
+        let items = &mut self.buffer[..self.len];
+        quicksort(items);
+        Found { items, overflowed: self.overflowed }
+    }
+}
+
+/// It needs no stack and little code.
+fn heapsort<T: Ranked>(items: &mut [T]) {
+    make_heap(items);
+    for end in (1..items.len()).rev() {
+        let moved = items[end];
+        items[end] = items[0];
+        sink(&mut items[..end], 0, moved);
+    }
+}
+
+/// A run that is still long after too many partitions goes to heapsort, so that the time is
+/// `n log n` and the stack fixed for any input.
+fn quicksort<T: Ranked>(items: &mut [T]) {
+    const SHORT_RUN: usize = 12;
+    // The end of each pending run, and how many partitions have led to it.
+    let (mut runs, mut pending, mut start) = ([(items.len(), 0u8); 33], 1, 0);
+    while pending > 0 {
+        let (end, depth) = runs[pending - 1];
+        let run = &mut items[start..end];
+        if run.len() > SHORT_RUN && usize::from(depth) + 1 < runs.len() {
+            runs[pending] = (start + partition(run), depth + 1);
+            runs[pending - 1].1 = depth + 1;
+            pending += 1;
+        } else {
+            if run.len() > SHORT_RUN {
+                heapsort(run)
+            } else {
+                insertion_sort(run)
+            }
+            (start, pending) = (end, pending - 1);
+        }
+    }
+}
+
+/// Moves the items before the median of three to the front, and counts them. No branch depends on
+/// the order, which would be mispredicted half the time.
+fn partition<T: Ranked>(items: &mut [T]) -> usize {
+    let [a, b, c] = [1, 2, 3].map(|quarter| items[items.len() / 4 * quarter].rank());
+    let pivot = if a < b { b.min(a.max(c)) } else { a.min(b.max(c)) };
+    let mut before = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[index] = items[before];
+        items[before] = item;
+        before += usize::from(item.rank() < pivot);
+    }
+    before
+}
+
+fn insertion_sort<T: Ranked>(items: &mut [T]) {
+    for end in 1..items.len() {
+        let (item, mut hole) = (items[end], end);
+        while hole > 0 && item.rank() < items[hole - 1].rank() {
+            items[hole] = items[hole - 1];
+            hole -= 1;
+        }
+        items[hole] = item;
     }
 }
 
@@ -138,4 +199,23 @@ fn sink<T: Ranked>(heap: &mut [T], mut hole: usize, item: T) {
         hole = child;
     }
     heap[hole] = item;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Id;
+
+    #[test]
+    fn many_results_sort_whatever_their_pattern() {
+        let patterns: [fn(u32) -> u32; 4] = [|i| i, |i| !i, |i| i % 3, |i| Digest::of(&i) as u32];
+        for (pattern, len) in patterns.into_iter().flat_map(|it| [0, 12, 13, 5000].map(|n| (it, n)))
+        {
+            let mut ids: std::vec::Vec<_> = (0..len).map(pattern).map(Id).collect();
+            let mut expected = ids.clone();
+            expected.sort();
+            quicksort(&mut ids);
+            assert_eq!(ids, expected);
+        }
+    }
 }

@@ -58,6 +58,13 @@ impl<'a> Placed<'a> {
         }
         let placement = Placement::new(position.fine(), rotation);
         let bounds = match self.shape.convex() {
+            // The turned box of a round hull sticks out far past the hull's own reach.
+            Some(convex) if matches!(self.shape, Shape::Hull(_)) => {
+                let turned = Piece::new(convex, placement).bounds();
+                let ball =
+                    Aabb::around(position, Vec3::splat(Real::from_bits(convex.reach() as i32)));
+                Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max))
+            }
             Some(convex) => Piece::new(convex, placement).bounds(),
             None => placement.bounds(&self.shape.bounds()?),
         };

@@ -5,6 +5,7 @@ use super::{Collider, Scene, Storage};
 use crate::spatial::broad::EVERYTHING;
 use crate::{
     Aabb, BroadPhase, Dir, Error, Geometry, Id, Placed, Pose, Real, SceneError, Shape, Vec3,
+    WORLD_RADIUS,
 };
 
 /// Moving fewer than one collider in this many is quicker one by one than by a refit.
@@ -62,7 +63,7 @@ impl<S: Storage> Scene<S> {
         let parts = self.storage.parts_mut();
         parts.slots[..self.fresh as usize].fill(None);
         parts.index.clear();
-        (self.len, self.fresh) = (0, 0);
+        (self.len, self.fresh, self.largest) = (0, 0, 0);
     }
 
     /// Changes any fields of a collider: `scene.update(id, |it| it.is_enabled = false)`.
@@ -78,7 +79,9 @@ impl<S: Storage> Scene<S> {
         let mut changed = collider.clone();
         change(&mut changed);
         check(&changed.shape, changed.pose)?;
+        let reach = changed.shape.shape().reach();
         *collider = changed;
+        self.largest = self.largest.max(reach);
         self.reindex(slot);
         Ok(())
     }
@@ -109,10 +112,15 @@ impl<S: Storage> Scene<S> {
     /// # Errors
     /// As for [`update`](Self::update), for the first move that fails.
     pub fn set_poses(&mut self, moves: &[(Id, Pose)]) -> Result<(), Error> {
-        let mut near = 0;
-        for &(id, pose) in moves {
-            let found = self.next_slot(id, &mut near).and_then(|slot| self.slot(slot));
-            check(&found.ok_or(SceneError::UnknownId(id))?.1.shape, pose)?;
+        let (mut near, safe) = (0, i64::from(WORLD_RADIUS.to_bits()) - i64::from(self.largest));
+        for (id, pose) in moves {
+            let slot = self.next_slot(*id, &mut near).ok_or(SceneError::UnknownId(*id))?;
+            // Away from the world's edge any shape fits, and need not be read.
+            if !pose.position.is_within(safe)
+                && let Some((_, collider)) = self.slot(slot)
+            {
+                check(&collider.shape, *pose)?;
+            }
         }
         let is_bulk = moves.len() > self.len() / BULK_SHARE;
         near = 0;
@@ -120,8 +128,10 @@ impl<S: Storage> Scene<S> {
             let Some(slot) = self.next_slot(id, &mut near) else { continue };
             let parts = self.storage.parts_mut();
             let Some((_, collider)) = &mut parts.slots[slot as usize] else { continue };
-            collider.pose = pose;
-            match indexed_bounds(collider) {
+            let old = core::mem::replace(&mut collider.pose, pose);
+            let slid = || slid(&parts.index.get(slot)?, pose.position - old.position);
+            let slid = if old.rotation == pose.rotation { slid() } else { None };
+            match slid.or_else(|| indexed_bounds(collider)) {
                 Some(bounds) if is_bulk => parts.index.stage(slot, &bounds),
                 Some(bounds) => parts.index.put(slot, &bounds),
                 None => {}
@@ -168,6 +178,7 @@ impl<S: Storage> Scene<S> {
 
     /// Puts a checked collider in a free slot and at `line` of the directory. Returns the slot.
     pub(super) fn enlist(&mut self, line: usize, id: Id, collider: Collider<S::Geometry>) -> u32 {
+        self.largest = self.largest.max(collider.shape.shape().reach());
         let (parts, len) = (self.storage.parts_mut(), self.len as usize);
         let slot = if self.len < self.fresh { parts.directory[len].slot } else { self.fresh };
         parts.directory.copy_within(line..len, line + 1);
@@ -216,6 +227,14 @@ impl<S: Storage> Scene<S> {
 #[inline]
 pub(super) fn check(shape: &impl Geometry, pose: Pose) -> Result<(), Error> {
     Placed::new(shape.shape(), pose).map(|_| ())
+}
+
+/// The box of a collider that has moved without turning. It is exactly what [`indexed_bounds`]
+/// would give, unless the world's edge cuts the old box or the new, and then it is `None`.
+#[inline]
+fn slid(old: &Aabb, motion: Vec3) -> Option<Aabb> {
+    let (world, new) = (Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS)), old.shifted(motion));
+    (world.contains(old) & world.contains(&new)).then_some(new)
 }
 
 /// The collider's box in the broad phase, which holds no disabled colliders.

@@ -41,6 +41,8 @@ pub struct Scene<S> {
     len: u32,
     /// Slots from here on have never been used.
     fresh: u32,
+    /// No shape reaches more steps than this from its origin. It does not shrink on removal.
+    largest: u32,
 }
 
 /// A scene of at most `N` colliders that needs no allocator. It borrows its cooked geometry, and
@@ -56,7 +58,7 @@ pub type HeapScene = Scene<HeapStorage>;
 impl<const N: usize> FixedScene<'_, N> {
     /// An empty scene.
     pub const fn new() -> Self {
-        Self { storage: FixedStorage::EMPTY, len: 0, fresh: 0 }
+        Self { storage: FixedStorage::EMPTY, len: 0, fresh: 0, largest: 0 }
     }
 }
 
@@ -94,7 +96,7 @@ impl HeapScene {
 #[cfg(feature = "alloc")]
 impl Default for HeapScene {
     fn default() -> Self {
-        Self { storage: HeapStorage::EMPTY, len: 0, fresh: 0 }
+        Self { storage: HeapStorage::EMPTY, len: 0, fresh: 0, largest: 0 }
     }
 }
 
@@ -170,7 +172,7 @@ impl<S: Clone> Clone for Scene<S> {
 
     fn clone_from(&mut self, source: &Self) {
         self.storage.clone_from(&source.storage);
-        (self.len, self.fresh) = (source.len, source.fresh);
+        (self.len, self.fresh, self.largest) = (source.len, source.fresh, source.largest);
     }
 }
 

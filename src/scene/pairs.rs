@@ -49,7 +49,7 @@ impl<S: Storage> Scene<S> {
     pub fn contacts<'b>(&self, margin: Real, manifolds: &'b mut [Manifold]) -> Found<'b, Manifold> {
         let mut manifolds = Collector::new(manifolds);
         self.each_contact(margin, |manifold, _| manifolds.push(manifold));
-        manifolds.finish()
+        manifolds.finish_many()
     }
 
     /// The pairs with a sensor that touch or overlap, by ascending ids.
@@ -100,7 +100,7 @@ impl<S: Storage> Scene<S> {
                 pairs.push(pair);
             }
         });
-        pairs.finish()
+        pairs.finish_many()
     }
 
     /// The lower id always comes first, since a narrow phase need not be symmetric to the bit.
@@ -110,14 +110,31 @@ impl<S: Storage> Scene<S> {
         margin: Real,
         mut visit: impl FnMut(Pair, &Collider<S::Geometry>, &Collider<S::Geometry>),
     ) {
+        // Reading the colliders of several pairs in one tight loop overlaps their cache misses.
+        let mut offer = |batch: &mut [[u32; 2]]| {
+            let mut kept = 0;
+            for index in 0..batch.len() {
+                let [a, b] = batch[index];
+                if let (Some(first), Some(second)) = (self.slot(a), self.slot(b)) {
+                    batch[kept] =
+                        core::hint::select_unpredictable(first.0 < second.0, [a, b], [b, a]);
+                    kept += usize::from(first.1.pairs_with(second.1));
+                }
+            }
+            for &[a, b] in &batch[..kept] {
+                if let (Some((a, lower)), Some((b, higher))) = (self.slot(a), self.slot(b)) {
+                    visit(Pair { a, b, sensor: lower.is_sensor | higher.is_sensor }, lower, higher);
+                }
+            }
+        };
+        let (mut batch, mut len) = ([[0; 2]; 16], 0);
         self.storage.index().pairs(margin.max(Real::ZERO) + CULL_MARGIN, |a, b| {
-            if let (Some(first), Some(second)) = (self.slot(a), self.slot(b))
-                && first.1.pairs_with(second.1)
-            {
-                let ((a, lower), (b, higher)) =
-                    if first.0 < second.0 { (first, second) } else { (second, first) };
-                visit(Pair { a, b, sensor: lower.is_sensor | higher.is_sensor }, lower, higher);
+            batch[len] = [a, b];
+            len = (len + 1) % batch.len();
+            if len == 0 {
+                offer(&mut batch);
             }
         });
+        offer(&mut batch[..len]);
     }
 }

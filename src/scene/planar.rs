@@ -75,7 +75,7 @@ impl<S: Storage> Scene<S> {
                 contacts.push(contact);
             }
         });
-        contacts.finish()
+        contacts.finish_many()
     }
 }
 

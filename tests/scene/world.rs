@@ -152,7 +152,11 @@ pub fn scene_with_a_past(dice: &mut Dice, model: &Model) -> HeapScene {
         scene.update(id, |it| *it = shared(collider).at(dice.pose())).unwrap();
         match dice.below(3) {
             0 => scene.set_pose(id, collider.pose).unwrap(),
-            _ => moves.extend([(id, dice.pose()), (id, collider.pose)]),
+            1 => moves.extend([(id, dice.pose()), (id, collider.pose)]),
+            _ => moves.extend([
+                (id, Pose::new(dice.point(real!(9)), collider.pose.rotation)),
+                (id, collider.pose),
+            ]),
         }
     }
     moves.chunks(dice.pick(&[1, 1000])).for_each(|moves| scene.set_poses(moves).unwrap());
