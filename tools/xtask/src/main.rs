@@ -2,6 +2,7 @@
 
 mod bench;
 mod cross;
+mod crossplay;
 mod firmware;
 mod footprint;
 mod fuzz;
@@ -23,6 +24,7 @@ usage: cargo xtask TASK
 
   bench [ARGUMENTS]           time the library beside its peers
   platforms [NAME...]         run the conformance suite on every platform, or on those named
+  crossplay                   play the lockstep example against an emulated PowerPC
   pin                         store this machine's conformance digests as the expected ones
   footprint [--limits]        measure flash, stack and instructions on the boards, or only stack
   footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
@@ -60,6 +62,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["package"] => package::run(),
         ["package", "--features"] => package::features(),
         ["package", "--powerpc"] => package::cook_on_powerpc(),
+        ["crossplay"] => crossplay::run(),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
