@@ -11,6 +11,7 @@ mod level;
 mod mesh;
 mod report;
 mod scaling;
+mod scene;
 mod structures;
 mod surface;
 
@@ -52,6 +53,7 @@ fn main() -> Result<()> {
     heightfield::run(&mut bench)?;
     structures::run(&mut bench)?;
     scaling::run(&mut bench)?;
+    scene::run(&mut bench)?;
     bench.finish()
 }
 
