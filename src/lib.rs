@@ -11,6 +11,8 @@ extern crate std;
 
 #[cfg(feature = "character")]
 pub mod character;
+#[cfg(feature = "conformance")]
+pub mod conformance;
 mod convex;
 mod cooked;
 mod error;
@@ -43,3 +45,7 @@ pub use scene::{HeapScene, HeapStorage};
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;
+
+/// Names the answers that this release gives. It changes whenever an answer or a cooked byte of an
+/// earlier release does, so peers with the same number can play together.
+pub const RESULTS_VERSION: u32 = 1;

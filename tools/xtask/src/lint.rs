@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use crate::cross::Build;
-use crate::firmware;
 use crate::platform::{AARCH64, M3, RV32, WASM, WASM_SIMD};
 use crate::platforms::RUNNER;
 use crate::process::{cargo, run};
+use crate::{firmware, race};
 
 const DENY: [&str; 3] = ["--", "-D", "warnings"];
 
@@ -54,9 +54,10 @@ pub fn boards() -> Result<()> {
     let runner = Build {
         folder: RUNNER,
         arguments: &["--features=suite,level,robot,peer"],
+        environment: &[race::WITH_ALLOC],
         ..Build::default()
     };
-    let module = Build { arguments: &["--lib"], ..runner };
+    let module = Build { arguments: &["--lib"], environment: &[], ..runner };
     run(library.command("clippy", &[AARCH64])?.args(DENY))?;
     run(library.command("clippy", &[WASM_SIMD])?.args(DENY))?;
     run(module.command("clippy", &[WASM, RV32])?.args(DENY))?;

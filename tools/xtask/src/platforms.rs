@@ -13,7 +13,7 @@ use crate::table;
 pub const RUNNER: &str = "tools/runner";
 
 /// The whole suite is more than the Cortex-M0's flash holds, so it runs in parts.
-const M0_IMAGES: [&str; 3] = ["conformance-a", "conformance-b", "conformance-c"];
+const M0_IMAGES: [&str; 1] = ["conformance"];
 
 /// What the runner printed of one section: a `case DIGEST` line for each case, and then
 /// `section NAME DIGEST HITS VERDICT`.

@@ -11,6 +11,9 @@ use crate::table;
 
 pub const WORKLOADS: [&str; 3] = ["mcu-distance", "mcu-ray", "mcu-sweep"];
 
+/// parry3d allocates. Cargo ignores this where the target is installed.
+pub const WITH_ALLOC: (&str, &str) = ("CARGO_UNSTABLE_BUILD_STD", "core,alloc");
+
 /// The M4 with its floating-point unit in use.
 const M4F: Platform = Platform { name: "m4f", triple: "thumbv7em-none-eabihf", ..M4 };
 const BOARDS: [Platform; 3] = [M3, RV32, M4F];
@@ -24,14 +27,14 @@ pub fn run(workloads: &[&str], is_json: bool) -> Result<()> {
     let build = Build {
         folder: RUNNER,
         arguments: &["--bin=race", "--features=peer"],
-        environment: &[("SAMEHIT_COOKED", &cook_level()?)],
+        environment: &[("SAMEHIT_COOKED", &cook_level()?), WITH_ALLOC],
         ..Build::default()
     };
-    build.run(&BOARDS)?;
 
     let (mut rows, mut means) = (Vec::new(), Vec::new());
     for board in BOARDS {
-        let text = output(&mut board.command(&build.artifact(board, "race"))?)?;
+        // One build a board, as Cargo would merge their incompatible critical sections.
+        let text = output(&mut board.command(&build.program(board, "race")?)?)?;
         for &workload in workloads {
             let mut logarithms = Vec::new();
             for line in text.lines().filter(|line| line.starts_with(workload)) {

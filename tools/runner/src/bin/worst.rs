@@ -1,0 +1,90 @@
+//! The deepest stack of each kind of query: through a scene, with every shape compiled in, for
+//! every pair of kinds and every stored tree, on shapes that overlap deeply or only just touch.
+
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use runner::meter;
+use runner::tally::Tally;
+use samehit::TreeKind;
+use samehit::conformance::Generator;
+use samehit::{
+    Body, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight, HeightfieldBuilder,
+    HullBuilder, Id, Manifold, MeshBuilder, Plane, Points, Ray, Real, Shape, Sweep, Turns, Vec3,
+};
+
+const QUERIES: [&str; 6] = ["ray", "overlap", "distance", "sweep", "contacts", "impact"];
+const TREES: [TreeKind; 4] =
+    [TreeKind::Compressed, TreeKind::BoxTree, TreeKind::Aabb, TreeKind::Wide];
+const SIZE: Real = Real::ONE;
+
+runner::program!(run().unwrap());
+
+fn run() -> Result<(), Error> {
+    meter::calibrate();
+    let random = &mut Generator::new(1);
+    let mut tallies = [Tally::default(); QUERIES.len()];
+    let [mut first, mut second] = [([0; 1100], [Vec3::ZERO; 10]); 2];
+    for (target, query) in (0..13).flat_map(|target| (0..12).map(move |query| (target, query))) {
+        for _ in 0..3 {
+            let mut scene = FixedScene::<1>::new();
+            let target = shape(target, random, &mut first)?;
+            scene.insert(Id(0), Collider::new(target).at(random.pose(SIZE / 4)))?;
+            let body = Body::new(shape(query, random, &mut second)?, random.pose(SIZE))?;
+            ask(&scene, body, random, &mut tallies);
+        }
+    }
+    tallies.iter().zip(QUERIES).for_each(|(tally, name)| tally.print(name));
+    Ok(())
+}
+
+#[inline(never)]
+fn shape<'b>(
+    kind: usize,
+    random: &mut Generator,
+    (bytes, points): &'b mut ([u8; 1100], [Vec3; 10]),
+) -> Result<Shape<'b>, Error> {
+    let scratch = &mut [0; 1200];
+    points.fill_with(|| random.dir() * SIZE);
+    Ok(match kind {
+        0..4 => random.convex(SIZE),
+        4 => HullBuilder::new(points).build_into(bytes, scratch)?.into(),
+        5 => {
+            let parts = [(); 3].map(|()| (random.convex(SIZE), random.pose(SIZE / 2)));
+            CompoundBuilder::new(&parts).build_into(bytes, scratch)?.into()
+        }
+        6 => Points::new(points, SIZE / 2)?.into(),
+        7 => {
+            let heights = [(); 16].map(|()| random.real(SIZE / 2));
+            HeightfieldBuilder::from_heights(&heights, 4, [SIZE / 3; 2]).build_into(bytes)?.into()
+        }
+        8..12 => {
+            let triangles = [0, 1, 2, 3, 4, 5].map(|first| [first, first + 1, first + 2]);
+            let builder = MeshBuilder::new(points, &triangles).tree(TREES[kind - 8]);
+            builder.build_into(bytes, scratch)?.into()
+        }
+        _ => Plane::new(random.dir()).into(),
+    })
+}
+
+#[inline(never)]
+fn ask(scene: &FixedScene<1>, body: Body, random: &mut Generator, tallies: &mut [Tally; 6]) {
+    let [ray, overlap, distance, sweep, contacts, impact] = tallies;
+    let (from, all) = (body.pose().position, Filter::ALL);
+    let motion = random.vec3(SIZE / 2) - from * 2;
+    let segment = Ray::between(from * 2, from + motion);
+    ray.measure(|| black_box(scene.raycast(segment, all)).is_some());
+    overlap.measure(|| scene.overlap_any(&body, all));
+    distance.measure(|| black_box(scene.nearest(&body, SIZE, all)).is_some());
+    let manifolds = core::cell::RefCell::new([Manifold::EMPTY; 2]);
+    contacts
+        .measure(|| scene.contacts_with(&body, SIZE / 8, all, &mut *manifolds.borrow_mut()).len());
+    if let Ok(swept) = Sweep::new(body, motion) {
+        sweep.measure(|| black_box(scene.sweep(&swept, all)).is_some());
+    }
+    if let Ok(flight) = Flight::new(body, motion, random.dir(), Turns::HALF) {
+        impact.measure(|| black_box(scene.impact(&flight, all)).is_some());
+    }
+}
