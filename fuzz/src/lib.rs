@@ -1,0 +1,29 @@
+//! The fuzz targets. Each turns any bytes into a scenario, panics if the library breaks a promise
+//! in it, and returns a digest of the answers, which other platforms must match.
+
+pub mod builders;
+pub mod cooked;
+pub mod history;
+#[cfg(feature = "tools")]
+pub mod oracle;
+#[cfg(feature = "tools")]
+pub mod parsers;
+mod questions;
+pub mod shifted;
+pub mod simd;
+mod world;
+
+pub type Target = fn(&[u8]) -> u64;
+
+/// Those that every platform has come first.
+pub const TARGETS: &[(&str, Target)] = &[
+    ("builders", builders::run),
+    ("cooked", cooked::run),
+    ("history", history::run),
+    ("shifted", shifted::run),
+    ("simd", simd::run),
+    #[cfg(feature = "tools")]
+    ("oracle", oracle::run),
+    #[cfg(feature = "tools")]
+    ("parsers", parsers::run),
+];
