@@ -12,7 +12,7 @@ use crate::math::exact::{self, I3};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Entry, Placement};
 use crate::spatial::{Cast, Reach};
-use crate::{Dir, Real, Rotation, Status, Vec3};
+use crate::{Dir, Heightfield, Real, Rotation, Status, Vec3};
 
 /// Where the ray meets a piece, before the work of a full hit is spent on it.
 #[derive(Clone, Copy)]
@@ -24,11 +24,13 @@ struct Meeting {
 
 #[derive(Clone, Copy)]
 enum Piece {
-    /// With the corners, and the rotation that takes them to the shape's own frame.
-    Triangle(Crossing, [I3; 3], Rotation),
+    /// With the rotation that takes its normal to the shape's own frame.
+    Triangle(Crossing, Rotation),
     /// The normal is in the shape's own frame.
     Solid(Entry),
 }
+
+type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 
 /// A ray in a shape's own frame.
 struct Local<'r> {
@@ -49,10 +51,14 @@ impl Placed<'_> {
     /// Whether the ray hits at all. It is quicker than finding where.
     pub fn raycast_any(&self, ray: &Ray) -> bool {
         let mut any = false;
-        Local::new(self, ray).walk(Reach::ALL, &mut |_| {
-            any = true;
-            None
-        });
+        Local::new(self, ray).walk(
+            Reach::ALL,
+            #[inline(always)]
+            |_| {
+                any = true;
+                None
+            },
+        );
         any
     }
 
@@ -67,24 +73,28 @@ impl Placed<'_> {
     pub(crate) fn raycast_within(&self, ray: &Ray, mut limit: Real) -> Option<RayHit<()>> {
         let local = Local::new(self, ray);
         let mut best: Option<Meeting> = None;
-        local.walk(ray.reach_at(limit), &mut |meeting| {
-            let distance = ray.path.distance(meeting.time);
-            let number = |meeting: &Meeting| self.shape.piece_id(meeting.slot).number();
-            if distance < limit
-                || (distance == limit
-                    && best.as_ref().is_none_or(|best| number(meeting) < number(best)))
-            {
-                (best, limit) = (Some(*meeting), distance);
-            }
-            Some(ray.reach_at(limit))
-        });
-        best.map(|meeting| local.hit(&meeting))
+        local.walk(
+            ray.reach_at(limit),
+            #[inline(always)]
+            |meeting| {
+                let distance = ray.path.distance(meeting.time);
+                let number = |meeting: &Meeting| self.shape.piece_id(meeting.slot).number();
+                if distance < limit
+                    || (distance == limit
+                        && best.as_ref().is_none_or(|best| number(meeting) < number(best)))
+                {
+                    (best, limit) = (Some(*meeting), distance);
+                }
+                Some(ray.reach_at(limit))
+            },
+        );
+        best.as_ref().map(|meeting| local.hit(meeting))
     }
 
     /// The first hit on each piece, in any order.
     pub(crate) fn each_ray_hit(&self, ray: &Ray, visit: &mut dyn FnMut(RayHit<()>)) {
         let local = Local::new(self, ray);
-        local.walk(Reach::ALL, &mut |meeting| {
+        local.walk(Reach::ALL, |meeting| {
             visit(local.hit(meeting));
             Some(Reach::ALL)
         });
@@ -105,48 +115,67 @@ impl<'r> Local<'r> {
     }
 
     /// Visits each piece that the ray meets, at least those within the reach that the visitor last gave.
-    #[inline]
-    fn walk(&self, mut reach: Reach, visit: &mut dyn FnMut(&Meeting) -> Option<Reach>) {
-        if self.ray.is_empty {
-            return;
-        }
-        let mut cast = Cast::segment(Vec3::from_bits(self.from), Vec3::from_bits(self.to));
-        let (start, span) = (reach, exact::sub(self.to, self.from));
-        let mut offer = |meeting: Option<Meeting>| {
-            if let Some(meeting) = &meeting {
-                reach = visit(meeting)?;
-            }
-            Some(reach)
-        };
-        let triangle = |([a, b, c], slot): ([Vec3; 3], u32)| {
-            offer(self.triangle(self.from, span, [a.to_bits(), b.to_bits(), c.to_bits()], slot))
-        };
+    ///
+    /// A mesh gets a walk of its own for each visitor, which leaves out what that one never reads.
+    #[inline(always)]
+    fn walk(&self, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
         match self.shape {
-            Shape::Mesh(mesh) => mesh.cast(&cast, start, triangle),
-            Shape::Heightfield(field) => field.cast(&cast, start, triangle),
-            Shape::Plane(plane) => {
-                _ = offer(self.solid(
-                    narrow::ray_enters_plane(self.from, self.to, plane.normal()),
-                    span,
-                    0,
-                ))
-            }
-            shape => match shape.convex() {
-                Some(convex) => _ = offer(self.convex(self.from, self.to, &convex, 0)),
-                None => {
-                    cast.extent = Vec3::splat(CULL_MARGIN);
-                    shape.walk_cast(&cast, start, &mut |part| {
-                        offer(self.part(part)).map(|reach| reach.0)
-                    });
-                }
-            },
+            _ if self.ray.is_empty => {}
+            Shape::Mesh(mesh) => mesh.cast(&self.segment(), reach, self.each_triangle(visit)),
+            Shape::Heightfield(field) => self.walk_heightfield(field, reach, &mut visit),
+            _ => self.walk_solids(reach, &mut visit),
+        }
+    }
+
+    #[inline(always)]
+    fn segment(&self) -> Cast {
+        Cast::segment(Vec3::from_bits(self.from), Vec3::from_bits(self.to))
+    }
+
+    /// A surface's visitor. The surface keeps the least reach that it has been given.
+    #[inline(always)]
+    fn each_triangle(
+        &self,
+        mut visit: impl FnMut(&Meeting) -> Option<Reach>,
+    ) -> impl FnMut(([Vec3; 3], u32)) -> Option<Reach> {
+        let (from, span) = (self.from, exact::sub(self.to, self.from));
+        #[inline(always)]
+        move |([a, b, c], slot)| match self.triangle(
+            from,
+            span,
+            [a.to_bits(), b.to_bits(), c.to_bits()],
+            slot,
+        ) {
+            Some(meeting) => visit(&meeting),
+            None => Some(Reach::ALL),
+        }
+    }
+
+    #[inline(never)]
+    fn walk_heightfield(&self, field: &Heightfield, reach: Reach, visit: Visit) {
+        field.cast(&self.segment(), reach, self.each_triangle(visit));
+    }
+
+    #[inline]
+    fn walk_solids(&self, reach: Reach, visit: Visit) {
+        let mut offer =
+            |meeting: Option<Meeting>| meeting.as_ref().map_or(Some(Reach::ALL), &mut *visit);
+        if let Some(convex) = self.shape.convex() {
+            offer(self.convex(self.from, self.to, &convex, 0));
+        } else if let Shape::Plane(plane) = self.shape {
+            let entry = narrow::ray_enters_plane(self.from, self.to, plane.normal());
+            offer(self.solid(entry, exact::sub(self.to, self.from), 0));
+        } else if let Shape::Compound(_) | Shape::Points(_) = self.shape {
+            let cast = Cast { extent: Vec3::splat(CULL_MARGIN), ..self.segment() };
+            self.shape
+                .walk_cast(&cast, reach, &mut |part| offer(self.part(part)).map(|reach| reach.0));
         }
     }
 
     #[inline(always)]
     fn triangle(&self, from: I3, span: I3, corners: [I3; 3], slot: u32) -> Option<Meeting> {
         let crossing = narrow::ray_crosses(from, span, corners)?;
-        let with = Piece::Triangle(crossing, corners, Rotation::IDENTITY);
+        let with = Piece::Triangle(crossing, Rotation::IDENTITY);
         (!(crossing.back_face && self.ray.skips_back_faces)).then_some(Meeting {
             time: crossing.time,
             slot,
@@ -183,7 +212,7 @@ impl<'r> Local<'r> {
         let local = |end: I3| turn.own_vector(exact::sub(end, part.pose.position.to_bits()));
         let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, part.slot)?;
         match &mut meeting.with {
-            Piece::Triangle(_, _, rotation) => *rotation = part.pose.rotation,
+            Piece::Triangle(_, rotation) => *rotation = part.pose.rotation,
             Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
         }
         Some(meeting)
@@ -207,8 +236,8 @@ impl<'r> Local<'r> {
             Piece::Solid(entry) => {
                 RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
             }
-            Piece::Triangle(crossing, [a, b, c], rotation) => {
-                let front = Dir::from_long(exact::cross(exact::sub(*b, *a), exact::sub(*c, *a)));
+            Piece::Triangle(crossing, rotation) => {
+                let front = Dir::from_long(crossing.normal);
                 let normal = match front
                     .map(|front| self.turn.dir(Placement::new([0; 3], *rotation).dir(front)))
                 {

@@ -4,7 +4,7 @@
 //! product is below 2^62 and a triple product below 2^93.
 
 use crate::Unit;
-use crate::math::exact::{I3, L3, cross, dot, dot_wide, sub};
+use crate::math::exact::{I3, L3, add, cross, dot, dot_wide, sub};
 use crate::math::time::Time;
 
 /// Where a ray first meets a triangle.
@@ -14,6 +14,8 @@ pub(crate) struct Crossing {
     /// The weights of the second and third corner, out of `whole`.
     weights: [u128; 2],
     whole: u128,
+    /// The front normal, of any length. Zero if the triangle has no area.
+    pub(crate) normal: L3,
     /// The ray runs along the front normal, so it meets the back.
     pub(crate) back_face: bool,
 }
@@ -27,33 +29,38 @@ impl Crossing {
 }
 
 /// Where the segment from `origin` to `origin + span` first meets the triangle.
-#[inline]
+///
+/// Most triangles fail the first test: whether the ray's line passes all three edges on the same
+/// side. Where its products take one instruction each, it belongs inside the walk.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 pub(crate) fn ray_crosses(origin: I3, span: I3, [a, b, c]: [I3; 3]) -> Option<Crossing> {
     let (ab, ac, to_a) = (sub(b, a), sub(c, a), sub(a, origin));
-    let normal = cross(ab, ac);
-    let whole = dot_wide(normal, span);
-    if whole == 0 {
-        return along_plane(origin, span, [a, b, c], normal);
-    }
-    let oriented = |value: i128| if whole < 0 { -value } else { value };
-    let moment = cross(span, to_a);
-    let (second, third) = (oriented(-dot_wide(moment, ac)), oriented(dot_wide(moment, ab)));
-    let (part, size) = (oriented(dot_wide(normal, to_a)), whole.abs());
-    if (second | third | (size - second - third) | part | (size - part)) < 0 {
+    let (normal, moment) = (cross(ab, ac), cross(span, to_a));
+    let (whole, second, third) =
+        (dot_wide(normal, span), -dot_wide(moment, ac), dot_wide(moment, ab));
+    let first = whole - second - third;
+    // Some weight is below zero and some above. The sign of `-x` is that of `!(x - 1)`.
+    if (first | second | third) & !((first - 1) & (second - 1) & (third - 1)) < 0 {
         return None;
     }
-    Some(Crossing {
+    if whole == 0 {
+        return along_plane(span, [to_a, add(to_a, ab), add(to_a, ac)], normal);
+    }
+    let oriented = |value: i128| if whole < 0 { -value } else { value };
+    let (part, size) = (oriented(dot_wide(normal, to_a)), whole.abs());
+    (part | (size - part) >= 0).then(|| Crossing {
         time: Time::of(part, size),
-        weights: [second as u128, third as u128],
+        weights: [oriented(second) as u128, oriented(third) as u128],
         whole: size as u128,
+        normal,
         back_face: whole > 0,
     })
 }
 
 /// The case of a ray that is parallel to the triangle or has no length, or a triangle with no area.
+/// The ray starts at the origin.
 #[cold]
-fn along_plane(origin: I3, span: I3, corners: [I3; 3], normal: L3) -> Option<Crossing> {
-    let [a, b, c] = corners.map(|corner| sub(corner, origin));
+fn along_plane(span: I3, [a, b, c]: [I3; 3], normal: L3) -> Option<Crossing> {
     if dot_wide(normal, a) != 0 {
         return None;
     }
@@ -66,6 +73,7 @@ fn along_plane(origin: I3, span: I3, corners: [I3; 3], normal: L3) -> Option<Cro
                 time: Time::START,
                 weights: [areas[1] as u128, areas[2] as u128],
                 whole,
+                normal,
                 back_face: false,
             });
         }
@@ -75,7 +83,7 @@ fn along_plane(origin: I3, span: I3, corners: [I3; 3], normal: L3) -> Option<Cro
         let (time, part, whole) = meets_edge(span, from, to)?;
         let (part, whole) = (part as u128, whole as u128);
         let weights = [[part, 0], [whole - part, part], [0, whole - part]][edge];
-        Some(Crossing { time, weights, whole, back_face: false })
+        Some(Crossing { time, weights, whole, normal, back_face: false })
     });
     crossings.min_by_key(|crossing| crossing.time)
 }

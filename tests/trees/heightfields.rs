@@ -49,8 +49,10 @@ proptest! {
         let mesh = without_culling(soup.builder().materials(&by_triangle));
         let corners: Vec<_> = field.triangles().flat_map(|facet| facet.corners).collect();
         prop_assert_eq!(corners.len(), 3 * field.triangle_count());
-        let probes = Probe::scattered(&corners, spacing[0].min(spacing[1]), 6);
+        let mut probes = Probe::scattered(&corners, spacing[0].min(spacing[1]), 6);
         let pose = Pose::new(Vec3::ZERO, turn(seed as usize % 4 / 3));
+        // Only a heightfield contains the points below its own bounds.
+        probes.retain(|probe| pose.inverse_transform_point(probe.to).y >= field.bounds().min.y);
         assert_alike(&[Mesh::from_bytes(&mesh).unwrap().into(), field.into()], pose, &probes);
     }
 }

@@ -81,8 +81,8 @@ struct Avx2;
 struct WideRamp {
     start: __m256i,
     limit: __m256i,
-    gain: __m256i,
-    slope: __m256i,
+    whole: __m256i,
+    fraction: __m256i,
 }
 
 impl Avx2 {
@@ -93,8 +93,8 @@ impl Avx2 {
             WideRamp {
                 start: _mm256_set_m128i(self.splat(ramp.start[1]), self.splat(ramp.start[0])),
                 limit: _mm256_set1_epi16(ramp.limit as i16),
-                gain: _mm256_set1_epi16(ramp.gain as i16),
-                slope: _mm256_set1_epi16(ramp.slope as i16),
+                whole: _mm256_set1_epi16((ramp.scale >> 16) as i16),
+                fraction: _mm256_set1_epi16(ramp.scale as i16),
             }
         }
     }
@@ -105,7 +105,10 @@ impl Avx2 {
         unsafe {
             let pair = _mm256_loadu2_m128i(second.as_ptr().cast(), first.as_ptr().cast());
             let rise = _mm256_min_epu16(_mm256_subs_epu16(pair, ramp.start), ramp.limit);
-            high_product(_mm256_mullo_epi16(rise, ramp.gain), ramp.slope)
+            _mm256_add_epi16(
+                _mm256_mullo_epi16(rise, ramp.whole),
+                high_product(rise, ramp.fraction),
+            )
         }
     }
 }

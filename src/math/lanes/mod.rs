@@ -50,16 +50,16 @@ pub(crate) type Packed = [u8; 16];
 /// The value of a lane that is out of the running.
 pub(crate) const OUT: u16 = u16::MAX;
 
-/// A clamped linear map of two rows: `(min(x - start, limit) * gain * slope) >> 16`.
+/// A clamped linear map of two rows: `(min(x - start, limit) * scale) >> 16`.
 ///
-/// The subtraction stops at 0. `limit * gain` fits 16 bits, and no result reaches 2^15.
+/// The subtraction stops at 0, and `limit * scale` is below 2^31. In 16-bit lanes the result is the
+/// low product with the scale's high half plus the high product with its low half.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ramp {
     /// Where the first and the second row start to rise.
     pub start: [u16; 2],
     pub limit: u16,
-    pub gain: u16,
-    pub slope: u16,
+    pub scale: u32,
 }
 
 /// An instruction set. Holding a value proves that the processor has it.
@@ -149,12 +149,10 @@ mod tests {
     }
 
     fn ramp() -> impl Strategy<Value = Ramp> {
-        (any::<[u16; 2]>(), any::<u16>(), 0..16u32, any::<u16>()).prop_map(
-            |(start, limit, shift, slope)| {
-                let limit = (limit >> shift).max(1);
-                Ramp { start, limit, gain: 1 << limit.leading_zeros(), slope: slope >> 1 }
-            },
-        )
+        (any::<[u16; 2]>(), any::<u16>(), 0..16u32).prop_map(|(start, limit, shift)| {
+            let limit = (limit >> shift).max(1);
+            Ramp { start, limit, scale: (u32::MAX >> 1) / u32::from(limit) }
+        })
     }
 
     proptest! {

@@ -33,10 +33,10 @@ impl Neon {
         unsafe {
             let row = vreinterpretq_u16_u8(vld1q_u8(row.as_ptr()));
             let rise = vminq_u16(vqsubq_u16(row, self.splat(start)), self.splat(ramp.limit));
-            let rise = vmulq_n_u16(rise, ramp.gain);
-            let low = vmull_n_u16(vget_low_u16(rise), ramp.slope);
-            let high = vmull_high_n_u16(rise, ramp.slope);
-            vuzp2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high))
+            let low = vmull_n_u16(vget_low_u16(rise), ramp.scale as u16);
+            let high = vmull_high_n_u16(rise, ramp.scale as u16);
+            let fraction = vuzp2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high));
+            vmlaq_n_u16(fraction, rise, (ramp.scale >> 16) as u16)
         }
     }
 }

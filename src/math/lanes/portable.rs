@@ -24,8 +24,7 @@ impl Lanes for Portable {
             for ((tops, row), start) in tops.iter_mut().zip(pair).zip(ramp.start) {
                 for (top, &value) in tops.iter_mut().zip(row.as_chunks().0) {
                     let rise = u16::from_le_bytes(value).saturating_sub(start).min(ramp.limit);
-                    let height = u32::from(rise.wrapping_mul(ramp.gain)) * u32::from(ramp.slope);
-                    *top = (*top).max((height >> 16) as u16);
+                    *top = (*top).max(((u32::from(rise) * ramp.scale) >> 16) as u16);
                 }
             }
         }

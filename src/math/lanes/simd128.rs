@@ -27,9 +27,11 @@ fn climb_one(ramp: &Ramp, start: u16, row: &Packed) -> v128 {
     // SAFETY: the load needs no alignment and reads the 16 bytes of one row.
     let row = unsafe { v128_load(row.as_ptr().cast()) };
     let rise = u16x8_min(u16x8_sub_sat(row, u16x8_splat(start)), u16x8_splat(ramp.limit));
-    let (rise, slope) = (u16x8_mul(rise, u16x8_splat(ramp.gain)), u16x8_splat(ramp.slope));
-    let (low, high) = (u32x4_extmul_low_u16x8(rise, slope), u32x4_extmul_high_u16x8(rise, slope));
-    u16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(low, high)
+    let (whole, fraction) =
+        (u16x8_splat((ramp.scale >> 16) as u16), u16x8_splat(ramp.scale as u16));
+    let (low, high) =
+        (u32x4_extmul_low_u16x8(rise, fraction), u32x4_extmul_high_u16x8(rise, fraction));
+    u16x8_add(u16x8_mul(rise, whole), u16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(low, high))
 }
 
 impl Lanes for Simd128 {

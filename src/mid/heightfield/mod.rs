@@ -151,7 +151,8 @@ impl<'a> Heightfield<'a> {
     ) {
         let grid = self.grid();
         let lattice = Lattice::new(&grid.bounds());
-        let Some(mut slabs) = Slabs::moving(&lattice, cast, reach) else { return };
+        let mut slabs = Slabs::STILL;
+        let Some(()) = slabs.aim(&lattice, cast, reach) else { return };
         let swept = Aabb::around(cast.from, cast.extent).union(&Aabb::around(cast.to, cast.extent));
         pyramid::walk(&grid, &lattice, &swept, &mut slabs, &mut |cell| {
             for triangle in grid.triangles(cell) {

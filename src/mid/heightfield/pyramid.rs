@@ -44,7 +44,7 @@ impl Level {
             let (c, d) = (grid.sample([x, z + 1]), grid.sample([x + 1, z + 1]));
             let low = grid.height(a.min(b).min(c).min(d)) as i32;
             let high = grid.height(a.max(b).max(c).max(d)) as i32;
-            [lattice.cells(low, lattice.min[1]), lattice.cells(lattice.max[1], high)]
+            lattice.pair(1, low, high)
         })
     }
 }
@@ -113,12 +113,8 @@ pub(super) fn walk<G: Gauge>(
         let between = |reading: G::Reading, side: usize, block: u32| {
             let border =
                 |block: u32| (block << number).min(grid.cells[side]) as i32 * grid.spacing[side];
-            let reading = gauge.cut(reading, 4 * side, lattice.cells(border(block), 0));
-            gauge.cut(
-                reading,
-                4 * side + 1,
-                lattice.cells(lattice.max[2 * side], border(block + 1)),
-            )
+            let [low, high] = lattice.pair(2 * side, border(block), border(block + 1));
+            gauge.cut(gauge.cut(reading, 4 * side, low), 4 * side + 1, high)
         };
         let siblings = pending.len();
         for z in first[1]..first[1] + 2 {

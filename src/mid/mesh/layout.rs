@@ -133,22 +133,24 @@ impl Layout {
 #[derive(Clone, Copy)]
 struct Triples<'a> {
     bytes: &'a [u8],
-    width: u8,
+    stride: usize,
+    /// The width less one.
+    extra: u8,
     mask: u32,
 }
 
 impl<'a> Triples<'a> {
     #[inline(always)]
     fn new(bytes: &'a [u8], start: usize, width: u8) -> Self {
-        Self { bytes: bytes.get(start..).unwrap_or_default(), width, mask: mask(width.into()) }
+        let (bytes, stride) = (bytes.get(start..).unwrap_or_default(), 3 * usize::from(width));
+        Self { bytes, stride, extra: width.wrapping_sub(1), mask: mask(width.into()) }
     }
 
     #[inline(always)]
     fn row(&self, index: u32) -> [u32; 3] {
         // The width is 1 to 4 already. Showing that to the compiler leaves one bounds check a row.
-        let width = usize::from(self.width.wrapping_sub(1) & 3) + 1;
-        let start = index as usize * 3 * width;
-        let row = self.bytes.get(start..start + 12).unwrap_or(&[0; 12]);
+        let (start, width) = (index as usize * self.stride, usize::from(self.extra & 3) + 1);
+        let Some(row) = self.bytes.get(start..start.wrapping_add(12)) else { return [0; 3] };
         let number = |at: usize| cooked::u32_at(row, at) & self.mask;
         [number(0), number(width), number(2 * width)]
     }

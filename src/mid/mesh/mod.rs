@@ -10,7 +10,7 @@ pub(crate) use edges::inner_sides;
 use layout::{Corners, Layout};
 
 use crate::cooked::{self, Kind};
-use crate::spatial::tree::Nodes;
+use crate::spatial::tree::{Nodes, Visit};
 use crate::spatial::{Cast, Reach, Visits};
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
 
@@ -124,7 +124,7 @@ impl<'a> Mesh<'a> {
     /// is an overlap. For comparing trees: unlike an answer, it depends on the tree.
     pub fn visits(&self, cast: &Cast) -> Visits {
         let mut triangles = 0;
-        let count = &mut |slots: core::ops::Range<u32>| {
+        let count: Visit = &mut |slots| {
             triangles += slots.len() as u32;
             Some(u32::MAX)
         };
@@ -174,12 +174,17 @@ impl<'a> Mesh<'a> {
         mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
     ) {
         let corners = Corners::new(self.0);
-        self.nodes().cast(cast, reach, &mut |slots| {
-            for slot in slots {
-                reach = reach.min(visit((corners.of(slot), slot))?);
-            }
-            Some(reach.0)
-        });
+        self.nodes().cast(
+            cast,
+            reach,
+            #[inline(always)]
+            move |slots| {
+                for slot in slots {
+                    reach = reach.min(visit((corners.of(slot), slot))?);
+                }
+                Some(reach.0)
+            },
+        );
     }
 
     /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.

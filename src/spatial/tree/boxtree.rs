@@ -9,7 +9,7 @@ use super::MAX_DEPTH;
 use super::binary::{self, Descent, Encoder};
 use super::draft::{Branch, Draft};
 use super::gauge::Gauge;
-use super::lattice::{Insets, area};
+use super::lattice::{Insets, Lattice, area};
 use super::link::{Link, Pair, Visit};
 
 pub(super) const NODE_BYTES: usize = 8;
@@ -35,7 +35,11 @@ pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
 
 pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
     let mut writer = Writer { draft, trims: 0 };
-    binary::encode(&mut writer, (draft.root(), Known { insets: [0; 6], may_trim: true }), nodes)
+    binary::encode(
+        &mut writer,
+        (draft.root(), Known { insets: draft.lattice.whole(), may_trim: true }),
+        nodes,
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +56,7 @@ struct Writer<'d> {
 
 impl Writer<'_> {
     fn area(&self, insets: &Insets) -> u64 {
-        area(self.draft.size(), insets)
+        area(self.draft.sums(), insets)
     }
 
     /// The axis on which a trim saves most, if it saves more than it costs.
@@ -123,8 +127,15 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
     }
 }
 
-pub(super) fn walk<G: Gauge>(nodes: &[Node], root: Link, gauge: &mut G, visit: Visit) -> u32 {
-    binary::walk(&mut Reader { nodes, gauge }, (root, Default::default()), visit)
+pub(super) fn walk<G: Gauge>(
+    nodes: &[Node],
+    root: Link,
+    lattice: &Lattice,
+    gauge: &mut G,
+    visit: Visit,
+) -> u32 {
+    let root = (root, gauge.read(&lattice.whole()));
+    binary::walk(&mut Reader { nodes, gauge }, root, visit)
 }
 
 struct Reader<'a, G> {

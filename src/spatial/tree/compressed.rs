@@ -8,7 +8,7 @@
 use super::binary::{self, Descent, Encoder};
 use super::draft::{Branch, Draft};
 use super::gauge::Gauge;
-use super::lattice::Insets;
+use super::lattice::{Insets, Lattice, width};
 use super::link::{Link, Pair, Visit};
 
 pub(super) const NODE_BYTES: usize = 11;
@@ -30,19 +30,13 @@ pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
     Pair(u32::from_le_bytes([a, b, c, d])).links(link)
 }
 
-/// The size of the parent along `axis`, in cells. It wraps only for bytes that no builder wrote.
 #[inline(always)]
-fn width(size: [u16; 3], parent: &Insets, axis: usize) -> u32 {
-    size[axis].wrapping_sub(parent[2 * axis]).wrapping_sub(parent[2 * axis + 1]).into()
-}
-
-#[inline(always)]
-fn decode(parent: u16, width: u32, byte: u8) -> u16 {
-    parent.wrapping_add(((width * u32::from(byte)) >> 8) as u16)
+fn decode(parent: u16, width: u16, byte: u8) -> u16 {
+    parent.wrapping_add(((u32::from(width) * u32::from(byte)) >> 8) as u16)
 }
 
 pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
-    binary::encode(&mut Writer(draft), (draft.root(), [0; 6]), nodes)
+    binary::encode(&mut Writer(draft), (draft.root(), draft.lattice.whole()), nodes)
 }
 
 struct Writer<'d>(&'d Draft<'d>);
@@ -61,10 +55,10 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
         let mut decoded = [*parent; 2];
         for face in 0..6 {
             let owner = usize::from(exact[1][face] > exact[0][face]);
-            let width = width(self.0.size(), parent, face / 2);
+            let width = width(self.0.sums(), parent, face / 2);
             // The greatest byte that decodes to no more than the exact inset.
             let room = u32::from(exact[owner][face] - parent[face]);
-            node[face] = (room << 8 | 0xff).checked_div(width).unwrap_or(0).min(0xff) as u8;
+            node[face] = (room << 8 | 0xff).checked_div(width.into()).unwrap_or(0).min(0xff) as u8;
             node[OWNERS] |= (owner as u8) << face;
             decoded[owner][face] = decode(parent[face], width, node[face]);
         }
@@ -79,16 +73,17 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
 pub(super) fn walk<G: Gauge>(
     nodes: &[Node],
     root: Link,
-    size: [u16; 3],
+    lattice: &Lattice,
     gauge: &mut G,
     visit: Visit,
 ) -> u32 {
-    binary::walk(&mut Reader { nodes, size, gauge }, (root, Default::default()), visit)
+    let root = (root, (lattice.whole(), gauge.read(&lattice.whole())));
+    binary::walk(&mut Reader { nodes, sums: lattice.sums(), gauge }, root, visit)
 }
 
 struct Reader<'a, G> {
     nodes: &'a [Node],
-    size: [u16; 3],
+    sums: [u16; 3],
     gauge: &'a mut G,
 }
 
@@ -101,7 +96,7 @@ impl<G: Gauge> Descent for Reader<'_, G> {
         let node = link.follow(self.nodes)?;
         let mut states = [*parent; 2];
         for face in 0..6 {
-            let inset = decode(parent.0[face], width(self.size, &parent.0, face / 2), node[face]);
+            let inset = decode(parent.0[face], width(self.sums, &parent.0, face / 2), node[face]);
             let (insets, reading) = &mut states[usize::from(node[OWNERS] >> face & 1)];
             insets[face] = inset;
             *reading = self.gauge.cut(*reading, face, inset);

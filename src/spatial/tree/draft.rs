@@ -3,7 +3,7 @@
 
 use heapless::Vec;
 
-use super::lattice::{self, Insets};
+use super::lattice::{self, Insets, Lattice};
 use super::link::Link;
 use super::{Heuristic, MAX_DEPTH, split};
 use crate::volume::Aabb;
@@ -91,18 +91,20 @@ pub(super) struct Draft<'s> {
     pub items: &'s [Record],
     /// The nodes, depth first.
     nodes: &'s [Record],
-    size: [u16; 3],
+    pub lattice: Lattice,
+    sums: [u16; 3],
 }
 
 impl<'s> Draft<'s> {
     /// Puts `items` in slot order. `nodes` is at least as long.
     pub fn build(
         primitives: &dyn Primitives,
-        size: [u16; 3],
+        lattice: Lattice,
         heuristic: Heuristic,
         items: &'s mut [Record],
         nodes: &'s mut [Record],
     ) -> Self {
+        let sums = lattice.sums();
         let mut pending = Vec::<(Branch, u32), { MAX_DEPTH + 1 }>::new();
         let mut next = Some((Branch { node: 0, first: 0, count: items.len() as u32 }, 0));
         while let Some((branch, depth)) = next.take().or_else(|| pending.pop()) {
@@ -112,22 +114,22 @@ impl<'s> Draft<'s> {
             let items = &mut items[branch.first as usize..][..branch.count as usize];
             let heuristic =
                 if must_halve(branch.count, depth) { Heuristic::Median } else { heuristic };
-            let (united, left) = split::split(items, heuristic, size, primitives);
+            let (united, left) = split::split(items, heuristic, sums, primitives);
             nodes[branch.node as usize] = record(&united, left);
             let [left, right] = branch.split(left);
             // One branch waits on each level at most.
             let _ = pending.push((right, depth + 1));
             next = Some((left, depth + 1));
         }
-        Self { items, nodes, size }
+        Self { items, nodes, lattice, sums }
     }
 
     pub fn root(&self) -> Branch {
         Branch { node: 0, first: 0, count: self.items.len() as u32 }
     }
 
-    pub fn size(&self) -> [u16; 3] {
-        self.size
+    pub fn sums(&self) -> [u16; 3] {
+        self.sums
     }
 
     /// The halves of a branch of two slots or more.
@@ -147,6 +149,6 @@ impl<'s> Draft<'s> {
 
     #[inline]
     pub fn area(&self, branch: Branch) -> u64 {
-        lattice::area(self.size, &self.insets(branch))
+        lattice::area(self.sums, &self.insets(branch))
     }
 }

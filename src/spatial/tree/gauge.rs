@@ -7,7 +7,7 @@ use crate::volume::Aabb;
 
 /// A probe on a lattice. All rounding makes a box seem nearer, so nothing is missed.
 pub(crate) trait Gauge {
-    /// What is known of a box from the faces seen so far. The default is the whole lattice.
+    /// What is known of a box from the faces seen so far. The default is everywhere.
     type Reading: Copy + Default;
     type Rank: Copy + Ord;
 
@@ -19,6 +19,12 @@ pub(crate) trait Gauge {
 
     /// Lowers the limit to what a visitor returned. `None` if nothing is left to find.
     fn shrink(&mut self, limit: u32) -> Option<()>;
+
+    /// Takes in a whole box.
+    #[inline]
+    fn read(&self, insets: &Insets) -> Self::Reading {
+        (0..6).fold(Self::Reading::default(), |reading, face| self.cut(reading, face, insets[face]))
+    }
 }
 
 /// A moving box, for the slab test. A box that stands still makes it an overlap test.
@@ -52,7 +58,7 @@ impl Slabs {
     /// reads over 1 - 2^-14. This lies between, in Q0.15.
     pub const MOST: u16 = (1 << 15) - 3;
 
-    const STILL: Self = Self {
+    pub const STILL: Self = Self {
         starts: [0; 6],
         limits: [1; 3],
         scales: [WHOLE - 1; 3],
@@ -66,92 +72,108 @@ impl Slabs {
     /// `None` if the box misses the lattice.
     #[inline]
     pub fn still(lattice: &Lattice, query: &Aabb) -> Option<Self> {
-        let depths = depths_of(lattice, query);
-        is_inside(&depths).then(|| Self { starts: starts(lattice, &depths), ..Self::STILL })
+        let mut slabs = Self::STILL;
+        let is_near = slabs.set_starts(lattice, &remainders_of(lattice, query));
+        is_near.then_some(slabs)
     }
 
-    /// `None` if the cast misses the lattice.
+    /// Turns [`STILL`](Self::STILL) into a cast, in place, since the lanes read it straight back and
+    /// a copy would stall on the narrow stores. `None` if the cast misses the bounds.
     #[inline(always)]
-    pub fn moving(lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<Self> {
+    pub fn aim(&mut self, lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<()> {
+        let (remainders, motions) = self.survey(lattice, cast);
+        // Both must run, whatever the first says.
+        if !(self.set_starts(lattice, &remainders) & self.set_motions(lattice, motions)) {
+            self.aim_clipped(lattice, cast)?;
+        }
+        self.shrink(reach.to_bits())
+    }
+
+    /// Sets the leads. Gives the remainders of the box at the end of the motion that is nearer to
+    /// each face, which are below 2^33, and the length of the motion on each axis.
+    #[inline(always)]
+    fn survey(&mut self, lattice: &Lattice, cast: &Cast) -> ([i64; 6], [u32; 3]) {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
-        let mut slabs = Self::STILL;
-        // How far the box is past each wall at the end of the motion that is nearer to that wall.
-        // Bits: below 2^33.
-        let (mut depths, mut motions) = ([0; 6], [0; 3]);
+        let (mut remainders, mut motions) = ([0; 6], [0; 3]);
         for axis in 0..3 {
             let (low, high) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
             let extent = i64::from(extent[axis]);
-            [depths[2 * axis], depths[2 * axis + 1]] =
-                lattice.depths(axis, i64::from(high) - extent, i64::from(low) + extent);
+            [remainders[2 * axis], remainders[2 * axis + 1]] =
+                lattice.remainders(axis, i64::from(high) - extent, i64::from(low) + extent);
             motions[axis] = high.wrapping_sub(low) as u32;
-            slabs.leads[axis] = u8::from(to[axis] < from[axis]);
+            self.leads[axis] = u8::from(to[axis] < from[axis]);
         }
-        if !is_inside(&depths) {
-            [slabs.skipped, slabs.span] = clip(&mut depths, &mut motions, slabs.leads)?;
+        (remainders, motions)
+    }
+
+    /// Tells whether every start lies within its wall. If not, they mean nothing.
+    #[inline(always)]
+    fn set_starts(&mut self, lattice: &Lattice, remainders: &[i64; 6]) -> bool {
+        let mut all = 0;
+        for (start, remainder) in self.starts.iter_mut().zip(remainders) {
+            let cells = (remainder >> lattice.shift).max(0);
+            (*start, all) = (!(cells as u16), all | cells);
         }
-        slabs.starts = starts(lattice, &depths);
+        all <= 0xffff
+    }
+
+    /// Tells whether every limit fits. One that does not is cut, which does no harm once no gap
+    /// can be longer.
+    #[inline(always)]
+    fn set_motions(&mut self, lattice: &Lattice, motions: [u32; 3]) -> bool {
+        let mut all = 0;
         for (axis, motion) in motions.into_iter().enumerate() {
             let limit = (motion.saturating_add(motion >> 13) >> lattice.shift).saturating_add(1);
-            slabs.limits[axis] = limit.min(0xffff) as u16;
-            slabs.scales[axis] = (WHOLE - 1) / limit;
+            self.limits[axis] = limit.min(0xffff) as u16;
+            self.scales[axis] = (WHOLE - 1) / limit;
+            all |= limit;
         }
-        slabs.shrink(reach.to_bits())?;
-        Some(slabs)
+        all <= 0xffff
     }
-}
 
-#[inline(always)]
-fn is_inside([a, b, c, d, e, f]: &[i64; 6]) -> bool {
-    a | b | c | d | e | f >= 0
-}
-
-#[inline(always)]
-fn starts(lattice: &Lattice, depths: &[i64; 6]) -> Insets {
-    let mut starts = [0; 6];
-    for (start, &depth) in starts.iter_mut().zip(depths) {
-        *start = lattice.cells_over(depth).clamp(0, 0xffff) as u16;
-    }
-    starts
-}
-
-/// Leaves of a motion only the part that is on the lattice, so that all 15 bits of a share are
-/// spent there. Gives the shares before and of that part, in Q0.31, or `None` if there is none.
-#[inline(always)]
-fn clip(depths: &mut [i64; 6], motions: &mut [u32; 3], leads: [u8; 3]) -> Option<[u32; 2]> {
-    let part = |motion: u32, share: u32| (u64::from(motion) * u64::from(share)).div_ceil(1 << 31);
-    let mut outside = [0; 2];
-    for (end, share) in (0..).zip(&mut outside) {
-        let face = |axis: usize| 2 * axis + usize::from((leads[axis] ^ end) & 1);
-        // The axis on which this end takes longest to get inside.
-        let (mut gap, mut motion) = (0, 1);
-        for axis in 0..3 {
-            let depth = depths[face(axis)];
-            if depth + i64::from(motions[axis]) < 0 {
-                return None;
+    /// Keeps of a long or far cast only the part within the bounds, so that all 15 bits of a share
+    /// are spent there.
+    #[inline(never)]
+    fn aim_clipped(&mut self, lattice: &Lattice, cast: &Cast) -> Option<()> {
+        let (mut remainders, motions) = self.survey(lattice, cast);
+        let part = |axis: usize, share: u32| {
+            (u64::from(motions[axis]) * u64::from(share)).div_ceil(1 << 31)
+        };
+        let mut outside = [0; 2];
+        for (end, share) in (0..).zip(&mut outside) {
+            let face = |axis: usize| 2 * axis + usize::from((self.leads[axis] ^ end) & 1);
+            // The axis on which this end takes longest to get inside.
+            let (mut gap, mut motion) = (0, 1);
+            for axis in 0..3 {
+                let side = lattice.max[axis].abs_diff(lattice.min[axis]);
+                let other_gap = (remainders[face(axis)] - i64::from(side)).max(0) as u64;
+                let other_motion = u64::from(motions[axis]);
+                if other_gap > other_motion {
+                    return None;
+                } else if other_gap * motion > gap * other_motion {
+                    (gap, motion) = (other_gap, other_motion);
+                }
             }
-            let other = u64::from((-depth).max(0) as u32);
-            if other * motion > gap * u64::from(motions[axis]) {
-                (gap, motion) = (other, motions[axis].into());
-            }
-        }
-        if gap > 0 {
             *share = (gap << 31).checked_div(motion)? as u32;
             for axis in 0..3 {
-                depths[face(axis)] += part(motions[axis], *share) as i64;
+                remainders[face(axis)] -= part(axis, *share) as i64;
             }
         }
+        (self.skipped, self.span) = (outside[0], (WHOLE - outside[0]).checked_sub(outside[1])?);
+        // The rounded share leaves an end at most two steps outside. Holding it to the wall only
+        // shortens gaps.
+        let wall = (0x1_0000 << lattice.shift) - 1;
+        self.set_starts(lattice, &remainders.map(|remainder| remainder.min(wall)));
+        self.set_motions(lattice, [0, 1, 2].map(|axis| part(axis, self.span) as u32));
+        Some(())
     }
-    let span = (WHOLE - outside[0]).checked_sub(outside[1])?;
-    for motion in motions {
-        *motion = part(*motion, span) as u32;
-    }
-    Some([outside[0], span])
 }
 
 #[inline]
-fn depths_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
+fn remainders_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
     let (min, max) = (query.min.to_bits(), query.max.to_bits());
-    let [x, y, z] = [0, 1, 2].map(|a| lattice.depths(a, min[a].into(), max[a].into()));
+    let pair = |axis: usize| lattice.remainders(axis, min[axis].into(), max[axis].into());
+    let (x, y, z) = (pair(0), pair(1), pair(2));
     [x[0], x[1], y[0], y[1], z[0], z[1]]
 }
 
@@ -211,8 +233,8 @@ impl Vicinity {
 
     #[inline]
     pub fn new(lattice: &Lattice, query: &Aabb, reach: u32) -> Self {
-        let starts = depths_of(lattice, query)
-            .map(|depth| lattice.cells_over(depth).clamp(-Self::FAR, Self::FAR) as i32);
+        let starts = remainders_of(lattice, query)
+            .map(|steps| 0xffff - (steps >> lattice.shift).clamp(-Self::FAR, Self::FAR) as i32);
         let mut vicinity = Self { starts, horizon: 1 << 60, shift: lattice.shift };
         vicinity.shrink(reach);
         vicinity

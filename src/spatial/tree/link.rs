@@ -6,6 +6,11 @@ use core::ops::Range;
 pub(crate) type Slots = Range<u32>;
 
 /// Takes the slots of a leaf. Returns the probe's new limit, or `None` to stop.
+pub(crate) trait Visitor: FnMut(Slots) -> Option<u32> {}
+
+impl<V: FnMut(Slots) -> Option<u32>> Visitor for V {}
+
+/// A [`Visitor`] behind a pointer, so that one copy of a walk serves every query.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(Slots) -> Option<u32>;
 
 /// An index above a 3-bit tag. Tag 7 is a node; any other is that many slots, from the index on.

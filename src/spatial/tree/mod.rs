@@ -30,11 +30,11 @@ mod volumes;
 mod wide;
 
 pub(crate) use draft::Primitives;
-use gauge::{Slabs, Vicinity};
+use gauge::{Gauge, Slabs, Vicinity};
 pub use kind::{Heuristic, TreeKind};
 use lattice::Lattice;
 use link::Link;
-pub(crate) use link::Visit;
+pub(crate) use link::{Visit, Visitor};
 use partition::PlaneProbe;
 use probe::{Around, Moving};
 #[cfg(feature = "alloc")]
@@ -42,7 +42,6 @@ pub(crate) use recipe::build_on_heap;
 pub(crate) use recipe::{Recipe, refit};
 pub use standalone::{Tree, TreeBuilder};
 use volumes::VolumeProbe;
-use wide::WideGauge;
 
 use super::{Cast, Reach};
 use crate::cooked;
@@ -95,28 +94,48 @@ impl<'a> Nodes<'a> {
         cooked::u32_at(self.header, NODE_COUNT)
     }
 
+    #[inline(always)]
+    fn lattice(&self) -> Lattice {
+        Lattice::new(&self.bounds())
+    }
+
     /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is
     /// a [`Reach`]. Each walk gives the number of nodes that it visited.
-    #[inline(never)]
-    pub fn cast(&self, cast: &Cast, reach: Reach, visit: Visit) -> u32 {
-        if self.is_on_lattice() {
-            let lattice = Lattice::new(&self.bounds());
-            let Some(mut slabs) = Slabs::moving(&lattice, cast, reach) else { return 0 };
-            self.walk_lattice(&lattice, &mut slabs, visit)
-        } else {
-            self.walk_exact(&|| Moving::new(cast, reach), visit)
+    ///
+    /// The `wide` walk is compiled for each type of visitor, with the visitor inside it. The
+    /// others exist once, for the sake of flash.
+    #[inline(always)]
+    pub fn cast(&self, cast: &Cast, reach: Reach, mut visit: impl Visitor) -> u32 {
+        if !self.is(TreeKind::Wide) && !self.is_compact() {
+            return self.walk_exact(&|| Moving::new(cast, reach), &mut visit);
         }
+        let mut slabs = Slabs::STILL;
+        match self.aim(&mut slabs, cast, reach) {
+            None => 0,
+            Some(()) if self.is(TreeKind::Wide) => {
+                wide::cast(self.nodes(), self.root(), &mut slabs, &mut visit)
+            }
+            Some(()) => self.walk_compact(&mut slabs, &mut visit),
+        }
+    }
+
+    #[inline(never)]
+    fn aim(&self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
+        slabs.aim(&self.lattice(), cast, reach)
     }
 
     /// Visits the leaves that may overlap a box. The visitor's limit is [`u32::MAX`].
     #[inline(never)]
-    pub fn overlap(&self, query: &Aabb, visit: Visit) -> u32 {
-        if self.is_on_lattice() {
-            let lattice = Lattice::new(&self.bounds());
-            let Some(mut slabs) = Slabs::still(&lattice, query) else { return 0 };
-            self.walk_lattice(&lattice, &mut slabs, visit)
-        } else {
-            self.walk_exact(&|| Around { query: *query, reach: 0 }, visit)
+    pub fn overlap(&self, query: &Aabb, mut visit: Visit) -> u32 {
+        if !self.is(TreeKind::Wide) && !self.is_compact() {
+            return self.walk_exact(&|| Around { query: *query, reach: 0 }, visit);
+        }
+        match &mut Slabs::still(&self.lattice(), query) {
+            None => 0,
+            Some(slabs) if self.is(TreeKind::Wide) => {
+                wide::cast(self.nodes(), self.root(), slabs, &mut visit)
+            }
+            Some(slabs) => self.walk_compact(slabs, visit),
         }
     }
 
@@ -124,9 +143,11 @@ impl<'a> Nodes<'a> {
     /// limit is in steps.
     #[inline(never)]
     pub fn nearest(&self, query: &Aabb, reach: u32, visit: Visit) -> u32 {
-        if self.is_on_lattice() {
-            let lattice = Lattice::new(&self.bounds());
-            self.walk_lattice(&lattice, &mut Vicinity::new(&lattice, query, reach), visit)
+        let vicinity = &mut Vicinity::new(&self.lattice(), query, reach);
+        if self.is(TreeKind::Wide) {
+            wide::nearest(self.nodes(), self.root(), vicinity, visit)
+        } else if self.is_compact() {
+            self.walk_compact(vicinity, visit)
         } else {
             self.walk_exact(&|| Around { query: *query, reach }, visit)
         }
@@ -138,8 +159,8 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(always)]
-    fn is_on_lattice(&self) -> bool {
-        self.is(TreeKind::Wide) || self.is(TreeKind::Compressed) || self.is(TreeKind::BoxTree)
+    fn is_compact(&self) -> bool {
+        self.is(TreeKind::Compressed) || self.is(TreeKind::BoxTree)
     }
 
     #[inline(always)]
@@ -148,13 +169,11 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(always)]
-    fn walk_lattice<G: WideGauge>(&self, lattice: &Lattice, gauge: &mut G, visit: Visit) -> u32 {
-        if self.is(TreeKind::Wide) {
-            gauge.walk_wide(self.nodes(), self.root(), visit)
-        } else if self.is(TreeKind::Compressed) {
-            compressed::walk(self.nodes(), self.root(), lattice.size(), gauge, visit)
+    fn walk_compact<G: Gauge>(&self, gauge: &mut G, visit: Visit) -> u32 {
+        if self.is(TreeKind::Compressed) {
+            compressed::walk(self.nodes(), self.root(), &self.lattice(), gauge, visit)
         } else if self.is(TreeKind::BoxTree) {
-            boxtree::walk(self.nodes(), self.root(), gauge, visit)
+            boxtree::walk(self.nodes(), self.root(), &self.lattice(), gauge, visit)
         } else {
             0
         }

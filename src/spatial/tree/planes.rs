@@ -7,7 +7,7 @@ use heapless::Vec;
 
 use super::MAX_DEPTH;
 use super::draft::{self, NO_BOX, Primitives, Record, Words, number, unite, words};
-use super::lattice::area;
+use super::lattice::{Lattice, area};
 use super::link::Link;
 use super::partition::{BSP_BYTES, Divider, axis_normal};
 use super::split::{by_median, partition};
@@ -40,22 +40,22 @@ struct Task {
 
 struct Planner<'a> {
     primitives: &'a dyn Primitives,
-    size: [u16; 3],
+    sums: [u16; 3],
     allows_oblique: bool,
 }
 
 /// Puts `items` in slot order and writes the nodes depth first. Gives the root and their number.
 pub(super) fn encode<const N: usize>(
     primitives: &dyn Primitives,
-    size: [u16; 3],
+    lattice: Lattice,
     items: &mut [Record],
     nodes: &mut [[u8; N]],
 ) -> (Link, u32) {
-    let planner = Planner { primitives, size, allows_oblique: N == BSP_BYTES };
+    let planner = Planner { primitives, sums: lattice.sums(), allows_oblique: N == BSP_BYTES };
     let (mut root, mut count, mut cuts_left) = (Link::EMPTY, 0, items.len());
     // Two tasks wait at each fork, and a third for a moment.
     let mut pending = Vec::<Task, { 2 * MAX_DEPTH + 1 }>::new();
-    let (first, cell) = (0, [0; 8]);
+    let (first, cell) = (0, words(&draft::record(&lattice.whole(), 0)));
     let all = Task { first, count: items.len(), cell, is_skinned: false, forks: 0, parent: None };
     let _ = pending.push(all);
     while let Some(mut task) = pending.pop() {
@@ -150,9 +150,9 @@ impl Planner<'_> {
         let around =
             |slab: Slab| Divider { normal: slab.normal, heights: [slab.low, slab.low, slab.high] };
         let area_after =
-            |axis| area(self.size, &narrowed(task.cell, items, axis_normal(axis), ACROSS));
+            |axis| area(self.sums, &narrowed(task.cell, items, axis_normal(axis), ACROSS));
         let (least, axis) = (0..3).map(|axis| (area_after(axis), axis)).min()?;
-        if 4 * least < 3 * area(self.size, &task.cell) {
+        if 4 * least < 3 * area(self.sums, &task.cell) {
             return Some(around(self.slab(axis_normal(axis), items)));
         }
         if !self.allows_oblique || task.is_skinned || items.len() > SAMPLES {
@@ -201,7 +201,7 @@ impl Planner<'_> {
                     (*bounds, *count) = (unite(*bounds, words(sample)), *count + 1);
                 }
                 let cost =
-                    sides.iter().map(|(bounds, count)| area(self.size, bounds) * count).sum();
+                    sides.iter().map(|(bounds, count)| area(self.sums, bounds) * count).sum();
                 if cost < best.0 && sides.iter().all(|side| side.1 < samples.len() as u64) {
                     best = (cost, Some((normal, plane)));
                 }

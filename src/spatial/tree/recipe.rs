@@ -89,7 +89,7 @@ impl Recipe {
             *item = draft::record(&lattice.insets(&primitives.bounds(index)), index);
         }
         let (header, body) = out.split_at_mut(HEADER);
-        let (root, nodes) = self.encode(primitives, lattice.size(), items, spare, body);
+        let (root, nodes) = self.encode(primitives, lattice, items, spare, body);
         let length = nodes as usize * node_bytes(self.kind);
         let cost = self.is(TreeKind::Aabb).then(|| volumes::cost(body[..length].as_chunks().0));
         cooked::write(header, KIND, u32::from(self.kind.code()).to_le_bytes());
@@ -108,18 +108,19 @@ impl Recipe {
     fn encode(
         self,
         primitives: &dyn Primitives,
-        size: [u16; 3],
+        lattice: Lattice,
         items: &mut [Record],
         spare: &mut [u8],
         body: &mut [u8],
     ) -> (Link, u32) {
         if self.is(TreeKind::Kd) {
-            return planes::encode::<KD_BYTES>(primitives, size, items, body.as_chunks_mut().0);
+            return planes::encode::<KD_BYTES>(primitives, lattice, items, body.as_chunks_mut().0);
         } else if self.is(TreeKind::Bsp) {
-            return planes::encode::<BSP_BYTES>(primitives, size, items, body.as_chunks_mut().0);
+            return planes::encode::<BSP_BYTES>(primitives, lattice, items, body.as_chunks_mut().0);
         }
         let (nodes, spare) = spare.split_at_mut(items.len() * RECORD);
-        let draft = &Draft::build(primitives, size, self.heuristic, items, nodes.as_chunks_mut().0);
+        let draft =
+            &Draft::build(primitives, lattice, self.heuristic, items, nodes.as_chunks_mut().0);
         if self.is(TreeKind::Wide) {
             wide::encode(draft, spare, body.as_chunks_mut().0)
         } else if self.is(TreeKind::Compressed) {

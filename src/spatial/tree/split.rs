@@ -15,7 +15,7 @@ const MAX_BINS: usize = 16;
 pub(super) fn split(
     items: &mut [Record],
     heuristic: Heuristic,
-    size: [u16; 3],
+    sums: [u16; 3],
     primitives: &dyn Primitives,
 ) -> (Words, u32) {
     if let [a, b] = items {
@@ -23,7 +23,7 @@ pub(super) fn split(
     }
     let (united, spread) = survey(items);
     let left = match heuristic {
-        Heuristic::SurfaceArea => by_surface_area(items, &spread, size),
+        Heuristic::SurfaceArea => by_surface_area(items, &spread, sums),
         Heuristic::Midpoint => by_midpoint(items, &spread),
         Heuristic::Median => None,
     };
@@ -75,7 +75,7 @@ pub(super) fn partition(items: &mut [Record], passes: impl Fn(&Record) -> bool) 
 /// Sorts centres into bins along each axis, and takes the border between bins at which the
 /// children's areas times their counts are least (Wald, "On fast construction of SAH-based
 /// bounding volume hierarchies"). `None` if all centres share a cell.
-fn by_surface_area(items: &mut [Record], spread: &Spread, size: [u16; 3]) -> Option<usize> {
+fn by_surface_area(items: &mut [Record], spread: &Spread, sums: [u16; 3]) -> Option<usize> {
     let bins = (items.len() / 2 + 2).min(MAX_BINS);
     // Bits: a width is below 2^17, and a centre's offset times its scale below `bins` * 2^20.
     let scales = spread.width.map(|width| ((bins as u32) << 20) / (width + 1));
@@ -97,12 +97,12 @@ fn by_surface_area(items: &mut [Record], spread: &Spread, size: [u16; 3]) -> Opt
         let (mut united, mut count) = (NO_BOX, 0);
         for bin in (1..bins).rev() {
             (united, count) = (unite(united, boxes[axis][bin]), count + counts[axis][bin]);
-            right_costs[bin] = area(size, &united) * u64::from(count);
+            right_costs[bin] = area(sums, &united) * u64::from(count);
         }
         (united, count) = (NO_BOX, 0);
         for bin in 1..bins {
             (united, count) = (unite(united, boxes[axis][bin - 1]), count + counts[axis][bin - 1]);
-            let cost = area(size, &united) * u64::from(count) + right_costs[bin];
+            let cost = area(sums, &united) * u64::from(count) + right_costs[bin];
             if cost < best.0 && right_costs[bin] > 0 {
                 best = (cost, axis, bin);
             }

@@ -4,7 +4,7 @@
 //! slot, each box and its index.
 
 use super::outline::is_storable;
-use super::{Heuristic, MAX_PRIMITIVES, Nodes, Primitives, Recipe, TreeKind};
+use super::{Heuristic, MAX_PRIMITIVES, Nodes, Primitives, Recipe, TreeKind, Visit};
 use crate::cooked::{self, Kind};
 use crate::spatial::{Cast, Reach, Search};
 use crate::volume::Volume;
@@ -91,6 +91,11 @@ impl<'a> Tree<'a> {
         (Aabb::read(&entry), cooked::u32_at(&entry, Aabb::BYTES))
     }
 
+    /// One copy of the walk, however many visitors a program has.
+    fn walk_cast(&self, cast: &Cast, reach: Reach, visit: Visit) {
+        self.nodes().cast(cast, reach, visit);
+    }
+
     /// [`Search::nearest`] with a reach in steps, which may pass what a [`Real`] holds.
     pub(crate) fn nearest_in_steps(
         &self,
@@ -112,7 +117,7 @@ impl<'a> Tree<'a> {
 impl Search for Tree<'_> {
     fn cast(&self, cast: &Cast, mut reach: Reach, mut visit: impl FnMut(u32) -> Option<Reach>) {
         if !cast.is_empty() {
-            self.nodes().cast(cast, reach, &mut |slots| {
+            self.walk_cast(cast, reach, &mut |slots| {
                 for (bounds, index) in slots.map(|slot| self.entry(slot)) {
                     if cast.touches(&bounds, reach) {
                         reach = reach.min(visit(index)?);

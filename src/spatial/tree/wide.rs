@@ -8,7 +8,7 @@ use super::MAX_DEPTH;
 use super::collapse::{MAX_FORCED_LEAF, Plan};
 use super::draft::{Branch, Draft};
 use super::gauge::{Gauge, Slabs, Vicinity};
-use super::link::{Link, Visit};
+use super::link::{Link, Visit, Visitor};
 use crate::math::lanes::{self, Job, Lanes, OUT, Packed, Ramp};
 
 pub(super) const NODE_BYTES: usize = 128;
@@ -83,26 +83,11 @@ trait Ranker {
 
 /// The stack holds one entry a level: a node, and the ranks of the children it has left.
 #[inline(always)]
-fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: Visit) -> u32 {
-    let Some(mut node) = root.follow(nodes) else {
-        visit(root.slots());
-        return 0;
-    };
-    let mut ranks = ranker.rank(node);
-    let mut stacked_ranks = [ranker.none(); MAX_DEPTH];
-    let mut stacked_nodes = [node; MAX_DEPTH];
-    let (mut depth, mut visited) = (0, 1);
+fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: &mut impl Visitor) -> u32 {
+    let (mut link, mut node, mut ranks) = (root, &[0; NODE_BYTES], ranker.none());
+    let (mut stacked_ranks, mut stacked_nodes) = ([ranks; MAX_DEPTH], [node; MAX_DEPTH]);
+    let (mut depth, mut visited) = (0, 0);
     loop {
-        let Some(lane) = ranker.nearest(ranks) else {
-            if depth == 0 {
-                return visited;
-            }
-            depth -= 1;
-            (ranks, node) = (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]);
-            continue;
-        };
-        let link = child(node, lane);
-        ranks = ranker.without(ranks, lane);
         if let Some(next) = link.follow(nodes) {
             // Always stored but only sometimes kept: a branch here could not be predicted.
             (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]) = (ranks, node);
@@ -112,6 +97,15 @@ fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: Visit) -> u
         } else if visit(link.slots()).and_then(|limit| ranker.shrink(limit)).is_none() {
             return visited;
         }
+        let lane = loop {
+            if let Some(lane) = ranker.nearest(ranks) {
+                break lane;
+            }
+            let Some(below) = depth.checked_sub(1) else { return visited };
+            depth = below;
+            (ranks, node) = (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]);
+        };
+        (link, ranks) = (child(node, lane), ranker.without(ranks, lane));
     }
 }
 
@@ -127,15 +121,10 @@ impl<'a, L: Lanes> SlabRanker<'a, L> {
     #[inline(always)]
     fn new(lanes: L, slabs: &'a mut Slabs) -> Self {
         let leads = [0, 1, 2].map(|axis| 2 * axis + usize::from(slabs.leads[axis] & 1));
-        let ramp = |axis: usize| {
-            // Shifting the gap up and the scale down keeps 16 bits of each for the product.
-            let shift = (slabs.limits[axis] | 1).leading_zeros();
-            Ramp {
-                start: [slabs.starts[leads[axis]], slabs.starts[leads[axis] ^ 1]],
-                limit: slabs.limits[axis],
-                gain: 1 << shift,
-                slope: (slabs.scales[axis] >> shift) as u16,
-            }
+        let ramp = |axis: usize| Ramp {
+            start: [slabs.starts[leads[axis]], slabs.starts[leads[axis] ^ 1]],
+            limit: slabs.limits[axis],
+            scale: slabs.scales[axis],
         };
         Self { lanes, ramps: lanes.spread(&[ramp(0), ramp(1), ramp(2)]), leads, slabs }
     }
@@ -217,14 +206,14 @@ impl Ranker for Vicinity {
     }
 }
 
-struct Walk<'a, 'v, G> {
+struct Walk<'a, G, V> {
     nodes: &'a [Node],
     root: Link,
     gauge: &'a mut G,
-    visit: Visit<'v>,
+    visit: &'a mut V,
 }
 
-impl Job for Walk<'_, '_, Slabs> {
+impl<V: Visitor> Job for Walk<'_, Slabs, V> {
     type Output = u32;
 
     #[inline(always)]
@@ -233,7 +222,7 @@ impl Job for Walk<'_, '_, Slabs> {
     }
 }
 
-impl Job for Walk<'_, '_, Vicinity> {
+impl<V: Visitor> Job for Walk<'_, Vicinity, V> {
     type Output = u32;
 
     /// Plain code, which the compiler widens to whatever the instruction set offers.
@@ -243,18 +232,13 @@ impl Job for Walk<'_, '_, Vicinity> {
     }
 }
 
-/// A gauge that can walk a `wide` tree.
-pub(super) trait WideGauge: Gauge {
-    /// Gives the number of nodes visited.
-    fn walk_wide(&mut self, nodes: &[Node], root: Link, visit: Visit) -> u32;
+/// Gives the number of nodes visited, as [`nearest`] does.
+#[inline(always)]
+pub(super) fn cast(nodes: &[Node], root: Link, gauge: &mut Slabs, visit: &mut impl Visitor) -> u32 {
+    lanes::run(Walk { nodes, root, gauge, visit })
 }
 
-impl<G: Gauge> WideGauge for G
-where
-    for<'a, 'v> Walk<'a, 'v, G>: Job<Output = u32>,
-{
-    #[inline]
-    fn walk_wide(&mut self, nodes: &[Node], root: Link, visit: Visit) -> u32 {
-        lanes::run(Walk { nodes, root, gauge: self, visit })
-    }
+#[inline(always)]
+pub(super) fn nearest(nodes: &[Node], root: Link, gauge: &mut Vicinity, mut visit: Visit) -> u32 {
+    lanes::run(Walk { nodes, root, gauge, visit: &mut visit })
 }
