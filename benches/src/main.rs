@@ -2,6 +2,7 @@
 //!
 //! Each module adds its workloads to one [`Bench`].
 
+mod convex;
 #[cfg(feature = "embree")]
 mod embree;
 mod harness;
@@ -54,6 +55,7 @@ fn main() -> Result<()> {
     structures::run(&mut bench)?;
     scaling::run(&mut bench)?;
     scene::run(&mut bench)?;
+    convex::run(&mut bench)?;
     bench.finish()
 }
 

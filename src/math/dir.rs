@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{Mul, Neg};
 
-use super::exact::{self, H3, I3, L3, UNIT_BITS};
+use super::exact::{self, I3, L3, UNIT_BITS};
 use super::root::{self, Root};
 use super::vector::write_list;
 use crate::{Angle, Digest, Digestible, Error, Real, Unit, Vec3};
@@ -156,11 +156,6 @@ impl Dir {
             exact::shorten(y, down) as i32,
             exact::shorten(z, down) as i32,
         ])
-    }
-
-    #[inline]
-    pub(crate) const fn from_huge(vector: H3) -> Option<Self> {
-        Self::from_long(exact::narrow(vector))
     }
 }
 

@@ -96,16 +96,6 @@ pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
 }
 
-/// Exact for any two vectors.
-#[inline(always)]
-pub(crate) const fn cross_long(a: L3, b: L3) -> H3 {
-    [
-        mul_long(a[1], b[2]) - mul_long(a[2], b[1]),
-        mul_long(a[2], b[0]) - mul_long(a[0], b[2]),
-        mul_long(a[0], b[1]) - mul_long(a[1], b[0]),
-    ]
-}
-
 /// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
 /// `shift` is 1 to 62.
 #[inline(always)]

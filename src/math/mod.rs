@@ -2,6 +2,7 @@
 
 mod angle;
 pub(crate) mod basis;
+mod decimal;
 mod digest;
 mod dir;
 pub(crate) mod exact;

@@ -62,7 +62,18 @@ macro_rules! scalar {
             /// If the text is no number or out of range; in a constant that stops the build. Use
             /// [`str::parse`] for text that is only known at run time.
             pub const fn lit(decimal: &str) -> Self {
-                Self(<$fixed>::lit(decimal))
+                match Self::read(decimal) {
+                    Ok(value) => value,
+                    Err(_) => panic!("not a decimal number that fits the type"),
+                }
+            }
+
+            const fn read(decimal: &str) -> Result<Self, Error> {
+                match super::decimal::read(decimal, <$fixed>::FRAC_NBITS) {
+                    Ok(bits) if bits as $bits as i64 == bits => Ok(Self::from_bits(bits as $bits)),
+                    Ok(_) => Err(Error::OutOfRange),
+                    Err(error) => Err(error),
+                }
             }
 
             /// The magnitude, saturating.
@@ -133,11 +144,7 @@ macro_rules! scalar {
         impl FromStr for $name {
             type Err = Error;
             fn from_str(decimal: &str) -> Result<Self, Error> {
-                match <$fixed>::overflowing_from_str(decimal) {
-                    Ok((value, false)) => Ok(Self(value)),
-                    Ok(_) => Err(Error::OutOfRange),
-                    Err(_) => Err(Error::NotANumber),
-                }
+                Self::read(decimal)
             }
         }
 

@@ -29,6 +29,7 @@ pub use flight::Flight;
 pub use found::Found;
 pub(crate) use found::{Collector, Ranked};
 pub use geometry::Geometry;
+#[cfg(all(feature = "serde", feature = "alloc"))]
 pub(crate) use geometry::sealed::Sealed as Handle;
 pub use heightfield::{Heightfield, HeightfieldBuilder};
 pub use hit::{Id, Impact, Proximity, RayHit, SweepHit};

@@ -30,20 +30,6 @@ impl Placed<'_> {
     pub fn project(&self, point: Vec3) -> Option<Proximity<()>> {
         self.proximity(&Body::new(Sphere::POINT, Pose::at(point)).ok()?, Real::MAX)
     }
-
-    /// Each pair of pieces within `reach`, in any order.
-    pub(crate) fn each_proximity(
-        &self,
-        body: &Body<'_>,
-        reach: Real,
-        visit: &mut dyn FnMut(Proximity<()>),
-    ) {
-        let pair = Pair::new(self, body);
-        pair.all_close(reach, &mut |pieces| {
-            measure(&pair, pieces, reach).map(&mut *visit);
-            true
-        });
-    }
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::math::exact::{self, L3};
 use crate::math::time::Time;
 use crate::narrow::{self, Landing, Obstacle, Stroke};
 use crate::spatial::{Cast, Reach};
-use crate::{Aabb, Dir, Error, Pose, Real, Status, Vec3};
+use crate::{Aabb, Dir, Error, Pose, Real, Vec3};
 
 /// A body and the straight motion that it is to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ impl<'a> Sweep<'a> {
             pair.all_along(&|| query.bounds(), motion, start, &mut |target, target_slot| {
                 if !(self.skips_back_faces && target.faces_along(motion))
                     && let Some(landing) = narrow::sweep(query, target, &stroke, time_of(reach))
-                    && !(self.skips_started_inside && landing.status == Status::StartedInside)
+                    && !(self.skips_started_inside && landing.status.started_inside())
                 {
                     reach = self.reach_at(visit(
                         &pair,

@@ -46,12 +46,6 @@ impl<'p> Difference<'p> {
         Self { a, b, offset: [0; 3], stroke: None, middle, size, shift: 0 }.scaled(WORLD_SPAN)
     }
 
-    /// With `a` moved by `offset` from where it was given, and still in the world.
-    #[inline]
-    pub(super) fn moved(&self, offset: L3) -> Self {
-        Self { offset, ..*self }.scaled(WORLD_SPAN)
-    }
-
     /// With `a` moved by `pull` more, which may take it out of the world.
     pub(super) fn pulled(&self, pull: L3) -> Self {
         self.nudged(pull).scaled(i64::MAX)

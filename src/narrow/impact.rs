@@ -108,7 +108,7 @@ pub(crate) fn impact(
         let status = Status::marked_if(gap.marked);
         let here = Landing { time, gap, spare: gap.distance - noise, status };
         if round == 1 && gap.distance < -slop {
-            return Some(Landing { status: Status::StartedInside, ..here });
+            return Some(Landing { status: Status::inside(gap.marked), ..here });
         }
         let is_touching = gap.distance <= noise + STEP;
         touch = touch.or(Some(here)).filter(|_| is_touching);

@@ -213,34 +213,32 @@ fn crossing(line: [Flat; 2], edge: [Flat; 2]) -> Option<i64> {
         .then(|| exact::rough_share(start.unsigned_abs(), start.abs_diff(end)))
 }
 
-/// The deepest point and up to three more that span the most area with it.
+/// Up to four points that span much of the area, one of them within a step of the deepest.
+///
+/// Depth has no other say, so a body that rocks changes at most one of its points.
 fn widest_four(touches: &[Touch]) -> Patch {
-    // The first of equals wins, and depths count in whole steps, so that a flat contact keeps its points.
-    let best =
-        |score: &dyn Fn(&Touch) -> i128| touches.iter().copied().min_by_key(|touch| -score(touch));
+    let best = |score: &dyn Fn(&Touch) -> i128| touches.iter().min_by_key(|touch| -score(touch));
+    let apart = |a: &Touch, b: &Touch| inner(minus(a.flat, b.flat), minus(a.flat, b.flat));
     let mut patch = Patch::new();
     if touches.len() <= 4 {
         patch.extend(touches.iter().copied());
-    } else if let Some(first) =
-        best(&|touch| (-exact::to_steps(touch.distance).max(-i32::MAX)).into())
-    {
-        let second =
-            best(&|touch| inner(minus(touch.flat, first.flat), minus(touch.flat, first.flat)))
-                .unwrap_or(first);
-        let third = best(&|touch| area(first.flat, second.flat, touch.flat).abs()).unwrap_or(first);
-        let side = area(first.flat, second.flat, third.flat).signum();
-        let outside = |touch: &Touch| {
-            let edges = [(first, second), (second, third), (third, first)];
-            edges
-                .map(|(from, to)| -side * area(from.flat, to.flat, touch.flat))
-                .into_iter()
-                .max()
-                .unwrap_or(0)
-        };
-        for touch in [first, second, third, best(&outside).unwrap_or(first)] {
+    } else if let Some(first) = touches.first() {
+        let second = best(&|touch| apart(touch, first)).unwrap_or(first);
+        let aside = |touch: &Touch| area(first.flat, second.flat, touch.flat);
+        for touch in [Some(first), Some(second), best(&aside), best(&|touch| -aside(touch))]
+            .into_iter()
+            .flatten()
+        {
             if patch.iter().all(|kept| kept.name != touch.name) {
-                _ = patch.push(touch);
+                _ = patch.push(*touch);
             }
+        }
+        let deepest = best(&|touch| (-touch.distance).into()).unwrap_or(first);
+        if patch.iter().all(|kept| kept.distance > deepest.distance + STEP)
+            && let Err(deepest) = patch.push(*deepest)
+            && let Some(nearest) = patch.iter_mut().min_by_key(|kept| apart(kept, &deepest))
+        {
+            *nearest = deepest;
         }
     }
     for sorted in 1..patch.len() {

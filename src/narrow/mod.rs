@@ -25,7 +25,7 @@ mod sweep;
 pub(crate) use gap::Gap;
 pub(crate) use impact::{Moving, Spin, impact};
 pub(crate) use inner_edge::{landing_normal, surface_normal};
-pub(crate) use manifold::{Patch, patch};
+pub(crate) use manifold::patch;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use piece::{Piece, Placement};
 pub(crate) use ray_solid::{Entry, ray_enters, ray_enters_plane};

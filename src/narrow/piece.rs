@@ -226,32 +226,38 @@ impl<'a> Piece<'a> {
     }
 
     /// For a triangle, the weights of its corners at a point on or near it. They add up to one.
+    ///
+    /// Areas would turn a sliver's rounding into a leap along it, so this measures along the
+    /// longest edge, and lets the height above that edge only choose among the points there.
     pub(crate) fn barycentrics(&self, point: L3) -> Option<[Unit; 3]> {
         let Core::Triangle(corners) = self.core else { return None };
-        let point = self.placement.own_point(point);
-        let [a, b, c] = corners.map(|corner| exact::sub_long(exact::to_fine(corner), point));
-        let normal =
-            exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
-        let weights = if normal == [0; 3] {
-            // The corners are in a line: weigh the two ends of the longest edge.
-            let edge = |from: L3, to: L3| {
-                let span = exact::sub_long(to, from);
-                [exact::dot_long(to, span), -exact::dot_long(from, span)]
-            };
-            let length = |[first, second]: [i128; 2]| first + second;
-            match (edge(a, b), edge(b, c), edge(c, a)) {
-                (ab, bc, ca) if length(ab) >= length(bc).max(length(ca)) => [ab[0], ab[1], 0],
-                (_, bc, ca) if length(bc) >= length(ca) => [0, bc[0], bc[1]],
-                (_, _, ca) => [ca[1], 0, ca[0]],
+        let edge = |from: usize| exact::sub(corners[(from + 1) % 3], corners[from]);
+        let first = (0..3).max_by_key(|&from| exact::square(edge(from)))?;
+        let (base, apex) = (edge(first), exact::neg(edge((first + 2) % 3)));
+        let point =
+            exact::sub_long(self.placement.own_point(point), exact::to_fine(corners[first]));
+        let along = Dir::from_lattice(base).unwrap_or(Dir::X);
+        let up =
+            Dir::from_long(exact::cross(exact::fit(exact::cross(base, apex)), along.to_bits()));
+        let [length, foot] = [base, apex].map(|corner| along.measure(exact::to_fine(corner)));
+        let x = along.measure(point).min(length).max(0);
+        let share = |part: i64, whole: i64| {
+            if part >= whole {
+                1 << 31
+            } else {
+                exact::rough_share(part.max(0) as u128, whole.max(0) as u128)
             }
-        } else {
-            let axis = (0..3).max_by_key(|&axis| normal[axis].abs()).unwrap_or(0);
-            [(b, c), (c, a), (a, b)].map(|(from, to)| {
-                exact::cross_long(from, to)[axis] * i128::from(normal[axis].signum())
-            })
         };
-        let [first, second, third] = weights.map(|weight| weight.max(0) as u128);
-        Some(unit_weights([second, third], first + second + third))
+        let third = up.map_or(0, |up| {
+            share(up.measure(point), up.measure(exact::to_fine(apex)))
+                .min(share(x, foot))
+                .min(share(length - x, length - foot))
+        });
+        let second = share(x - exact::round_shift_wide(exact::mul_long(foot, third), 31), length)
+            .min((1 << 31) - third);
+        let mut weights = unit_weights([second as u128, third as u128], 1 << 31);
+        (0..first).for_each(|_| weights = [weights[2], weights[0], weights[1]]);
+        Some(weights)
     }
 
     /// The front normal, if the core is a triangle with some area.

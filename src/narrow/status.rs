@@ -14,9 +14,29 @@ pub enum Status {
     /// A search reached its cap. The answer is on the cautious side, too early or too deep, and may
     /// be off by more than the promised error. Only cylinders, cones and spinning cause this.
     Marked,
+    /// It began inside, and the search for the shortest way out reached its cap. The way given does
+    /// lead out. Only cylinders and cones cause this.
+    MarkedInside,
 }
 
 impl Status {
+    /// Whether the query began inside the shape.
+    #[inline]
+    pub const fn started_inside(self) -> bool {
+        matches!(self, Self::StartedInside | Self::MarkedInside)
+    }
+
+    /// Whether a search reached its cap.
+    #[inline]
+    pub const fn is_marked(self) -> bool {
+        matches!(self, Self::Marked | Self::MarkedInside)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn inside(marked: bool) -> Self {
+        if marked { Self::MarkedInside } else { Self::StartedInside }
+    }
+
     #[inline(always)]
     pub(crate) const fn marked_if(marked: bool) -> Self {
         if marked { Self::Marked } else { Self::Plain }

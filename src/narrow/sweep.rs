@@ -67,7 +67,7 @@ pub(crate) struct Landing {
 impl Landing {
     /// How deep it started, if it started inside.
     pub(crate) fn depth(&self) -> Real {
-        Real::from_fine(if self.status == Status::StartedInside { -self.gap.distance } else { 0 })
+        Real::from_fine(if self.status.started_inside() { -self.gap.distance } else { 0 })
     }
 }
 
@@ -96,17 +96,17 @@ pub(crate) fn sweep(
         // A thin mover keeps clear, so that its next sweep does not start by touching.
         let clearance = if thin { noise + STEP / 4 } else { 0 };
         let exact = gap.normal.is_axis() && is_square_on(&moved, obstacle, gap.normal);
-        let spare = gap.distance - clearance - if exact { 0 } else { noise / 2 };
+        let spare = gap.distance - clearance.max(if exact { 0 } else { noise / 2 });
         let landing = |status| Some(Landing { time, gap, spare, status });
         if round == 1 && gap.distance < -slop {
-            return landing(Status::StartedInside);
+            return landing(Status::inside(gap.marked));
         }
         let floor = if thin { noise } else { -slop };
         let at_end = gap.distance - time.rest().length(closing);
         if gap.distance.min(at_end) > floor || (!thin && closing <= 0) {
             return None;
         }
-        let excess = gap.distance - clearance - noise;
+        let excess = gap.distance - clearance.max(noise);
         if excess <= (STEP / 16).max(noise / 4) || closing <= 0 {
             return landing(Status::marked_if(gap.marked));
         }

@@ -214,7 +214,7 @@ impl Checker {
             numbered(&queries, near.query_part)?,
             numbered(&targets, near.part.or(near.triangle))?,
         );
-        if self.is_marked(near.status == Status::Marked, a, b)? {
+        if self.is_marked(near.status.is_marked(), a, b)? {
             require!(
                 steps(near.distance) <= truth + self.error(),
                 "a marked answer is not cautious: {near:?}"
@@ -325,7 +325,7 @@ impl Checker {
                 self.measure(Measure::Entered, -gap_until(1.0), &"a miss")?;
                 continue;
             };
-            if self.is_marked(hit.status == Status::Marked, solid, solid)? {
+            if self.is_marked(hit.status.is_marked(), solid, solid)? {
                 continue;
             }
             self.on_surface(hit.point, solid, hit.normal, hit)?;
@@ -338,10 +338,10 @@ impl Checker {
             );
             let depth = -gap_until(0.0);
             require!(
-                hit.status != Status::StartedInside || (along == 0.0 && depth > -self.error()),
+                !hit.status.started_inside() || (along == 0.0 && depth > -self.error()),
                 "it did not start inside: {hit:?}"
             );
-            if hit.status != Status::StartedInside {
+            if !hit.status.started_inside() {
                 self.measure(Measure::Entered, -gap_until(along / whole.max(1.0)), hit)?;
             }
             if is_exact {
@@ -420,13 +420,13 @@ impl Checker {
                 self.measure(Measure::Entered, -swept, &"a miss")?;
                 continue;
             };
-            if self.is_marked(hit.status == Status::Marked, a, b)? {
+            if self.is_marked(hit.status.is_marked(), a, b)? {
                 continue;
             }
             require!(width < FLOAT_ERROR || swept < 0.0, "it snagged at a gap of {swept}: {hit:?}");
             self.measure(Measure::FalseTouch, swept, hit)?;
             let at_start = self.truth(a, b, hint);
-            if hit.status == Status::StartedInside {
+            if hit.status.started_inside() {
                 require!(
                     at_start < 0.0 && hit.position == start.position && hit.distance == Real::ZERO,
                     "it did not start inside: {hit:?}"

@@ -1,7 +1,7 @@
 //! The greatest separation where a cylinder or a cone leaves no finite set of directions to try.
 
-use crate::solid::Solid;
-use crate::vector::{V, add, cross, scale, unit};
+use crate::solid::{Form, Solid};
+use crate::vector::{V, add, cross, scale, sub, unit};
 
 const SAMPLES: u32 = 300;
 
@@ -20,26 +20,57 @@ pub fn greatest_separation(a: &Solid, b: &Solid, hint: Option<V<f64>>) -> f64 {
         );
         [(1.0 - y * y).sqrt() * turn.cos(), y, (1.0 - y * y).sqrt() * turn.sin()]
     });
-    let mut samples: Vec<_> = spiral.map(|direction| (separation(&direction), direction)).collect();
+    let crests = [a, b].into_iter().flat_map(ridges).map(|axis| crest(&axis, &separation));
+    let mut samples: Vec<_> =
+        spiral.chain(crests).map(|direction| (separation(&direction), direction)).collect();
     samples.sort_by(|first, second| second.0.total_cmp(&first.0));
     // A long, flat shape makes a narrow ridge, which a wide search follows to its top.
     let starts = [(samples[0].1, 4.0), (samples[0].1, 0.25), (samples[1].1, 0.25)].into_iter();
     let climb = |(start, width): (V<f64>, f64)| {
-        let across = unit(&cross(
-            &start,
-            if start[0].abs() < 0.7 { &[1.0, 0.0, 0.0] } else { &[0.0, 1.0, 0.0] },
-        ));
-        let along = cross(&start, &across);
+        let [across, along] = axes_around(&start);
         let at = |x: f64, y: f64| {
             separation(&add(&start, &add(&scale(&across, &x), &scale(&along, &y))))
         };
-        peak(width, |x| peak(width, |y| at(x, y))).max(at(0.0, 0.0))
+        peak(width, |x| peak(width, |y| at(x, y)).0).0.max(at(0.0, 0.0))
     };
     starts.chain(hint.map(|hint| (unit(&hint), 0.05))).map(climb).fold(f64::MIN, f64::max)
 }
 
-/// The greatest value between `-width` and `width`, by golden sections.
-fn peak(width: f64, value: impl Fn(f64) -> f64) -> f64 {
+fn axes_around(axis: &V<f64>) -> [V<f64>; 2] {
+    let axis = unit(axis);
+    let across =
+        unit(&cross(&axis, if axis[0].abs() < 0.7 { &[1.0, 0.0, 0.0] } else { &[0.0, 1.0, 0.0] }));
+    [across, cross(&axis, &across)]
+}
+
+/// The straight lines of a solid. The separation has a ridge at a right angle to each.
+fn ridges(solid: &Solid) -> Vec<V<f64>> {
+    let own = match &solid.form {
+        Form::Polytope { points, edges, .. } => {
+            edges.iter().map(|&[from, to]| sub(&points[to], &points[from])).collect()
+        }
+        _ => vec![[0.0, 1.0, 0.0]],
+    };
+    own.iter()
+        .map(|line| solid.turn(line))
+        .chain(solid.stroke)
+        .filter(|line| *line != [0.0; 3])
+        .collect()
+}
+
+/// The best direction at a right angle to `axis`.
+fn crest(axis: &V<f64>, separation: &dyn Fn(&V<f64>) -> f64) -> V<f64> {
+    const STRIDE: f64 = std::f64::consts::TAU / 48.0;
+    let [across, along] = axes_around(axis);
+    let at = |angle: f64| add(&scale(&across, &angle.cos()), &scale(&along, &angle.sin()));
+    let angles =
+        (0..48).map(|index| f64::from(index) * STRIDE).map(|angle| (separation(&at(angle)), angle));
+    let (_, rough) = angles.max_by(|first, second| first.0.total_cmp(&second.0)).expect("an angle");
+    at(rough + peak(STRIDE, |angle| separation(&at(rough + angle))).1)
+}
+
+/// The greatest value between `-width` and `width`, and where it is, by golden sections.
+fn peak(width: f64, value: impl Fn(f64) -> f64) -> (f64, f64) {
     const SHARE: f64 = 0.618_033_988_749_894_9;
     let (mut from, mut to) = (-width, width);
     let mut inner = from + SHARE * (to - from);
@@ -55,5 +86,5 @@ fn peak(width: f64, value: impl Fn(f64) -> f64) -> f64 {
             (from, to) = (to, from);
         }
     }
-    best
+    (best, inner)
 }
