@@ -112,20 +112,20 @@ impl<S: Storage> Mover<'_, S> {
         let drop = drop.max(Real::ZERO);
         // A character at rest on the steepest ground hovers this far above it.
         let hover = SKIN * 2 / self.character.least_flatness.to_real();
-        let probe = self.advance(from, down * (drop + snap + hover), false);
+        let search = down * (drop + snap + hover);
+        let probe = self.advance(from, search, false);
         let Some(hit) = probe.hit else {
-            let is_whole = probe.position == from + down * (drop + snap + hover);
-            let position = if is_whole {
-                from + down * drop
-            } else {
-                self.advance(from, down * drop, false).position
-            };
-            return CharacterState::at(position);
+            // The search falls short only at the world's edge.
+            let is_clear = probe.position == from + search;
+            let fall = || self.advance(from, down * drop, false).position;
+            return CharacterState::at(if is_clear { from + down * drop } else { fall() });
         };
         if let ground @ Some(_) = self.ground(&hit) {
             return CharacterState { position: probe.position, ground };
         }
-        let slide = self.slide(from, down * drop, OnGround::Stop);
+        // Something steep is in the way, but there may be ground at its foot.
+        let slide = Some(self.slide(from, search, OnGround::Stop)).filter(|it| it.ground.is_some());
+        let slide = slide.unwrap_or_else(|| self.slide(from, down * drop, OnGround::Stop));
         CharacterState { position: slide.position, ground: slide.ground }
     }
 }
