@@ -16,6 +16,7 @@ mod manifold;
 mod obstacle;
 mod piece;
 mod point;
+mod ray_hull;
 mod ray_solid;
 mod ray_triangle;
 mod simplex;

@@ -4,6 +4,7 @@
 //! For spheres, capsules, boxes and planes that test is exact. Bits: the ends, and any point of the
 //! shape, are less than 2^31 from each other, so degree four is below 2^124.
 
+use super::ray_hull::{NoHit, ray_enters_hull};
 use super::sweep::{self, Stroke, Tolerance};
 use super::{Obstacle, Piece, Placement};
 use crate::convex::{Convex, Core};
@@ -31,6 +32,11 @@ pub(crate) fn ray_enters(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
         (Core::Point, radius) => sphere(from, sub(to, from), radius)?,
         (Core::Segment(half_height), radius) => capsule(from, to, half_height, radius)?,
         (Core::Cuboid(half_extents), 0) => cuboid(from, to, half_extents)?,
+        (Core::Hull(hull), 0) => match ray_enters_hull(from, to, &hull) {
+            Ok(entry) => return Some(entry),
+            Err(NoHit::Misses) => return None,
+            Err(NoHit::Undecided) => return any_convex(from, to, convex),
+        },
         _ => return any_convex(from, to, convex),
     };
     match normal {

@@ -1,0 +1,101 @@
+//! The quick way for a segment against a sharp hull, by portal refinement (Snethen, 2008).
+//!
+//! Support points give a triangle that the ray's line passes through, and then move it outward
+//! until it lies in a face. Only two answers are given, and both are certain: an exact crossing of
+//! that face, or a plane that parts the two by a clear gap. So the general test, which takes all
+//! other cases, would agree, and A still sees B exactly when B sees A.
+
+use super::ray_solid::Entry;
+use super::ray_triangle::ray_crosses;
+use crate::math::exact::{self, I3, cross, dot, dot_wide, fit, neg, sub};
+use crate::math::time::Time;
+use crate::{Dir, Hull, MAX_ERROR, Status};
+
+/// Each phase needs about log2 of the number of vertices.
+const MAX_ROUNDS: u32 = 16;
+
+/// Why the search ends without a hit.
+pub(super) enum NoHit {
+    Misses,
+    /// The ray starts inside, grazes, or is degenerate.
+    Undecided,
+}
+
+/// Bits: corners count from the ray's start, so they and the span are shorter than 2^31.
+struct Search<'h> {
+    hull: &'h Hull<'h>,
+    from: I3,
+    span: I3,
+}
+
+#[inline(never)]
+pub(super) fn ray_enters_hull(from: I3, to: I3, hull: &Hull) -> Result<Entry, NoHit> {
+    let search = Search { hull, from, span: sub(to, from) };
+    let [mut a, mut b, mut c] = search.portal()?;
+    for _ in 0..MAX_ROUNDS {
+        let outward = cross(sub(c, a), sub(b, a));
+        let corner = search.farthest(fit(outward))?;
+        if dot_wide(outward, sub(corner, a)) <= 0 {
+            return search.entry([a, c, b]);
+        }
+        // Of the three triangles that the new corner makes, keep the one around the line.
+        let moment = cross(search.span, corner);
+        let [to_a, to_b, to_c] = [dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c)];
+        if to_a >= 0 && to_b <= 0 {
+            c = corner;
+        } else if to_b >= 0 && to_c <= 0 {
+            a = corner;
+        } else {
+            b = corner;
+        }
+    }
+    Err(NoHit::Undecided)
+}
+
+impl Search<'_> {
+    /// Three corners that turn counter-clockwise about the ray's line.
+    fn portal(&self) -> Result<[I3; 3], NoHit> {
+        let toward_line = |point: I3| fit(cross(self.span, fit(cross(self.span, point))));
+        let turns_back = |a: I3, b: I3| dot_wide(cross(self.span, a), b) < 0;
+        let center = sub(self.hull.bounds().center().to_bits(), self.from);
+        let first = self.farthest(toward_line(center))?;
+        let second = self.farthest(toward_line(first))?;
+        let (mut a, mut b) =
+            if turns_back(first, second) { (second, first) } else { (first, second) };
+        for _ in 0..MAX_ROUNDS {
+            let c = self.farthest(fit(cross(self.span, sub(b, a))))?;
+            if c == a || c == b {
+                break;
+            } else if turns_back(b, c) {
+                a = c;
+            } else if turns_back(c, a) {
+                b = c;
+            } else {
+                return Ok([a, b, c]);
+            }
+        }
+        Err(NoHit::Undecided)
+    }
+
+    /// The corner farthest along `direction`, unless both ends of the ray lie clearly beyond it.
+    #[inline]
+    fn farthest(&self, direction: I3) -> Result<I3, NoHit> {
+        let corner = sub(self.hull.vertex(self.hull.support(direction)).to_bits(), self.from);
+        // Bits: the direction is shorter than 2^31, and the hull is within 2^31 of both ends.
+        let gap = dot(direction, self.span).min(0) - dot(direction, corner);
+        if gap > i64::from(MAX_ERROR.to_bits()) << 31 { Err(NoHit::Misses) } else { Ok(corner) }
+    }
+
+    /// `corners` lie in a face, counter-clockwise from outside.
+    fn entry(&self, corners: [I3; 3]) -> Result<Entry, NoHit> {
+        let Some(crossing) = ray_crosses([0; 3], self.span, corners) else {
+            // The whole hull may be behind the start.
+            return self.farthest(fit(exact::widen(self.span))).and(Err(NoHit::Undecided));
+        };
+        let is_entry =
+            crossing.time != Time::START && dot_wide(crossing.normal, neg(self.span)) > 0;
+        let normal =
+            Dir::from_long(crossing.normal).filter(|_| is_entry).ok_or(NoHit::Undecided)?;
+        Ok(Entry { time: crossing.time, normal, status: Status::Plain })
+    }
+}
