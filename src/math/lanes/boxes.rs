@@ -3,9 +3,9 @@
 //! SSE2 is enough for it and every x86-64 has that, so there is no choice at run time.
 
 #[cfg(not(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2")))]
-pub(crate) use portable::{Row, apart};
+pub(crate) use portable::{Row, apart, prefetch};
 #[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
-pub(crate) use sse2::{Row, apart};
+pub(crate) use sse2::{Row, apart, prefetch};
 
 /// One coordinate of eight corners.
 pub(crate) type Planes = [i32; 8];
@@ -89,6 +89,10 @@ mod portable {
         }
     }
 
+    /// Asks for memory that will be read soon. It is only a hint.
+    #[inline(always)]
+    pub(crate) fn prefetch<T>(_: &T) {}
+
     /// A bit for each box that does not touch the one from `min` to `max`. The rows are the three
     /// lower planes, then the three upper ones.
     #[inline]
@@ -104,7 +108,7 @@ mod portable {
 #[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
 #[allow(unsafe_code)]
 mod sse2 {
-    // SAFETY, for every block here: the intrinsics touch no memory, and need only SSE2, without
+    // SAFETY, for every block here: the intrinsics read and write no memory, and need only SSE2, without
     // which this module is not compiled.
 
     use core::arch::x86_64::*;
@@ -172,6 +176,14 @@ mod sse2 {
                 self.0 = _mm_or_si128(self.0, taken);
                 _mm_cvtsi128_si32(least) as i16
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch<T>(value: &T) {
+        let start = core::ptr::from_ref(value).cast::<i8>();
+        for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>().saturating_sub(1)]) {
+            unsafe { _mm_prefetch(start.wrapping_add(offset), _MM_HINT_T0) }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::node::{LANES, NodeFields};
 use super::{MAX_HEIGHT, Node, Tree};
 use crate::Aabb;
-use crate::math::lanes::boxes::{NO_KEY, Row};
+use crate::math::lanes::boxes::{NO_KEY, Row, prefetch};
 use crate::spatial::broad::measure::{padded, squared};
 use crate::spatial::broad::slabs::Slabs;
 use crate::spatial::broad::{Narrowing, Visit};
@@ -39,6 +39,10 @@ impl Tree {
                 }
                 let child = nodes[index as usize].child(nearest as usize);
                 if depth < leaves {
+                    // The runner-up is likely to be next, and can load while this child is searched.
+                    let runner_up = { keys }.take_least();
+                    let lane = if runner_up > limit { nearest } else { runner_up };
+                    prefetch(&nodes[nodes[index as usize].child(lane as usize) as usize]);
                     frames[depth] = (index, keys);
                     (depth, index) = (depth + 1, child);
                     break;
