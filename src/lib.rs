@@ -1,4 +1,42 @@
 //! Collision queries that give the same bits on every machine, with no heap and no floats.
+//!
+//! ```
+//! use samehit::{Body, Collider, Cuboid, Filter, FixedScene, Id, Sphere, Sweep, real, vec3};
+//!
+//! let mut scene = FixedScene::<16>::new();
+//! scene.insert(Id(0), Collider::new(Cuboid::new(vec3!(50, 1, 50))?).at(vec3!(0, -1, 0)))?;
+//!
+//! let ball = Body::new(Sphere::new(real!(0.5))?, vec3!(3, 10, 0))?;
+//! let hit = scene.sweep(Sweep::new(ball, vec3!(0, -20, 0))?, Filter::ALL);
+//! assert_eq!(hit.map(|hit| hit.position), Some(vec3!(3, 0.5, 0)));
+//! # Ok::<(), samehit::Error>(())
+//! ```
+//!
+//! # Where things are
+//!
+//! - **Numbers**: [`Real`], [`Unit`], [`Wide`], [`Angle`], [`Vec3`], [`Dir`], [`Rotation`] and
+//!   [`Pose`], with [`real!`] and [`vec3!`] for literals. One *step* is 2^-16 units.
+//! - **Shapes**: [`Shape`] lists them. A [`Mesh`], [`Hull`], [`Heightfield`] or [`Compound`] is a
+//!   view of *cooked* bytes that its builder wrote, read in place.
+//! - **Queries**: make a [`Ray`], [`Body`], [`Sweep`] or [`Flight`], and give it to one [`Placed`]
+//!   shape or to a [`Scene`] of colliders. Values are checked when they are made, so a query
+//!   cannot fail. One with many answers fills your buffer and returns [`Found`].
+//! - **Structures**: [`spatial`] has the trees and grids, for use over your own boxes.
+//!
+//! # Features
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `alloc` | `HeapScene`, `SharedShape`, and builders that return a `Vec` | yes |
+//! | `wide`, `aabb`, `compressed`, `boxtree`, `sphere`, `obb`, `kdop`, `kd`, `bsp`, or `all-trees` | that [`TreeKind`] | yes |
+//! | `hull`, `curved`, `heightfield`, `compound`, `points`, or `all-shapes` | that family of shapes; `curved` is cylinders and cones | yes |
+//! | `grid` | the grid and hash broad phases | yes |
+//! | `character`, `robot`, `conformance` | the module of that name | |
+//! | `float` | conversions from and to `f32` and `f64` | |
+//! | `defmt`, `serde`, `mint` | those crates' traits | |
+//! | `portable` | never use SIMD | |
+//!
+//! No feature changes an answer.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -49,3 +87,9 @@ pub use volume::Aabb;
 /// Names the answers that this release gives. It changes whenever an answer or a cooked byte of an
 /// earlier release does, so peers with the same number can play together.
 pub const RESULTS_VERSION: u32 = 1;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/numbers.md")]
+#[doc = include_str!("../docs/queries.md")]
+struct ExamplesInTheManual;
