@@ -56,8 +56,8 @@ impl<'a> RobotBuilder<'a> {
         Self { ignored: pairs, ..self }
     }
 
-    /// Whether to ignore neighbours too, which is the default. Links joined by fixed joints form
-    /// one rigid body; neighbours are on the same body, or on two that share a joint.
+    /// Whether to ignore neighbours too, which is the default. Neighbours are rigidly attached, or
+    /// have one moving joint and no link with shapes between them.
     #[must_use]
     pub const fn ignore_neighbours(self, ignore: bool) -> Self {
         Self { ignores_neighbours: ignore, ..self }
@@ -199,7 +199,8 @@ impl<'a> RobotBuilder<'a> {
     fn write_ignored(&self, out: &mut [u8]) {
         let layout = self.layout();
         let all = (0..layout.links).flat_map(|a| (0..=a).map(move |b| (a, b)));
-        let implied = all.filter(|&(a, b)| a == b || self.ignores_as_neighbours(a, b));
+        let implied =
+            all.filter(|&(a, b)| a == b || (self.ignores_neighbours && self.are_neighbours(a, b)));
         for (a, b) in implied.chain(self.ignored.iter().copied()) {
             for (at, bit) in [layout.ignore_bit(a, b), layout.ignore_bit(b, a)] {
                 out[at] |= bit;
@@ -207,18 +208,18 @@ impl<'a> RobotBuilder<'a> {
         }
     }
 
-    fn ignores_as_neighbours(&self, a: u8, b: u8) -> bool {
-        let parent = |link: u8| self.links[usize::from(link)].parent;
-        let body = |mut link: u8| {
-            while let Some(above) = parent(link)
-                && self.links[usize::from(link)].joint.kind == JointKind::Fixed
-            {
-                link = above;
-            }
-            link
-        };
-        let (upper, lower) = (body(a).min(body(b)), body(a).max(body(b)));
-        self.ignores_neighbours && (upper == lower || parent(lower).map(body) == Some(upper))
+    fn are_neighbours(&self, a: u8, b: u8) -> bool {
+        let (mut ends, mut moving_joints, mut has_shapes_between) = ([a, b], 0, false);
+        // A parent's index is below its child's, so the higher index is never the common ancestor.
+        while ends[0] != ends[1] {
+            let end = &mut ends[usize::from(ends[1] > ends[0])];
+            let link = &self.links[usize::from(*end)];
+            moving_joints += u32::from(link.joint.kind != JointKind::Fixed);
+            *end = link.parent.unwrap_or(0);
+            has_shapes_between |=
+                ![a, b].contains(end) && !self.links[usize::from(*end)].shapes.is_empty();
+        }
+        moving_joints == 0 || (moving_joints == 1 && !has_shapes_between)
     }
 
     /// Hashes the tables while the shapes' records are still blank, because those hold offsets

@@ -56,7 +56,7 @@ impl<'a> Motion<'a> {
 pub enum Verdict {
     /// Nothing collides anywhere along the motion.
     Free,
-    /// At [`Motion::verified`] these parts collide, or are within 48 steps of doing so.
+    /// At [`Motion::verified`] these parts collide, or are within about 33 steps of doing so.
     Blocked(Part, Part),
     /// The budget ran out. Call again to go on.
     Unfinished,
@@ -143,9 +143,11 @@ impl Checker<'_> {
         for pair in posture.pairs() {
             let closing = self.closing(posture, pair, motion);
             // A pair that does not move was cleared at the start.
-            if closing.travel > 0
-                && let Some(found) = posture.closest(pair, closing.reach(time) + self.margin)
-            {
+            let mut closest = None;
+            if closing.travel > 0 {
+                posture.narrow(pair, closing.reach(time) + self.margin, &mut closest);
+            }
+            if let Some(found) = closest {
                 let safe = closing.safe_time(found.distance - self.margin).ok_or(found.parts)?;
                 time = time.min(safe);
             }

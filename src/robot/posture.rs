@@ -1,11 +1,13 @@
 //! The checks on one state.
 
+use core::ops::{Range, RangeInclusive};
+
 use super::extent::{Extent, boxes_are_apart, spheres_are_apart};
 use super::layout::LinkRecord;
-use super::surroundings::are_within;
+use super::surroundings::{Surroundings, are_within};
 use super::{Checker, LinkFrame, Part};
 use crate::math::digest_fields;
-use crate::{Body, Error, Id, MAX_ERROR, Pose, Proximity, Real, Status, Vec3, WORLD_RADIUS, Wide};
+use crate::{Body, Error, Id, MAX_ERROR, Pose, Real, Status, Vec3, WORLD_RADIUS, Wide};
 
 /// The narrowest gap of a robot, and where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,12 +52,14 @@ impl<'a> Posture<'a> {
     ) -> Result<Self, Error> {
         let frames = checker.robot.place_links(checker.base, value, frames)?;
         let posture = Self { checker, frames };
-        let is_in_world = |member: Member| {
+        for member in (0..=checker.robot.links().end).filter_map(|index| posture.member(index)) {
             let room = i64::from((WORLD_RADIUS - MAX_ERROR).to_bits());
             let room = room - i64::from(posture.extent(member).reach);
-            posture.frame(member).pose().position.is_within(room)
-        };
-        if posture.members().all(is_in_world) { Ok(posture) } else { Err(Error::OutsideWorld) }
+            if !posture.frame(member).pose().position.is_within(room) {
+                return Err(Error::OutsideWorld);
+            }
+        }
+        Ok(posture)
     }
 
     /// A link's pose in the world.
@@ -97,51 +101,48 @@ impl<'a> Posture<'a> {
     /// The least distance over all checked pairs, or `None` if no pair is checked. The margin
     /// plays no part in it.
     pub fn clearance(&self) -> Option<Clearance> {
-        self.pairs().fold(None, |least: Option<Clearance>, pair| {
-            let found = self.closest(pair, least.map_or(Real::MAX, |least| least.distance));
-            narrower(least, found)
-        })
+        let mut least: Option<Clearance> = None;
+        for pair in self.pairs() {
+            self.narrow(pair, least.map_or(Real::MAX, |least| least.distance), &mut least);
+        }
+        least
     }
 
-    fn members(&self) -> impl Iterator<Item = Member> + Clone + use<'a> {
+    /// The link with this index if it has shapes. The index after the last link's is the held object.
+    fn member(&self, index: u8) -> Option<Member> {
         let robot = self.checker.robot;
-        let links = robot.links().filter(move |&link| !robot.record(link).shapes().is_empty());
-        let held = self.checker.held.as_ref().map(|held| (Part::Held, held.link));
-        let parts = links.map(|link| (Part::Link(link), link)).chain(held);
-        parts.map(|(part, link)| Member { part, link })
+        if index == robot.links().end {
+            return self
+                .checker
+                .held
+                .as_ref()
+                .map(|held| Member { part: Part::Held, link: held.link });
+        }
+        let has_shapes = !robot.record(index).shapes().is_empty();
+        has_shapes.then_some(Member { part: Part::Link(index), link: index })
     }
 
     /// Every pair to check, in order.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = Pair> + use<'a> {
-        let (checker, robot) = (self.checker, self.checker.robot);
-        let is_checked = move |a: Member, b: Member| {
-            let is_ignored = match b.part {
-                Part::Held => robot.rigid_root(a.link) == robot.rigid_root(b.link),
-                _ => robot.ignores(a.link, b.link),
-            };
-            !is_ignored && !checker.allows(a.part, b.part)
-        };
-        let mut firsts = self.members();
-        let (mut first, mut seconds) = (firsts.next(), firsts.clone());
-        core::iter::from_fn(move || {
-            loop {
-                let a = first?;
-                if let Some(b) = seconds.find(|&b| is_checked(a, b)) {
-                    return Some((a, Some(b)));
-                }
-                first = firsts.next();
-                seconds = firsts.clone();
-                if !checker.surroundings.is_empty() {
-                    return Some((a, None));
-                }
-            }
-        })
+    pub(super) fn pairs(&self) -> Pairs<'a> {
+        Pairs { posture: *self, firsts: 0..=self.checker.robot.links().end, row: None }
     }
 
-    pub(super) fn members_collide(&self, a: Member, b: Member) -> bool {
+    fn is_checked(&self, a: Member, b: Member) -> bool {
+        let robot = self.checker.robot;
+        let is_ignored = match b.part {
+            Part::Held => robot.rigid_root(a.link) == robot.rigid_root(b.link),
+            _ => robot.ignores(a.link, b.link),
+        };
+        !is_ignored && !self.checker.allows(a.part, b.part)
+    }
+
+    fn members_collide(&self, a: Member, b: Member) -> bool {
         let gap = self.checker.margin + self.padding(a) + self.padding(b);
         !self.are_apart(a, b, gap)
-            && self.bodies(a).any(|a| self.bodies(b).any(|b| are_within(&a, &b, gap)))
+            && self.shapes(a).any(|own| {
+                let body = self.body(a, own);
+                self.shapes(b).any(|other| are_within(&body, &self.body(b, other), gap))
+            })
     }
 
     /// The lowest id above `after` that collides with a member.
@@ -149,44 +150,42 @@ impl<'a> Posture<'a> {
         let Checker { margin, surroundings, .. } = self.checker;
         let gap = *margin + self.padding(member);
         let counts = |id| Some(id) > after && !self.checker.allows(member.part, Part::Collider(id));
-        self.bodies(member).filter_map(|body| surroundings.first_within(&body, gap, &counts)).min()
+        let first = |shape| surroundings.first_within(&self.body(member, shape), gap, &counts);
+        self.shapes(member).filter_map(first).min()
     }
 
-    /// A pair's clearance. It may be left out when it is above both `reach` and zero.
-    pub(super) fn closest(&self, (a, b): Pair, reach: Real) -> Option<Clearance> {
+    /// Replaces `least` by a pair's clearance if that is less. Ties go to the lesser parts. The pair
+    /// may be passed over when its clearance is above both `reach` and zero.
+    pub(super) fn narrow(&self, (a, b): Pair, reach: Real, least: &mut Option<Clearance>) {
         let padding = self.padding(a) + b.map_or(Real::ZERO, |b| self.padding(b));
         let reach = reach.max(MAX_ERROR) + padding;
         if b.is_some_and(|b| self.are_apart(a, b, reach)) {
-            return None;
+            return;
         }
-        let mut least = None;
-        let mut keep = |found: Proximity, other: Part, touches: &dyn Fn() -> bool| {
-            // A distance may be a few steps too long, but must not hide a contact.
-            let mut distance = found.distance - padding;
-            if distance > Real::ZERO && distance <= MAX_ERROR && touches() {
-                distance = Real::ZERO;
-            }
-            let (parts, points) = ((a.part, other), (found.query_point, found.point));
-            least =
-                narrower(least, Some(Clearance { distance, parts, points, status: found.status }));
-        };
-        let surroundings = &self.checker.surroundings;
-        for body in self.bodies(a) {
-            if let Some(b) = b {
-                for other in self.bodies(b) {
-                    if let Some(found) = other.proximity(&body, reach) {
-                        keep(found.with_id(Id(0)), b.part, &|| are_within(&body, &other, padding));
-                    }
+        let counts = |id| b.is_some() || !self.checker.allows(a.part, Part::Collider(id));
+        for own in self.shapes(a) {
+            let body = self.body(a, own);
+            for shape in b.map_or(0..1, |b| self.shapes(b)) {
+                // Another member's shape is asked as if it were the only obstacle.
+                let obstacle = b.map(|b| (Id(0), *self.body(b, shape)));
+                let only = Surroundings { obstacles: obstacle.as_slice(), ..Surroundings::NONE };
+                let others = if b.is_some() { &only } else { &self.checker.surroundings };
+                let Some(found) = others.closest(&body, reach, &counts) else { continue };
+
+                // A distance may be a few steps too long, but must not hide a contact.
+                let mut distance = found.distance - padding;
+                if (Real::STEP..=MAX_ERROR).contains(&distance)
+                    && others.first_within(&body, padding, &counts).is_some()
+                {
+                    distance = Real::ZERO;
                 }
-            } else {
-                let counts = |id| !self.checker.allows(a.part, Part::Collider(id));
-                if let Some(found) = surroundings.closest(&body, reach, &counts) {
-                    let touches = || surroundings.first_within(&body, padding, &counts).is_some();
-                    keep(found, Part::Collider(found.id), &touches);
+                let parts = (a.part, b.map_or(Part::Collider(found.id), |b| b.part));
+                if least.is_none_or(|least| (distance, parts) < (least.distance, least.parts)) {
+                    let points = (found.query_point, found.point);
+                    *least = Some(Clearance { distance, parts, points, status: found.status });
                 }
             }
         }
-        least
     }
 
     fn are_apart(&self, a: Member, b: Member, reach: Real) -> bool {
@@ -222,19 +221,51 @@ impl<'a> Posture<'a> {
         padding.filter(|_| member.part != Part::Held).copied().unwrap_or_default()
     }
 
-    /// A member's shapes in the world, where `new` found them to lie.
-    fn bodies(&self, member: Member) -> impl Iterator<Item = Body<'a>> + use<'a> {
-        let (robot, frame) = (self.checker.robot, self.frame(member));
-        let held = self.checker.held.as_ref().filter(|_| member.part == Part::Held);
-        let shapes = if held.is_some() { 0..1 } else { robot.record(member.link).shapes() };
-        shapes.map(move |index| {
-            let (shape, pose) = held.map_or_else(|| robot.shape(index), |h| (h.shape, h.pose));
-            Body::trusted(shape, frame.place(pose))
-        })
+    fn shapes(&self, member: Member) -> Range<u16> {
+        if member.part == Part::Held {
+            0..1
+        } else {
+            self.checker.robot.record(member.link).shapes()
+        }
+    }
+
+    /// One of a member's shapes in the world, where `new` found it to lie.
+    fn body(&self, member: Member, shape: u16) -> Body<'a> {
+        let (shape, pose) = match (&self.checker.held, member.part) {
+            (Some(held), Part::Held) => (held.shape, held.pose),
+            _ => self.checker.robot.shape(shape),
+        };
+        Body::trusted(shape, self.frame(member).place(pose))
     }
 }
 
-/// The lesser clearance. Ties go to the lesser pair of parts, and then to `first`.
-fn narrower(first: Option<Clearance>, second: Option<Clearance>) -> Option<Clearance> {
-    first.into_iter().chain(second).min_by_key(|found| (found.distance, found.parts))
+/// For each member, its pairs with the later ones and then with the surroundings.
+pub(super) struct Pairs<'a> {
+    posture: Posture<'a>,
+    firsts: RangeInclusive<u8>,
+    /// The present first member, and the indices that it has yet to meet.
+    row: Option<(Member, RangeInclusive<u8>)>,
+}
+
+impl Iterator for Pairs<'_> {
+    type Item = Pair;
+
+    fn next(&mut self) -> Option<Pair> {
+        let Self { posture, firsts, row } = self;
+        loop {
+            if let Some((a, seconds)) = row {
+                let a = *a;
+                for index in seconds {
+                    if let Some(b) = posture.member(index).filter(|&b| posture.is_checked(a, b)) {
+                        return Some((a, Some(b)));
+                    }
+                }
+                *row = None;
+                if !posture.checker.surroundings.is_empty() {
+                    return Some((a, None));
+                }
+            }
+            *row = posture.member(firsts.next()?).map(|a| (a, firsts.clone()));
+        }
+    }
 }

@@ -43,10 +43,16 @@ impl Surroundings<'_> {
         reach: Real,
         counts: &dyn Fn(Id) -> bool,
     ) -> Option<Proximity> {
-        let loose = (self.obstacles.iter().filter(|(id, _)| counts(*id)))
-            .filter_map(|(id, obstacle)| Some(obstacle.proximity(body, reach)?.with_id(*id)));
-        let in_scene = self.scene.and_then(|scene| scene.closest(body, reach, self.filter(counts)));
-        loose.chain(in_scene).min_by_key(|found| (found.distance, found.id))
+        let mut best = self.scene.and_then(|scene| scene.closest(body, reach, self.filter(counts)));
+        for (id, obstacle) in self.obstacles {
+            if counts(*id)
+                && let Some(found) = obstacle.proximity(body, reach)
+                && best.is_none_or(|best| (found.distance, *id) < (best.distance, best.id))
+            {
+                best = Some(found.with_id(*id));
+            }
+        }
+        best
     }
 
     /// The lowest id that `counts` among the things within `gap` of `body`.

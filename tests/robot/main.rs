@@ -58,7 +58,8 @@ fn arm() -> Vec<u8> {
         Link::new("left", 5, slide("grip", Dir::Y, vec3!(0, 0, 0.15)), &finger),
         Link::new("right", 5, mirrored, &finger),
     ];
-    RobotBuilder::new(&links).build().unwrap()
+    let grazing = [(3, HAND), (4, FINGERS[0]), (4, FINGERS[1])];
+    RobotBuilder::new(&links).ignore(&grazing).build().unwrap()
 }
 
 /// A floor, a thin plate and a ball around the arm, and a sensor that it passes through.

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
-use samehit::robot::{Checker, Part, Robot};
+use samehit::robot::{Checker, Joint, Link, Part, Robot, RobotBuilder};
 use samehit::{
-    Body, Id, MAX_ERROR, Placed, Points, Pose, Real, RobotError, Shape, Sphere, Wide, real, vec3,
+    Body, Dir, Id, MAX_ERROR, Placed, Points, Pose, Real, RobotError, Shape, Sphere, Wide, real,
+    vec3,
 };
 
 use crate::{FINGERS, FRAMES, HAND, LINKS, any_state, arm, cases, cell, length, wide};
@@ -68,12 +69,20 @@ proptest! {
 }
 
 #[test]
-fn neighbours_are_ignored_across_rigid_links() {
-    let bytes = arm();
+fn only_rigid_and_directly_joined_links_are_ignored() {
+    let ball = [(Sphere::POINT.into(), Pose::IDENTITY)];
+    let links = [
+        Link::root("base", &ball),
+        Link::new("mount", 0, Joint::continuous("spin", Dir::Z), &[]),
+        Link::new("wrist", 1, Joint::FIXED, &ball),
+        Link::new("tool", 2, Joint::FIXED, &ball),
+        Link::new("camera", 2, Joint::FIXED, &ball),
+    ];
+    let bytes = RobotBuilder::new(&links).build().unwrap();
     let robot = Robot::from_bytes(&bytes).unwrap();
     let checked_with = |a| robot.links().filter(|&b| !robot.ignores(a, b)).collect::<Vec<_>>();
-    assert_eq!(checked_with(HAND), [0, 1, 2]);
-    assert_eq!(checked_with(FINGERS[0]), [0, 1, 2, 3, 7]);
+    assert_eq!(checked_with(0), [3, 4]);
+    assert_eq!(checked_with(3), [0]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The library's results as JSON. An `f64` holds each fixed-point value exactly, and prints with
 //! enough digits to read back to the same bits.
 
-use samehit::{Impact, Manifold, Proximity, RayHit, Status, SweepHit, Unit, Vec3};
+use samehit::{Impact, Manifold, Proximity, RayHit, SweepHit, Unit, Vec3};
 use serde_json::{Value, json};
 
 /// The fields that every kind of hit has.
@@ -12,8 +12,8 @@ macro_rules! hit {
             "distance": $distance.to_f64(),
             "point": $hit.point.to_f64(),
             "normal": $hit.normal.to_f64(),
-            "started_inside": $hit.status == Status::StartedInside,
-            "marked": $hit.status == Status::Marked,
+            "started_inside": $hit.status.started_inside(),
+            "marked": $hit.status.is_marked(),
             "part": $hit.part,
             "triangle": $hit.triangle,
             "material": $hit.triangle.map(|_| $hit.material),
@@ -37,7 +37,7 @@ pub fn sweep_hit(hit: &SweepHit) -> Value {
         "position": hit.position.to_f64(),
         "query_part": hit.query_part,
         "surface_normal": hit.surface_normal.to_f64(),
-        "depth": (hit.status == Status::StartedInside).then(|| hit.depth.to_f64()),
+        "depth": hit.status.started_inside().then(|| hit.depth.to_f64()),
         "barycentrics": hit.barycentrics.map(|weights| weights.map(Unit::to_f64)),
         "back_face": hit.barycentrics.map(|_| hit.back_face)
     )
@@ -53,7 +53,7 @@ pub fn impact(hit: &Impact, start: Vec3) -> Value {
         "fraction": hit.fraction.to_f64(),
         "position": hit.pose.position.to_f64(),
         "rotation": hit.pose.rotation.to_f64(),
-        "depth": (hit.status == Status::StartedInside).then(|| hit.depth.to_f64()),
+        "depth": hit.status.started_inside().then(|| hit.depth.to_f64()),
         "query_part": hit.query_part
     )
 }

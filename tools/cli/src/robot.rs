@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use samehit::robot::{Checker, LinkFrame, Motion, Part, Robot, Verdict};
-use samehit::{Geometry, Id, Real, Status, Wide};
+use samehit::{Geometry, Id, Real, Wide};
 use samehit_cook::{Error, Options, Result};
 use serde_json::{Value, json};
 
@@ -95,7 +95,7 @@ fn check_state(
     let clearance = posture.clearance();
     let distance = clearance.map(|found| found.distance.to_f64());
     let mut reply = json!({"colliding": colliding, "clearance": distance});
-    if clearance.is_some_and(|found| found.status == Status::Marked) {
+    if clearance.is_some_and(|found| found.status.is_marked()) {
         reply["marked"] = true.into();
     }
     if fields.is_set("details")? {

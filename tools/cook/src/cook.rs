@@ -120,6 +120,7 @@ fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
         refuse!("the file is cooked already; cook its source");
     }
     match extension(path).as_str() {
+        "json" => refuse!("a scene is not cooked as a whole; cook each mesh that it names"),
         #[cfg(feature = "png")]
         "png" => cook_heightmap(&crate::read::parse_png(bytes)?, options),
         #[cfg(not(feature = "png"))]

@@ -158,6 +158,7 @@ fn silhouette(scene: &HeapScene, stage: &Extent) -> Vec<V> {
         };
         match collider.shape.shape() {
             Shape::Mesh(mesh) => mesh.triangles().for_each(|facet| add(facet.corners)),
+            Shape::Heightfield(field) => field.triangles().for_each(|facet| add(facet.corners)),
             _ => {
                 let bounds = scene.placed(id).and_then(|placed| placed.bounds());
                 points.extend(bounds.map_or(*stage, Extent::from).grown(1.0 / 1024.0).corners());

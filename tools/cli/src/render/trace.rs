@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use samehit::{Filter, HeapScene, RayHit, Status};
+use samehit::{Filter, HeapScene, RayHit};
 
 use super::canvas::{Canvas, Pixel};
 use super::space::{Camera, Extent, V};
@@ -94,7 +94,7 @@ impl Tracer<'_> {
 
     fn brightness(&self, hit: &RayHit, direction: V) -> f64 {
         // The face that the cut leaves on a solid.
-        if hit.status == Status::StartedInside {
+        if hit.status.started_inside() {
             return 0.35;
         }
         let (point, normal) = (V::from(hit.point), V(hit.normal.to_f64()));

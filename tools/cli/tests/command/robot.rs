@@ -134,7 +134,9 @@ fn untidy_urdfs_cook_to_the_same_bytes() {
         [URDF.as_bytes(), b"<!-- caf\xe9 -->"].concat(),
         URDF.replace("0 0 0.25", "\t0  +0.\n2.5E-1 ").into(),
         URDF.replace("collision>", "COLLISION>").replace("\"continuous\"", "\"Continuous\"").into(),
-        URDF.replace("</link>", "<drake:extra/><inertial/></link>").into(),
+        URDF.replace("</link>", "<drake:extra/><inertial/></link>")
+            .replace("<robot ", "<robot\n")
+            .into(),
         URDF.replace("package://arm/block", "..\\block").into(),
     ] {
         folder.write("src/arm/urdf/ARM.URDF", text);

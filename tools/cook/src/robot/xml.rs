@@ -24,7 +24,10 @@ pub(super) fn with_robot<T>(bytes: &[u8], read: impl FnOnce(Node) -> Result<T>) 
         let Err(roxmltree::Error::UnknownNamespace(prefix, _)) = Document::parse(&text) else {
             break;
         };
-        text = text.replace("<robot ", &format!("<robot xmlns:{prefix}=\"{prefix}\" "));
+        for next in [' ', '\t', '\n', '>'] {
+            let declared = format!("<robot xmlns:{prefix}=\"{prefix}\"{next}");
+            text = text.replace(&format!("<robot{next}"), &declared);
+        }
     }
     let document =
         Document::parse(&text).map_err(|error| Error::new(error).about("not valid XML"))?;
@@ -83,7 +86,7 @@ fn check_nesting(text: &str) -> Result<()> {
 }
 
 fn is_xacro(node: &Node) -> bool {
-    let is_substitution = |value: &str| value.contains("${");
+    let is_substitution = |value: &str| value.contains("${") || value.contains("$(arg ");
     let is_used = node.ancestors().all(|above| !above.has_tag_name("gazebo"));
     node.tag_name().namespace().is_some_and(|namespace| namespace.contains("xacro"))
         || (is_used && node.attributes().any(|attribute| is_substitution(attribute.value())))
