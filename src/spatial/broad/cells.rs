@@ -163,6 +163,15 @@ impl Block {
         (u64::from(side(0)) * u64::from(side(1))).saturating_mul(side(2).into())
     }
 
+    /// The layers of the block from that of `cell` up, and the rows in its layer that come before
+    /// its own.
+    #[inline]
+    pub fn split_at(self, [_, y, z]: Cell) -> [Self; 2] {
+        let first = [self.first[0], self.first[1], z];
+        let earlier = y.checked_sub(1).map(|y| Self { first, last: [self.last[0], y, z] });
+        [Self { first, ..self }, earlier.unwrap_or(Self::EMPTY)]
+    }
+
     #[inline(always)]
     fn holds(&self, cell: Cell) -> bool {
         (0..3).all(|axis| self.first[axis] <= cell[axis] && cell[axis] <= self.last[axis])

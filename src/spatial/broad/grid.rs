@@ -4,7 +4,7 @@
 //! keeps the others in its tree. So memory is fixed, and no walk finds an item twice.
 
 use super::arena::{Home, Record, RecordFields, Regions, RegionsMut, chain};
-use super::cells::{Block, CellChoice, Cells};
+use super::cells::{Block, Cell, CellChoice, Cells};
 use super::measure::{padded, size, squared};
 use super::slabs::{Slabs, position};
 use super::{Narrowing, Visit};
@@ -133,6 +133,31 @@ impl Grid {
         Some(reach)
     }
 
+    /// Visits each pair of items whose boxes are within `margin` on every axis, from the one whose
+    /// cell comes first. Going through the table keeps neighbouring cells in the cache.
+    pub fn pairs(&self, arena: Regions, margin: u32, visit: &mut dyn FnMut(u32, u32)) {
+        let heads = arena.table.iter().take(self.cells.buckets());
+        for (a, record) in heads.flat_map(|&head| chain::items(arena.records, head)) {
+            let (around, home) =
+                (padded(&record.bounds(), margin), self.cells.cell(record.bounds().min.to_bits()));
+            let mut offer = |b: u32, found: &Aabb| {
+                if found.overlaps(&around) {
+                    let order = |[x, y, z]: Cell, item: u32| (z, y, x, item);
+                    if order(home, a) < order(self.cells.cell(found.min.to_bits()), b) {
+                        visit(a, b);
+                    }
+                }
+                true
+            };
+            let [block, earlier] = self.candidates(&around).split_at(home);
+            if is_slower_than_a_scan(block.count(), arena) {
+                members(arena).all(|(b, record)| offer(b, &record.bounds()));
+            } else {
+                self.each_item(arena, block, earlier, offer);
+            }
+        }
+    }
+
     fn cover(&mut self, bounds: &Aabb) {
         self.occupied = self.occupied.union(bounds);
         self.largest = from_fn(|axis| self.largest[axis].max(size(bounds)[axis]));
@@ -169,7 +194,7 @@ impl Grid {
     }
 }
 
-pub(super) fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a Record)> {
+fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a Record)> {
     (0..).zip(arena.records).filter(|(_, record)| record.home() == Home::Grid)
 }
 

@@ -5,7 +5,7 @@ use super::arena::{
 };
 #[cfg(feature = "alloc")]
 use super::arena::{HeapArena, MAX_CAPACITY};
-use super::grid::{Grid, members};
+use super::grid::Grid;
 use super::measure::{EVERYTHING, padded, squared};
 use super::tree::Tree;
 use super::{BroadPhase, Narrowing, is_inside_out};
@@ -232,26 +232,23 @@ impl<A: Arena> BoxIndex<A> {
         let (arena, margin) = (self.regions(), margin.to_bits().max(0) as u32);
         let mut visit = |a: u32, b: u32| visit(a.min(b), a.max(b));
         self.tree.pairs(arena.nodes, margin, &mut visit);
-        // A pair within one structure is found from both ends, and kept from the lower one.
-        let mut offer = |a: u32, b: u32, is_same_structure: bool| {
-            if a < b || !is_same_structure {
-                visit(a, b);
-            }
-            true
-        };
         if let Some(grid) = self.grid() {
-            for (a, record) in members(arena) {
-                let around = padded(&record.bounds(), margin);
-                grid.overlap(arena, &around, &mut |b| offer(a, b, true));
-            }
+            grid.pairs(arena, margin, &mut visit);
             for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
-                let around = padded(&record.bounds(), margin);
-                grid.overlap(arena, &around, &mut |b| offer(a, b, false));
+                grid.overlap(arena, &padded(&record.bounds(), margin), &mut |b| {
+                    visit(a, b);
+                    true
+                });
             }
         }
         for (a, bounds) in self.listed() {
-            let is_listed = |b: u32| arena.records[b as usize].home() == Home::List;
-            self.overlap(&padded(&bounds, margin), |b| offer(a, b, is_listed(b)));
+            self.overlap(&padded(&bounds, margin), |b| {
+                // Two listed items find each other, and the lower one reports it.
+                if a < b || arena.records[b as usize].home() != Home::List {
+                    visit(a, b);
+                }
+                true
+            });
         }
     }
 
