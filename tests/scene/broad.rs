@@ -163,6 +163,11 @@ fn every_walk_matches_a_scan_after_any_changes() {
                 let item = world.dice.below(model.len() as u32);
                 if world.dice.one_in(4) {
                     assert_eq!(index.remove(item), model[item as usize].take());
+                } else if let Some(old) =
+                    model[item as usize].as_mut().filter(|_| item.is_multiple_of(2))
+                {
+                    *old = old.shifted(world.offset(1));
+                    index.set(item, *old).unwrap();
                 } else {
                     index.set(item, *model[item as usize].insert(world.bounds())).unwrap();
                 }

@@ -109,7 +109,8 @@ fn no_speed_is_lost_at_the_seams_of_boxes_tiles_and_triangles() {
 #[test]
 fn it_keeps_its_speed_and_its_footing_on_bumpy_ground() {
     let bumps = terrain(14, |x, z| Real::from_bits((Digest::of(&(x, z)) % 30_000) as i32));
-    let (scene, mut dice) = (level([(Shape::from_bytes(&bumps).unwrap(), Pose::IDENTITY)]), Dice::new(3));
+    let (scene, mut dice) =
+        (level([(Shape::from_bytes(&bumps).unwrap(), Pose::IDENTITY)]), Dice::new(3));
     for body in bodies().repeat(crate::cases(8) as usize) {
         let wish = dice.point(real!(0.2)).reject_from(Dir::Y);
         for pair in walk(&scene, body, vec3!(0, 0.5, 0), wish, 60)[12..].windows(2) {
@@ -124,12 +125,19 @@ fn it_keeps_its_speed_and_its_footing_on_bumpy_ground() {
 fn it_keeps_its_speed_along_a_slanted_wall_of_separate_boxes() {
     let mut dice = Dice::new(9);
     for body in bodies().repeat(crate::cases(5) as usize) {
-        let frame = Pose::from(Rotation::from_axis_angle(Dir::Y, Angle::ratio(dice.below(360) as i32, 360)));
-        let bricks = (-2..20).map(|x| block(Vec3::from_ints(x, 0, 1), Vec3::from_ints(x + 1, 3, 2)));
+        let frame = Pose::from(Rotation::from_axis_angle(
+            Dir::Y,
+            Angle::ratio(dice.below(360) as i32, 360),
+        ));
+        let bricks =
+            (-2..20).map(|x| block(Vec3::from_ints(x, 0, 1), Vec3::from_ints(x + 1, 3, 2)));
         let scene = level(bricks.map(|(shape, pose)| (shape, frame * pose)).chain([floor()]));
         let steps = walk(&scene, body, Vec3::ZERO, frame.rotation * vec3!(0.125, 0, 0.125), 120);
         let end = frame.inverse_transform_point(steps[120].state.position);
-        assert!((end.x - real!(15)).abs() < real!(0.1) && end.z > real!(0.4), "{body:?} {frame:?} {end}");
+        assert!(
+            (end.x - real!(15)).abs() < real!(0.1) && end.z > real!(0.4),
+            "{body:?} {frame:?} {end}"
+        );
     }
 }
 
@@ -177,7 +185,7 @@ fn it_walks_up_a_gentle_slope_and_slides_off_a_steep_one() {
         let against = walk(&cliff, body, Vec3::ZERO, vec3!(0.1, 0, 0.05), 50);
         assert!(against.iter().all(|it| it.state.position.y < HEIGHT + real!(0.01)));
         assert!(against.iter().all(|it| it.state.ground.is_some()));
- assert!((against[50].state.position.z - real!(2.5)).abs() < real!(0.02));
+        assert!((against[50].state.position.z - real!(2.5)).abs() < real!(0.02));
         let dropped = walk(&cliff, body, vec3!(2, 2, 0), Vec3::ZERO, 120);
         assert!(dropped[30].state.ground.is_none());
         assert_eq!(dropped[120].state.ground.map(|it| it.id), Some(Id(0)));

@@ -268,7 +268,9 @@ impl<A: Arena> BoxIndex<A> {
         let arena = &mut RegionsMut::of(self.arena.words_mut());
         arena.records[item as usize].set_bounds(bounds);
         match (home, home == old.home(), enabled(self.grid.as_mut())) {
-            (Home::Tree, true, _) => self.tree.update(arena, item),
+            (Home::Tree, true, _) => {
+                self.tree.update(arena, item, arena.records.len() > MAX_UNTENDED)
+            }
             (Home::Tree, false, _) => self.tree.insert(arena, item),
             (Home::Grid, true, Some(grid)) => grid.update(arena, item, &old.bounds()),
             (Home::Grid, false, Some(grid)) => grid.insert(arena, item),

@@ -33,3 +33,10 @@ pub(crate) fn padded(bounds: &Aabb, steps: u32) -> Aabb {
 pub(super) fn squared(steps: u32) -> u64 {
     u64::from(steps) * u64::from(steps)
 }
+
+/// About 256 times the base-2 logarithm of the area. In a mean of these, the few huge nodes above
+/// a level's box do not hide the growth of all the others.
+pub(super) fn log_area(bounds: &Aabb) -> u32 {
+    let area = area(bounds);
+    area.ilog2() << 8 | u32::from((area << area.leading_zeros() >> 55) as u8)
+}

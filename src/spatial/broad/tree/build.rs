@@ -2,10 +2,10 @@
 
 use super::edit::attach;
 use super::node::{Entry, LANES, NodeFields};
-use super::{Node, Tree};
+use super::{INSERTION_WEAR, Node, Tree};
 use crate::Aabb;
 use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
-use crate::spatial::broad::measure::area;
+use crate::spatial::broad::measure::log_area;
 use core::array::from_fn;
 
 /// A tree is rebuilt after this many refits even if its area has not grown, because in a scene
@@ -46,10 +46,10 @@ impl Tree {
         self.fit(nodes) <= self.built_area + MAX_GROWTH && self.refits <= MAX_REFITS
     }
 
-    /// Whether so many items were inserted one by one that a rebuild pays for itself. A rebuild
+    /// Whether so many single changes were made that a rebuild pays for itself. A rebuild
     /// passes over the whole `capacity`.
     pub fn is_worn(&self, capacity: usize) -> bool {
-        self.insertions as usize > self.built_items as usize / 2 + capacity / 16
+        (self.wear / INSERTION_WEAR) as usize > self.built_items as usize / 2 + capacity / 16
     }
 
     /// Builds the tree of all items whose home it is, by median splits. Overwrites the table.
@@ -118,13 +118,6 @@ impl Tree {
         }
         total.checked_div(count).unwrap_or(0) as u32
     }
-}
-
-/// About 256 times the base-2 logarithm of the area. In a mean of these, the few huge nodes above
-/// a level's box do not hide the growth of all the others.
-fn log_area(bounds: &Aabb) -> u32 {
-    let area = area(bounds);
-    area.ilog2() << 8 | u32::from((area << area.leading_zeros() >> 55) as u8)
 }
 
 /// Judged from a sample of the keys, since a near tie may go either way.

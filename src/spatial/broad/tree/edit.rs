@@ -1,17 +1,17 @@
 //! Changing the tree one item at a time.
 
 use super::node::{Entry, LANES, NodeFields, Place};
-use super::{MIN_FILL, Node, Tree};
+use super::{INSERTION_WEAR, MIN_FILL, Node, Tree};
 use crate::Aabb;
 use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
-use crate::spatial::broad::measure::area;
+use crate::spatial::broad::measure::{area, log_area};
 use core::array::from_fn;
 
 impl Tree {
     /// Adds an item whose record already has its box.
     pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
         let mut entry = Entry { child: item, bounds: arena.records[item as usize].bounds() };
-        self.insertions = self.insertions.saturating_add(1);
+        self.wear = self.wear.saturating_add(INSERTION_WEAR);
         if self.height == 0 {
             (self.root, self.height) = (self.allocate(arena.nodes), 1);
         }
@@ -56,20 +56,34 @@ impl Tree {
         }
     }
 
-    /// Follows a change of the box in the item's record.
-    pub fn update(&mut self, arena: &mut RegionsMut, item: u32) {
+    /// Follows a change of the box in the item's record. If the tree `is_tended` by rebuilds, a
+    /// short move only stretches the boxes above the item.
+    pub fn update(&mut self, arena: &mut RegionsMut, item: u32, is_tended: bool) {
         let record = &arena.records[item as usize];
-        let leaf = Place(record.back()).node();
-        let above = arena.nodes[leaf as usize].parent();
+        let (bounds, mut node) = (record.bounds(), Place(record.back()).node());
+        let above = arena.nodes[node as usize].parent();
         let room = match self.height {
             1 => self.bounds,
             _ => arena.nodes[above.node() as usize].lane(above.lane()),
         };
-        if room.contains(&record.bounds()) {
-            Self::stage(arena, item);
-        } else {
+        if room.contains(&bounds) {
+            return Self::stage(arena, item);
+        }
+        let stretch = is_tended.then(|| log_area(&room.union(&bounds)) - log_area(&room));
+        let Some(stretch) = stretch.filter(|&stretch| stretch <= 4 * INSERTION_WEAR) else {
             self.remove(arena, item);
-            self.insert(arena, item);
+            return self.insert(arena, item);
+        };
+        Self::stage(arena, item);
+        (self.bounds, self.wear) = (self.bounds.union(&bounds), self.wear.saturating_add(stretch));
+        for _ in 1..self.height {
+            let place = arena.nodes[node as usize].parent();
+            let parent = &mut arena.nodes[place.node() as usize];
+            if parent.lane(place.lane()).contains(&bounds) {
+                break;
+            }
+            parent.set_lane(place.lane(), &parent.lane(place.lane()).union(&bounds));
+            node = place.node();
         }
     }
 

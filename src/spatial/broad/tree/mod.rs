@@ -19,6 +19,9 @@ const MIN_FILL: usize = 4;
 /// A tree of height `h` holds at least `2 * 4^(h - 1)` items, and an index at most `2^24`.
 const MAX_HEIGHT: usize = 12;
 
+/// An insertion wears the tree as much as a leaf whose `log_area` grows by this.
+const INSERTION_WEAR: u32 = 32;
+
 /// The part of the tree that is not in the arena.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tree {
@@ -34,9 +37,9 @@ pub(super) struct Tree {
     /// The mean logarithm of the nodes' areas after the last rebuild.
     built_area: u32,
     refits: u32,
-    /// Items at the last rebuild, and insertions since.
     built_items: u32,
-    insertions: u32,
+    /// How much single changes have made the tree worse since it was built.
+    wear: u32,
 }
 
 impl Tree {
@@ -49,6 +52,6 @@ impl Tree {
         built_area: 0,
         refits: 0,
         built_items: 0,
-        insertions: 0,
+        wear: 0,
     };
 }

@@ -55,7 +55,7 @@ fn any_order_of_changes_keeps_the_tree_balanced() {
             let is_there = arena.records[item].home() == Home::Tree;
             arena.records[item].set_bounds(&place(pattern, serial));
             match (is_there, is_wanted) {
-                (true, true) => tree.update(arena, item as u32),
+                (true, true) => tree.update(arena, item as u32, serial % 2 == 0),
                 (false, true) => tree.insert(arena, item as u32),
                 (true, false) => {
                     tree.remove(arena, item as u32);
