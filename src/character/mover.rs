@@ -216,7 +216,8 @@ impl Surfaces {
             });
         let lifted = faces
             .chain(creases)
-            .filter_map(|(motion, away)| (motion.length() > LIFT).then(|| motion + away * LIFT));
+            .filter(|(motion, _)| motion.length() > LIFT)
+            .map(|(motion, away)| motion + away * LIFT);
         lifted.filter(is_free).max_by_key(|motion| motion.dot(wish)).unwrap_or(Vec3::ZERO)
     }
 }

@@ -160,10 +160,9 @@ fn partition<T: Ranked>(items: &mut [T]) -> usize {
     let pivot = if a < b { b.min(a.max(c)) } else { a.min(b.max(c)) };
     let mut before = 0;
     for index in 0..items.len() {
-        let item = items[index];
-        items[index] = items[before];
-        items[before] = item;
-        before += usize::from(item.rank() < pivot);
+        let is_before = items[index].rank() < pivot;
+        items.swap(index, before);
+        before += usize::from(is_before);
     }
     before
 }
