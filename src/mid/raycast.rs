@@ -12,21 +12,29 @@ use crate::math::exact::{self, I3};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Entry, Placement};
 use crate::spatial::{Cast, Reach};
-use crate::{Dir, Heightfield, Real, Rotation, Status, Vec3};
+use crate::{Dir, Heightfield, Mesh, Real, Status, Vec3};
 
 /// Where the ray meets a piece, before the work of a full hit is spent on it.
 #[derive(Clone, Copy)]
 struct Meeting {
-    time: Time,
     slot: u32,
     with: Piece,
 }
 
+impl Meeting {
+    #[inline(always)]
+    fn time(&self) -> Time {
+        match &self.with {
+            Piece::Triangle(crossing) => crossing.time,
+            Piece::Solid(entry) => entry.time,
+        }
+    }
+}
+
+/// Its normal is in the shape's own frame.
 #[derive(Clone, Copy)]
 enum Piece {
-    /// With the rotation that takes its normal to the shape's own frame.
-    Triangle(Crossing, Rotation),
-    /// The normal is in the shape's own frame.
+    Triangle(Crossing),
     Solid(Entry),
 }
 
@@ -77,7 +85,7 @@ impl Placed<'_> {
             ray.reach_at(limit),
             #[inline(always)]
             |meeting| {
-                let distance = ray.path.distance(meeting.time);
+                let distance = ray.path.distance(meeting.time());
                 let number = |meeting: &Meeting| self.shape.piece_id(meeting.slot).number();
                 if distance < limit
                     || (distance == limit
@@ -102,7 +110,8 @@ impl Placed<'_> {
 }
 
 impl<'r> Local<'r> {
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn new(placed: &'r Placed<'r>, ray: &'r Ray) -> Self {
         let is_round = matches!(placed.shape, Shape::Sphere(_));
         let turn = if is_round {
@@ -117,10 +126,14 @@ impl<'r> Local<'r> {
     /// Visits each piece that the ray meets, at least those within the reach that the visitor last gave.
     ///
     /// A mesh gets a walk of its own for each visitor, which leaves out what that one never reads.
+    /// Firmware has one for all, and keeps the other steps apart to save stack.
     #[inline(always)]
     fn walk(&self, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
         match self.shape {
             _ if self.ray.is_empty => {}
+            Shape::Mesh(mesh) if cfg!(target_os = "none") => {
+                self.walk_mesh(mesh, reach, &mut visit)
+            }
             Shape::Mesh(mesh) => mesh.cast(&self.segment(), reach, self.each_triangle(visit)),
             Shape::Heightfield(field) => self.walk_heightfield(field, reach, &mut visit),
             _ => self.walk_solids(reach, &mut visit),
@@ -151,12 +164,17 @@ impl<'r> Local<'r> {
         }
     }
 
+    #[inline]
+    fn walk_mesh(&self, mesh: &Mesh, reach: Reach, visit: Visit) {
+        mesh.cast(&self.segment(), reach, self.each_triangle(visit));
+    }
+
     #[inline(never)]
     fn walk_heightfield(&self, field: &Heightfield, reach: Reach, visit: Visit) {
         field.cast(&self.segment(), reach, self.each_triangle(visit));
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn walk_solids(&self, reach: Reach, visit: Visit) {
         let mut offer =
             |meeting: Option<Meeting>| meeting.as_ref().map_or(Some(Reach::ALL), &mut *visit);
@@ -175,12 +193,8 @@ impl<'r> Local<'r> {
     #[inline(always)]
     fn triangle(&self, from: I3, span: I3, corners: [I3; 3], slot: u32) -> Option<Meeting> {
         let crossing = narrow::ray_crosses(from, span, corners)?;
-        let with = Piece::Triangle(crossing, Rotation::IDENTITY);
-        (!(crossing.back_face && self.ray.skips_back_faces)).then_some(Meeting {
-            time: crossing.time,
-            slot,
-            with,
-        })
+        let with = Piece::Triangle(crossing);
+        (!(crossing.back_face && self.ray.skips_back_faces)).then_some(Meeting { slot, with })
     }
 
     #[inline]
@@ -190,11 +204,8 @@ impl<'r> Local<'r> {
             entry.status == Status::StartedInside
                 || (entry.time == Time::START && exact::dot(span, entry.normal.to_bits()) > 0)
         };
-        (!(self.ray.skips_back_faces && is_leaving())).then_some(Meeting {
-            time: entry.time,
-            slot,
-            with: Piece::Solid(entry),
-        })
+        (!(self.ray.skips_back_faces && is_leaving()))
+            .then_some(Meeting { slot, with: Piece::Solid(entry) })
     }
 
     #[inline]
@@ -212,15 +223,18 @@ impl<'r> Local<'r> {
         let local = |end: I3| turn.own_vector(exact::sub(end, part.pose.position.to_bits()));
         let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, part.slot)?;
         match &mut meeting.with {
-            Piece::Triangle(_, rotation) => *rotation = part.pose.rotation,
+            Piece::Triangle(crossing) => {
+                let front = Dir::from_long(crossing.normal).map(|front| turn.dir(front).to_bits());
+                crossing.normal = exact::widen(front.unwrap_or_default());
+            }
             Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
         }
         Some(meeting)
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn hit(&self, meeting: &Meeting) -> RayHit<()> {
-        let (path, time) = (&self.ray.path, meeting.time);
+        let (path, time) = (&self.ray.path, meeting.time());
         let PieceId { part, triangle, material } = self.shape.piece_id(meeting.slot);
         let point = path.from + Vec3::from_fine(time.vector(exact::to_fine(path.span())));
         let hit = RayHit {
@@ -236,11 +250,9 @@ impl<'r> Local<'r> {
             Piece::Solid(entry) => {
                 RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
             }
-            Piece::Triangle(crossing, rotation) => {
+            Piece::Triangle(crossing) => {
                 let front = Dir::from_long(crossing.normal);
-                let normal = match front
-                    .map(|front| self.turn.dir(Placement::new([0; 3], *rotation).dir(front)))
-                {
+                let normal = match front.map(|front| self.turn.dir(front)) {
                     Some(front) if crossing.back_face => -front,
                     Some(front) => front,
                     None => Dir::from_lattice(exact::neg(path.span())).unwrap_or(Dir::Y),

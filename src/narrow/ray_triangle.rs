@@ -4,18 +4,17 @@
 //! product is below 2^62 and a triple product below 2^93.
 
 use crate::Unit;
-use crate::math::exact::{I3, L3, add, cross, dot, dot_wide, sub};
+use crate::math::exact::{self, I3, L3, add, cross, dot, sub};
 use crate::math::time::Time;
 
 /// Where a ray first meets a triangle.
 #[derive(Clone, Copy)]
 pub(crate) struct Crossing {
     pub(crate) time: Time,
-    /// The weights of the second and third corner, out of `whole`.
-    weights: [u128; 2],
-    whole: u128,
     /// The front normal, of any length. Zero if the triangle has no area.
     pub(crate) normal: L3,
+    /// The weights of the second and third corner, and what they are out of.
+    weights: [u32; 3],
     /// The ray runs along the front normal, so it meets the back.
     pub(crate) back_face: bool,
 }
@@ -24,89 +23,196 @@ impl Crossing {
     /// The weight of each corner. They are not negative and add up to exactly one.
     #[inline]
     pub(crate) fn barycentrics(&self) -> [Unit; 3] {
-        super::piece::unit_weights(self.weights, self.whole)
+        let [second, third, whole] = self.weights;
+        super::piece::unit_weights([second.into(), third.into()], whole.into())
     }
+}
+
+/// The leading 32 bits of two parts and their whole, which is all that a weight is made from.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
+    let down = 96u32.saturating_sub(numbers[2].leading_zeros());
+    let mut leading = [0; 3];
+    for (leading, number) in leading.iter_mut().zip(numbers) {
+        *leading = (number >> down) as u32;
+    }
+    leading
+}
+
+/// A cross product times a third vector, exactly.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+fn volume(area: L3, height: I3) -> i128 {
+    if cfg!(target_pointer_width = "64") {
+        exact::dot_wide(area, height)
+    } else {
+        volume_by_halves(area, height)
+    }
+}
+
+/// The same in six 32-bit products. Bits: each half of `area` is shorter than 2^31.8.
+#[inline(always)]
+fn volume_by_halves([x, y, z]: L3, height: I3) -> i128 {
+    let high = [(x >> 31) as i32, (y >> 31) as i32, (z >> 31) as i32];
+    let low = [x as i32 & i32::MAX, y as i32 & i32::MAX, z as i32 & i32::MAX];
+    (i128::from(dot(high, height)) << 31) + i128::from(dot(low, height))
 }
 
 /// Where the segment from `origin` to `origin + span` first meets the triangle.
 ///
-/// Most triangles fail the first test: whether the ray's line passes all three edges on the same
-/// side. Where its products take one instruction each, it belongs inside the walk.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
+/// Where a product takes one instruction, all this belongs inside the walk. Elsewhere its steps
+/// stay apart, so that their stack frames do not add up.
+#[inline(always)]
 pub(crate) fn ray_crosses(origin: I3, span: I3, [a, b, c]: [I3; 3]) -> Option<Crossing> {
-    let (ab, ac, to_a) = (sub(b, a), sub(c, a), sub(a, origin));
-    let (normal, moment) = (cross(ab, ac), cross(span, to_a));
-    let (whole, second, third) =
-        (dot_wide(normal, span), -dot_wide(moment, ac), dot_wide(moment, ab));
-    let first = whole - second - third;
-    // Some weight is below zero and some above. The sign of `-x` is that of `!(x - 1)`.
-    if (first | second | third) & !((first - 1) & (second - 1) & (third - 1)) < 0 {
-        return None;
+    let sides = [sub(a, origin), sub(b, a), sub(c, a)];
+    let mut line = Line { normal: [0; 3], weights: [0; 3] };
+    if !line.passes_within(span, &sides) {
+        None
+    } else if line.weights[2] == 0 {
+        along_plane(span, &sides, &line.normal)
+    } else {
+        line.crossing(sides[0])
     }
-    if whole == 0 {
-        return along_plane(span, [to_a, add(to_a, ab), add(to_a, ac)], normal);
+}
+
+/// How the endless line of a ray meets a triangle's plane.
+struct Line {
+    normal: L3,
+    /// As in a [`Crossing`], but all negative if the line meets the front.
+    weights: [i128; 3],
+}
+
+impl Line {
+    /// Measures the line, and tells whether it passes no two edges on opposite sides. Most
+    /// triangles fail here. The sides lead to the first corner, and from there to the others.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn passes_within(&mut self, span: I3, &[to_a, ab, ac]: &[I3; 3]) -> bool {
+        let moment = cross(span, to_a);
+        let (second, third) = (-volume(moment, ac), volume(moment, ab));
+        // A branch costs a small processor less than the rest of the test.
+        if cfg!(not(target_pointer_width = "64")) && second ^ third < 0 && second != 0 && third != 0
+        {
+            return false;
+        }
+        self.normal = cross(ab, ac);
+        let whole = volume(self.normal, span);
+        let first = whole - second - third;
+        self.weights = [second, third, whole];
+        // No weight is below zero, or none is above. The sign of `-x` is that of `!(x - 1)`.
+        (first | second | third) & !((first - 1) & (second - 1) & (third - 1)) >= 0
     }
-    let oriented = |value: i128| if whole < 0 { -value } else { value };
-    let (part, size) = (oriented(dot_wide(normal, to_a)), whole.abs());
-    (part | (size - part) >= 0).then(|| Crossing {
-        time: Time::of(part, size),
-        weights: [oriented(second) as u128, oriented(third) as u128],
-        whole: size as u128,
-        normal,
-        back_face: whole > 0,
-    })
+
+    /// `None` if the line meets the triangle before or after the segment.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn crossing(&mut self, to_a: I3) -> Option<Crossing> {
+        let back_face = self.weights[2] > 0;
+        let oriented = |value: i128| if back_face { value } else { -value };
+        let (part, whole) = (oriented(volume(self.normal, to_a)), oriented(self.weights[2]));
+        if part < 0 || part > whole {
+            return None;
+        }
+        self.weights = [oriented(self.weights[0]), oriented(self.weights[1]), whole];
+        let weights = leading_bits(&self.weights);
+        Some(Crossing { time: time_of(&[part, whole]), normal: self.normal, weights, back_face })
+    }
+}
+
+/// One component of a cross product.
+#[inline(never)]
+fn area(a: &I3, b: &I3, axis: usize) -> i64 {
+    let (i, j) = ((axis + 1) % 3, (axis + 2) % 3);
+    exact::mul(a[i], b[j]) - exact::mul(a[j], b[i])
+}
+
+/// An axis along which the cross product is not zero, unless the two are parallel.
+fn across(a: &I3, b: &I3) -> Option<usize> {
+    (0..3).find(|&axis| area(a, b, axis) != 0)
 }
 
 /// The case of a ray that is parallel to the triangle or has no length, or a triangle with no area.
-/// The ray starts at the origin.
+/// The ray's line lies in one plane with each edge.
 #[cold]
-fn along_plane(span: I3, [a, b, c]: [I3; 3], normal: L3) -> Option<Crossing> {
-    if dot_wide(normal, a) != 0 {
+#[inline(never)]
+fn along_plane(span: I3, [to_a, ab, ac]: &[I3; 3], normal: &L3) -> Option<Crossing> {
+    if volume(*normal, *to_a) != 0 {
         return None;
     }
-    if let Some(axis) = (0..3).find(|&axis| normal[axis] != 0) {
-        let areas =
-            [cross(b, c), cross(c, a), cross(a, b)].map(|area| area[axis] * normal[axis].signum());
-        if areas.iter().all(|&area| area >= 0) {
-            let whole = normal[axis].unsigned_abs().into();
-            return Some(Crossing {
-                time: Time::START,
-                weights: [areas[1] as u128, areas[2] as u128],
-                whole,
-                normal,
-                back_face: false,
-            });
+    let corners = [*to_a, add(*to_a, *ab), add(*to_a, *ac)];
+    let mut best: Option<(Time, [i64; 3])> = None;
+    if let Some(axis) = across(ab, ac) {
+        let opposite = |i: usize| {
+            normal[axis].signum() * area(&corners[(i + 1) % 3], &corners[(i + 2) % 3], axis)
+        };
+        if (0..3).all(|corner| opposite(corner) >= 0) {
+            best = Some((Time::START, [opposite(1), opposite(2), normal[axis].abs()]));
         }
     }
-    let edges = [(a, b), (b, c), (c, a)].into_iter().enumerate();
-    let crossings = edges.filter_map(|(edge, (from, to))| {
-        let (time, part, whole) = meets_edge(span, from, to)?;
-        let (part, whole) = (part as u128, whole as u128);
-        let weights = [[part, 0], [whole - part, part], [0, whole - part]][edge];
-        Some(Crossing { time, weights, whole, normal, back_face: false })
-    });
-    crossings.min_by_key(|crossing| crossing.time)
+    for edge in 0..3 {
+        let Some(([early, length], [part, whole])) =
+            meets_edge(&span, &corners[edge], &corners[(edge + 1) % 3])
+        else {
+            continue;
+        };
+        let time = time_of(&[early.into(), length.into()]);
+        if best.is_none_or(|(best, _)| time < best) {
+            let weights = match edge {
+                0 => [part, 0, whole],
+                1 => [whole - part, part, whole],
+                _ => [0, whole - part, whole],
+            };
+            best = Some((time, weights));
+        }
+    }
+    let (time, [second, third, whole]) = best?;
+    let weights = leading_bits(&[second.into(), third.into(), whole.into()]);
+    Some(Crossing { time, normal: *normal, weights, back_face: false })
 }
 
-/// When the segment from the origin to `span` first meets an edge, and how far along the edge as
-/// a part and a whole.
-fn meets_edge(span: I3, from: I3, to: I3) -> Option<(Time, i64, i64)> {
-    let edge = sub(to, from);
-    let normal = cross(span, edge);
-    if let Some(axis) = (0..3).find(|&axis| normal[axis] != 0) {
-        let (sign, whole) = (normal[axis].signum(), normal[axis].abs());
-        let (on_ray, on_edge) = (sign * cross(from, edge)[axis], sign * cross(from, span)[axis]);
-        let meets = dot_wide(normal, from) == 0
-            && (0..=whole).contains(&on_ray)
-            && (0..=whole).contains(&on_edge);
-        return meets.then(|| (Time::of(on_ray.into(), whole.into()), on_edge, whole));
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+fn time_of(&[part, whole]: &[i128; 2]) -> Time {
+    Time::of(part, whole)
+}
+
+/// Where the segment from the origin to `span` first meets an edge in its own plane: how far along
+/// the segment and how far along the edge, each as a part and a whole.
+#[inline(never)]
+fn meets_edge(span: &I3, from: &I3, to: &I3) -> Option<([i64; 2], [i64; 2])> {
+    let edge = sub(*to, *from);
+    if let Some(axis) = across(span, &edge) {
+        let whole = area(span, &edge, axis);
+        let (on_ray, on_edge) = (area(from, &edge, axis), area(from, span, axis));
+        let (on_ray, on_edge, whole) =
+            if whole < 0 { (-on_ray, -on_edge, -whole) } else { (on_ray, on_edge, whole) };
+        let meets = (0..=whole).contains(&on_ray) && (0..=whole).contains(&on_edge);
+        return meets.then_some(([on_ray, whole], [on_edge, whole]));
     }
-    if cross(from, to) == [0; 3] && dot(from, to) <= 0 {
-        return Some((Time::START, -dot(from, edge), dot(edge, edge).max(1)));
+    if across(from, to).is_none() && dot(*from, *to) <= 0 {
+        return Some(([0, 1], [-dot(*from, edge), dot(edge, edge).max(1)]));
     }
     // They are parallel and the start is off the edge, so only the edge's nearer end can come first.
-    let (first, part) = if dot(to, span) < dot(from, span) { (to, 1) } else { (from, 0) };
-    let (along, whole) = (dot(first, span), dot(span, span));
-    (cross(first, span) == [0; 3] && (1..=whole).contains(&along))
-        .then(|| (Time::of(along.into(), whole.into()), part, 1))
+    let (first, part) = if dot(edge, *span) < 0 { (to, 1) } else { (from, 0) };
+    let (along, whole) = (dot(*first, *span), dot(*span, *span));
+    (across(first, span).is_none() && (1..=whole).contains(&along))
+        .then_some(([along, whole], [part, 1]))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn halves_give_the_exact_volume(vectors in prop::array::uniform3(prop::array::uniform3(
+            // A corner of this cube is just under 2^31 from its middle.
+            prop_oneof![Just(-1_239_000_000), Just(1_239_000_000), -1_239_000_000..1_239_000_000],
+        ))) {
+            let (area, height) = (cross(vectors[0], vectors[1]), vectors[2]);
+            prop_assert_eq!(volume_by_halves(area, height), exact::dot_wide(area, height));
+        }
+    }
 }

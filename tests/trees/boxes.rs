@@ -154,6 +154,15 @@ fn midpoint_splits_of_exponential_spacing_stay_within_the_stack() {
 }
 
 #[test]
+fn walks_with_more_waiting_children_than_they_keep_lose_none() {
+    // Nearly every fork has both children in the way, twelve forks deep.
+    let (mut random, corner) = (Random(2), vec3!(9, 9, 9));
+    let mut point = || random.between(-corner, corner);
+    let boxes: Vec<_> = (0..9_000).map(|_| Aabb::around(point(), vec3!(6, 6, 6))).collect();
+    check(&boxes, Heuristic::Median, &corner_queries(&boxes, 6));
+}
+
+#[test]
 fn boxes_that_no_tree_can_hold_are_refused() {
     let unit = Aabb::new(Vec3::ZERO, vec3!(1, 1, 1));
     for bad in [Aabb::EMPTY, Aabb::new(Vec3::ZERO, vec3!(1, 16384, 1))] {

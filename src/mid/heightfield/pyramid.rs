@@ -110,11 +110,13 @@ pub(super) fn walk<G: Gauge>(
     loop {
         let level = Level { number, start: starts[number as usize] as usize };
         // Takes in the two faces of a block along X (side 0) or Z (side 1).
-        let between = |reading: G::Reading, side: usize, block: u32| {
+        let between = |mut reading: G::Reading, side: usize, block: u32| {
             let border =
                 |block: u32| (block << number).min(grid.cells[side]) as i32 * grid.spacing[side];
             let [low, high] = lattice.pair(2 * side, border(block), border(block + 1));
-            gauge.cut(gauge.cut(reading, 4 * side, low), 4 * side + 1, high)
+            gauge.cut(&mut reading, 4 * side, low);
+            gauge.cut(&mut reading, 4 * side + 1, high);
+            reading
         };
         let siblings = pending.len();
         for z in first[1]..first[1] + 2 {
@@ -126,7 +128,9 @@ pub(super) fn walk<G: Gauge>(
                 else {
                     continue;
                 };
-                let reading = gauge.cut(gauge.cut(column, 2, low), 3, high);
+                let mut reading = column;
+                gauge.cut(&mut reading, 2, low);
+                gauge.cut(&mut reading, 3, high);
                 let rank @ Some(_) = gauge.rank(reading) else { continue };
                 let mut place = pending.len();
                 let _ = pending.push(Block {

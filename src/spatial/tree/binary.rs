@@ -10,10 +10,11 @@ use super::link::{Link, Visit};
 pub(super) trait Descent {
     /// What the walk knows about a child, and keeps on its stack.
     type State: Copy;
-    type Rank: Ord;
+    type Rank: Copy + Ord;
 
-    /// The children of a node, or `None` for a leaf.
-    fn open(&self, link: Link, state: &Self::State) -> Option<[(Link, Self::State); 2]>;
+    /// Turns the `state` of a node into its left child's. Gives the links to both children and the
+    /// right one's state, or `None` for a leaf.
+    fn open(&self, link: Link, state: &mut Self::State) -> Option<([Link; 2], Self::State)>;
 
     /// Orders children, nearer first, or gives `None` for one that cannot matter.
     fn rank(&self, state: &Self::State) -> Option<Self::Rank>;
@@ -22,46 +23,69 @@ pub(super) trait Descent {
     fn shrink(&mut self, limit: u32) -> Option<()>;
 }
 
+/// How many waiting children a walk keeps. Firmware pays for each in stack.
+const KEPT: usize = 8;
+
 /// Visits the leaves that may matter, nearer first. Gives the number of nodes visited.
 ///
-/// Never inlined, so that a query's stack frame holds the stack of one tree and not of all.
-#[inline(never)]
-pub(super) fn walk<D: Descent>(descent: &mut D, root: (Link, D::State), visit: Visit) -> u32 {
-    let mut pending = Vec::<(Link, D::State), MAX_DEPTH>::new();
-    let (mut current, mut visited) = (root, 0);
+/// Only the last few waiting children are kept. Two bits for each fork on the way down say which
+/// side was taken and whether the other waits, so an older one is found again by retracing the way
+/// from the root (after Laine, "Restart trail for stackless BVH traversal").
+///
+/// Each tree calls it from a function that is never inlined, so that a query's stack frame holds
+/// the children of one tree and not of all.
+#[inline(always)]
+pub(super) fn walk<D: Descent>(mut descent: D, root: (Link, D::State), visit: Visit) -> u32 {
+    let (mut ring, mut top, mut kept) = ([root; KEPT], 0usize, 0);
+    // `fork` is the bit of the next fork. A path has at most `MAX_DEPTH`, and a `u32` as many bits.
+    let (mut fork, mut went_right, mut waiting, mut retraced) = (1u32, 0, 0, 0);
+    let ((mut link, mut state), mut visited) = (root, 0);
     loop {
-        if let Some([left, right]) = descent.open(current.0, &current.1) {
-            visited += 1;
-            let right_rank = descent.rank(&right.1).filter(|_| !right.0.is_empty());
-            match (descent.rank(&left.1), right_rank) {
-                (Some(left_rank), Some(right_rank)) => {
-                    let (near, far) =
-                        if right_rank < left_rank { (right, left) } else { (left, right) };
-                    // Building and checking both hold a tree to `MAX_DEPTH` forks on any path.
-                    let _ = pending.push(far);
-                    current = near;
-                    continue;
+        if let Some(([left, mut other_link], mut other)) = descent.open(link, &mut state) {
+            (link, visited) = (left, visited + 1);
+            let mut rank = descent.rank(&state);
+            if !other_link.is_empty() {
+                let right_rank = descent.rank(&other);
+                if retraced & fork == 0 {
+                    went_right &= !fork;
+                    if let Some(right_rank) = right_rank {
+                        waiting |= if rank.is_some() { fork } else { 0 };
+                        went_right |=
+                            if rank.is_none_or(|rank| right_rank < rank) { fork } else { 0 };
+                    }
                 }
-                (Some(_), None) => {
-                    current = left;
-                    continue;
+                if went_right & fork != 0 {
+                    (link, state, rank, other_link, other) =
+                        (other_link, other, right_rank, link, state);
                 }
-                (None, Some(_)) => {
-                    current = right;
-                    continue;
+                if waiting & fork != 0 {
+                    (top, kept) = ((top + 1) % KEPT, KEPT.min(kept + 1));
+                    ring[top] = (other_link, other);
                 }
-                (None, None) => {}
+                fork <<= 1;
             }
-        } else if visit(current.0.slots()).and_then(|limit| descent.shrink(limit)).is_none() {
+            if rank.is_some() {
+                continue;
+            }
+        } else if visit(link.slots()).and_then(|limit| descent.shrink(limit)).is_none() {
             return visited;
         }
-        current = loop {
-            match pending.pop() {
-                Some(next) if descent.rank(&next.1).is_some() => break next,
-                Some(_) => {}
-                None => return visited,
+        waiting &= fork.wrapping_sub(1);
+        loop {
+            let Some(deepest) = waiting.checked_ilog2().map(|level| 1 << level) else {
+                return visited;
+            };
+            (waiting, went_right) = (waiting ^ deepest, went_right ^ deepest);
+            if kept == 0 {
+                ((link, state), fork, retraced) = (root, 1, deepest | (deepest - 1));
+                break;
             }
-        };
+            ((link, state), fork, retraced) = (ring[top % KEPT], deepest << 1, 0);
+            (top, kept) = ((top + KEPT - 1) % KEPT, kept - 1);
+            if descent.rank(&state).is_some() {
+                break;
+            }
+        }
     }
 }
 

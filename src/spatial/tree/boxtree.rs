@@ -127,6 +127,7 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
     }
 }
 
+#[inline(never)]
 pub(super) fn walk<G: Gauge>(
     nodes: &[Node],
     root: Link,
@@ -135,7 +136,7 @@ pub(super) fn walk<G: Gauge>(
     visit: Visit,
 ) -> u32 {
     let root = (root, gauge.read(&lattice.whole()));
-    binary::walk(&mut Reader { nodes, gauge }, root, visit)
+    binary::walk(Reader { nodes, gauge }, root, visit)
 }
 
 struct Reader<'a, G> {
@@ -148,14 +149,16 @@ impl<G: Gauge> Descent for Reader<'_, G> {
     type Rank = G::Rank;
 
     #[inline(always)]
-    fn open(&self, link: Link, &reading: &G::Reading) -> Option<[(Link, G::Reading); 2]> {
+    fn open(&self, link: Link, left: &mut G::Reading) -> Option<([Link; 2], G::Reading)> {
         let node = link.follow(self.nodes)?;
-        let face = 2 * (word(node) >> Pair::BITS).min(2) as usize;
-        let [left, right] = children(node, link);
-        let above = self.gauge.cut(reading, face, u16::from_le_bytes([node[0], node[1]]));
-        let before = if right.is_empty() { above } else { reading };
-        let below = self.gauge.cut(before, face + 1, u16::from_le_bytes([node[2], node[3]]));
-        Some([(left, below), (right, above)])
+        let (face, links) = (2 * (word(node) >> Pair::BITS).min(2) as usize, children(node, link));
+        let mut right = *left;
+        self.gauge.cut(&mut right, face, u16::from_le_bytes([node[0], node[1]]));
+        if links[1].is_empty() {
+            *left = right;
+        }
+        self.gauge.cut(left, face + 1, u16::from_le_bytes([node[2], node[3]]));
+        Some((links, right))
     }
 
     #[inline(always)]

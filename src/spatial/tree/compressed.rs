@@ -5,6 +5,8 @@
 //! that face it lies, in 256ths of the parent's size. A node is those six bytes, six bits that say
 //! which child each is for, and a [`Pair`] of links. The walk carries the decoded box.
 
+use core::convert::identity;
+
 use super::binary::{self, Descent, Encoder};
 use super::draft::{Branch, Draft};
 use super::gauge::Gauge;
@@ -70,6 +72,7 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
     }
 }
 
+#[inline(never)]
 pub(super) fn walk<G: Gauge>(
     nodes: &[Node],
     root: Link,
@@ -78,8 +81,10 @@ pub(super) fn walk<G: Gauge>(
     visit: Visit,
 ) -> u32 {
     let root = (root, (lattice.whole(), gauge.read(&lattice.whole())));
-    binary::walk(&mut Reader { nodes, sums: lattice.sums(), gauge }, root, visit)
+    binary::walk(Reader { nodes, sums: lattice.sums(), gauge }, root, visit)
 }
+
+type State<G> = (Insets, <G as Gauge>::Reading);
 
 struct Reader<'a, G> {
     nodes: &'a [Node],
@@ -88,21 +93,28 @@ struct Reader<'a, G> {
 }
 
 impl<G: Gauge> Descent for Reader<'_, G> {
-    type State = (Insets, G::Reading);
+    type State = State<G>;
     type Rank = G::Rank;
 
     #[inline(always)]
-    fn open(&self, link: Link, parent: &Self::State) -> Option<[(Link, Self::State); 2]> {
+    fn open(&self, link: Link, left: &mut State<G>) -> Option<([Link; 2], State<G>)> {
         let node = link.follow(self.nodes)?;
-        let mut states = [*parent; 2];
-        for face in 0..6 {
-            let inset = decode(parent.0[face], width(self.sums, &parent.0, face / 2), node[face]);
-            let (insets, reading) = &mut states[usize::from(node[OWNERS] >> face & 1)];
-            insets[face] = inset;
-            *reading = self.gauge.cut(*reading, face, inset);
+        let (mut right, mut owners) = (*left, node[OWNERS]);
+        for axis in 0..3 {
+            let width = width(self.sums, &left.0, axis);
+            let mut cut = identity(
+                #[inline(always)]
+                |face: usize| {
+                    let (insets, reading) = if owners & 1 == 0 { &mut *left } else { &mut right };
+                    insets[face] = decode(insets[face], width, node[face]);
+                    self.gauge.cut(reading, face, insets[face]);
+                    owners >>= 1;
+                },
+            );
+            cut(2 * axis);
+            cut(2 * axis + 1);
         }
-        let [left, right] = children(node, link);
-        Some([(left, states[0]), (right, states[1])])
+        Some((children(node, link), right))
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ pub(crate) trait Gauge {
     type Rank: Copy + Ord;
 
     /// Takes in one more face.
-    fn cut(&self, reading: Self::Reading, face: usize, inset: u16) -> Self::Reading;
+    fn cut(&self, reading: &mut Self::Reading, face: usize, inset: u16);
 
     /// Orders boxes, nearer first, or gives `None` for one that cannot matter.
     fn rank(&self, reading: Self::Reading) -> Option<Self::Rank>;
@@ -23,7 +23,9 @@ pub(crate) trait Gauge {
     /// Takes in a whole box.
     #[inline]
     fn read(&self, insets: &Insets) -> Self::Reading {
-        (0..6).fold(Self::Reading::default(), |reading, face| self.cut(reading, face, insets[face]))
+        let mut reading = Self::Reading::default();
+        (0..6).for_each(|face| self.cut(&mut reading, face, insets[face]));
+        reading
     }
 }
 
@@ -177,32 +179,33 @@ fn remainders_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
     [x[0], x[1], y[0], y[1], z[0], z[1]]
 }
 
-/// The shares of a motion before and after a box, in Q0.15.
+/// The `entry` and the `exit` of a box, in Q0.15.
+/// The alignment lets a Cortex-M0 copy it, and the insets beside it, by whole words.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Passage {
-    entry: u16,
-    exit: u16,
-}
+#[repr(align(4))]
+pub(crate) struct Passage([u16; 2]);
 
 impl Gauge for Slabs {
     type Reading = Passage;
-    type Rank = u16;
+    type Rank = u32;
 
     #[inline(always)]
-    fn cut(&self, Passage { entry, exit }: Passage, face: usize, inset: u16) -> Passage {
+    fn cut(&self, passage: &mut Passage, face: usize, inset: u16) {
         let axis = face / 2;
-        let gap = inset.saturating_sub(self.starts[face]).min(self.limits[axis]);
-        let share = ((u32::from(gap) * self.scales[axis]) >> 16) as u16;
-        if usize::from(self.leads[axis]) == face % 2 {
-            Passage { entry: entry.max(share), exit }
-        } else {
-            Passage { entry, exit: exit.max(share) }
+        let gap = i32::from(inset) - i32::from(self.starts[face]);
+        // A branch costs a small processor less than the rest.
+        if cfg!(target_os = "none") && gap <= 0 {
+            return;
         }
+        let share = ((gap.max(0) as u32).min(self.limits[axis].into()) * self.scales[axis]) >> 16;
+        let worst = &mut passage.0[(usize::from(self.leads[axis]) ^ face) % 2];
+        *worst = share.max(u32::from(*worst)) as u16;
     }
 
     #[inline(always)]
-    fn rank(&self, Passage { entry, exit }: Passage) -> Option<u16> {
-        ((entry + exit <= Self::MOST) & (entry <= self.horizon)).then_some(entry)
+    fn rank(&self, passage: Passage) -> Option<u32> {
+        let (entry, exit) = (u32::from(passage.0[0]), u32::from(passage.0[1]));
+        (entry + exit <= u32::from(Self::MOST) && entry <= u32::from(self.horizon)).then_some(entry)
     }
 
     #[inline(always)]
@@ -247,10 +250,9 @@ impl Gauge for Vicinity {
     type Rank = u64;
 
     #[inline(always)]
-    fn cut(&self, mut gaps: [u32; 3], face: usize, inset: u16) -> [u32; 3] {
+    fn cut(&self, gaps: &mut [u32; 3], face: usize, inset: u16) {
         let gap = i32::from(inset) - self.starts[face];
         gaps[face / 2] = gap.max(gaps[face / 2] as i32) as u32;
-        gaps
     }
 
     #[inline(always)]

@@ -32,8 +32,9 @@ impl Lattice {
     /// For each axis, what the two insets of a box and its width add up to, modulo 2^16.
     #[inline]
     pub fn sums(&self) -> [u16; 3] {
-        let sum = |axis: usize| !(self.max[axis].abs_diff(self.min[axis]) >> self.shift) as u16;
-        [sum(0), sum(1), sum(2)].map(|sum| sum.wrapping_sub(1))
+        let sum =
+            |axis: usize| !((self.max[axis].abs_diff(self.min[axis]) >> self.shift) + 1) as u16;
+        [sum(0), sum(1), sum(2)]
     }
 
     /// The insets of a box that lies within the bounds.
@@ -51,7 +52,8 @@ impl Lattice {
     /// The insets of the bounds themselves.
     #[inline]
     pub fn whole(&self) -> Insets {
-        let [x, y, z] = [0, 1, 2].map(|axis| self.pair(axis, self.min[axis], self.max[axis])[0]);
+        let inset = |axis: usize| self.pair(axis, self.min[axis], self.max[axis])[0];
+        let (x, y, z) = (inset(0), inset(1), inset(2));
         [x, x, y, y, z, z]
     }
 

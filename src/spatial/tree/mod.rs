@@ -4,7 +4,8 @@
 //!
 //! | Offset | Bytes | Field |
 //! |---|---|---|
-//! | 0 | 4 | kind |
+//! | 0 | 2 | kind |
+//! | 2 | 2 | the lattice's shift |
 //! | 4 | 4 | number of nodes |
 //! | 8 | 4 | link to the root |
 //! | 12 | 4 | `aabb` only: its cost when it was built |
@@ -54,6 +55,7 @@ pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
 const MAX_DEPTH: usize = 32;
 
 const KIND: usize = 0;
+const SHIFT: usize = 2;
 const NODE_COUNT: usize = 4;
 const ROOT: usize = 8;
 const BUILT_COST: usize = 12;
@@ -96,7 +98,8 @@ impl<'a> Nodes<'a> {
 
     #[inline(always)]
     fn lattice(&self) -> Lattice {
-        Lattice::new(&self.bounds())
+        let Aabb { min, max } = self.bounds();
+        Lattice { min: min.to_bits(), max: max.to_bits(), shift: self.header[SHIFT].into() }
     }
 
     /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is

@@ -2,6 +2,7 @@
 
 use heapless::Vec;
 
+use super::lattice::Lattice;
 use super::link::Link;
 use super::{
     BUILT_COST, HEADER, KIND, MAX_DEPTH, MAX_PRIMITIVES, Nodes, TreeKind, boxtree, compressed,
@@ -43,6 +44,7 @@ impl<'a> Nodes<'a> {
         let (mut next_node, mut next_slot) = (0, 0);
         let is_sound = fits
             && is_storable(&nodes.bounds())
+            && nodes.lattice().shift == Lattice::new(&nodes.bounds()).shift
             && nodes.each_link(&mut |link, _| {
                 let (next, step, end) = match link.is_node() {
                     true => (&mut next_node, 1, node_count),

@@ -6,7 +6,7 @@ use super::link::Link;
 use super::partition::{BSP_BYTES, KD_BYTES};
 use super::volumes::{KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
 use super::{
-    BOUNDS, BUILT_COST, HEADER, Heuristic, KIND, NODE_COUNT, Nodes, ROOT, TreeKind, boxtree,
+    BOUNDS, BUILT_COST, HEADER, Heuristic, KIND, NODE_COUNT, Nodes, ROOT, SHIFT, TreeKind, boxtree,
     collapse, compressed, node_bytes, partition, planes, volumes, wide,
 };
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
@@ -92,11 +92,11 @@ impl Recipe {
         let (root, nodes) = self.encode(primitives, lattice, items, spare, body);
         let length = nodes as usize * node_bytes(self.kind);
         let cost = self.is(TreeKind::Aabb).then(|| volumes::cost(body[..length].as_chunks().0));
-        cooked::write(header, KIND, u32::from(self.kind.code()).to_le_bytes());
+        cooked::write(header, KIND, u16::from(self.kind.code()).to_le_bytes());
         cooked::write(header, NODE_COUNT, nodes.to_le_bytes());
         cooked::write(header, ROOT, root.0.to_le_bytes());
         cooked::write(header, BUILT_COST, cost.unwrap_or(0).to_le_bytes());
-        bounds.write(&mut header[BOUNDS..]);
+        write_bounds(header, bounds);
         Built { length: HEADER + length, order: Order(items), spare }
     }
 
@@ -141,10 +141,15 @@ impl Recipe {
     }
 }
 
+fn write_bounds(header: &mut [u8], bounds: &Aabb) {
+    cooked::write(header, SHIFT, (Lattice::new(bounds).shift as u16).to_le_bytes());
+    bounds.write(&mut header[BOUNDS..]);
+}
+
 /// Fits the checked `aabb` tree at the start of `bytes` to primitives that have moved.
 pub(crate) fn refit(bytes: &mut [u8], bounds: &Aabb, bounds_of: &dyn Fn(u32) -> Aabb) {
     let count = Nodes::trusted(bytes).node_count() as usize;
-    bounds.write(&mut bytes[BOUNDS..]);
+    write_bounds(bytes, bounds);
     volumes::refit(&mut bytes[HEADER..].as_chunks_mut().0[..count], bounds_of);
 }
 

@@ -173,13 +173,14 @@ impl VolumeProbe for Around {
     }
 }
 
+#[inline(never)]
 pub(super) fn walk<V: Volume, P: VolumeProbe, const N: usize>(
     nodes: &[[u8; N]],
     root: Link,
     probe: P,
     visit: Visit,
 ) -> u32 {
-    binary::walk(&mut Reader { nodes, probe, volume: PhantomData::<V> }, (root, None), visit)
+    binary::walk(Reader { nodes, probe, volume: PhantomData::<V> }, (root, None), visit)
 }
 
 struct Reader<'a, V, P, const N: usize> {
@@ -193,9 +194,11 @@ impl<V: Volume, P: VolumeProbe, const N: usize> Descent for Reader<'_, V, P, N> 
     type Rank = P::Rank;
 
     #[inline(always)]
-    fn open(&self, link: Link, _: &Self::State) -> Option<[(Link, Self::State); 2]> {
+    fn open(&self, link: Link, left: &mut Self::State) -> Option<([Link; 2], Self::State)> {
         let node = link.follow(self.nodes)?;
-        Some([0, 1].map(|side| (child(node, side), self.probe.meet(&volume::<V>(node, side)))))
+        let meet = |side: usize| self.probe.meet(&volume::<V>(node, side));
+        *left = meet(0);
+        Some(([child(node, 0), child(node, 1)], meet(1)))
     }
 
     #[inline(always)]
