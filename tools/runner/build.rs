@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 const MICROBIT: &str = "MEMORY {
-    FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+    FLASH : ORIGIN = 0x00000000, LENGTH = 1M
     RAM : ORIGIN = 0x20000000, LENGTH = 16K
 }";
 

@@ -64,7 +64,12 @@ pub const POWERPC: Platform = Platform::new(
 );
 pub const WASM: Platform = Platform::new("wasm", "wasm32-unknown-unknown", Machine::Node);
 pub const WASM_SIMD: Platform = Platform { name: "wasm-simd", feature: Some("simd128"), ..WASM };
-pub const M0: Platform = Platform::arm("m0", "thumbv6m-none-eabi", &["-M", "microbit"]);
+/// A micro:bit with its 16 KiB of RAM, and four times its flash, to hold every shape and tree.
+pub const M0: Platform = Platform::arm(
+    "m0",
+    "thumbv6m-none-eabi",
+    &["-M", "microbit", "-global", "nrf51-soc.flash-size=1048576"],
+);
 pub const M3: Platform = Platform::arm("m3", "thumbv7m-none-eabi", &["-M", "mps2-an385"]);
 pub const M4: Platform = Platform::arm("m4", "thumbv7em-none-eabi", &["-M", "mps2-an386"]);
 pub const RV32: Platform = Platform::new(
@@ -74,7 +79,7 @@ pub const RV32: Platform = Platform::new(
 );
 
 pub const BOARDS: [Platform; 4] = [M0, M3, M4, RV32];
-pub const ALL: [Platform; 8] = [AARCH64, POWERPC, WASM, WASM_SIMD, M0, M3, M4, RV32];
+pub const ALL: [Platform; 8] = [AARCH64, POWERPC, WASM_SIMD, WASM, M0, M3, M4, RV32];
 
 impl Platform {
     const fn new(name: &'static str, triple: &'static str, machine: Machine) -> Self {

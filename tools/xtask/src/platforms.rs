@@ -6,14 +6,11 @@ use std::fs;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::cross::{Build, Profile};
-use crate::platform::{self, M0, Machine, Platform};
+use crate::platform::{self, Machine, Platform};
 use crate::process::{self, cargo, output};
 use crate::table;
 
 pub const RUNNER: &str = "tools/runner";
-
-/// The whole suite is more than the Cortex-M0's flash holds, so it runs in parts.
-const M0_IMAGES: [&str; 1] = ["conformance"];
 
 /// What the runner printed of one section: a `case DIGEST` line for each case, and then
 /// `section NAME DIGEST HITS VERDICT`.
@@ -73,22 +70,15 @@ fn on_host(profile: &str, portable: bool) -> Result<Vec<Section>> {
     parse(&output(&mut cargo)?)
 }
 
-fn images(platform: Platform) -> &'static [&'static str] {
-    if platform == M0 { &M0_IMAGES } else { &["conformance"] }
-}
-
 fn elsewhere(platforms: &[Platform]) -> Result<Vec<Result<Vec<Section>>>> {
     let mut runs = Vec::new();
-    for group in platforms.chunk_by(|a, b| (a.has_std(), images(*a)) == (b.has_std(), images(*b))) {
-        let names = images(group[0]);
-        let bins = names.iter().flat_map(|name| ["--bin", name]);
-        let arguments: Vec<_> = bins.chain(["--features=suite"]).collect();
+    for group in platforms.chunk_by(|a, b| a.has_std() == b.has_std()) {
         let profile = if group[0].has_std() { Profile::Fast } else { Profile::Small };
+        let arguments = ["--bin=conformance", "--features=suite"];
         let build = Build { folder: RUNNER, profile, arguments: &arguments, environment: &[] };
         build.run(group)?;
         runs.extend(group.iter().map(|&platform| {
-            let run = |name: &&str| output(&mut platform.command(&build.artifact(platform, name))?);
-            parse(&names.iter().map(run).collect::<Result<String>>()?)
+            parse(&output(&mut platform.command(&build.artifact(platform, "conformance"))?)?)
         }));
     }
     Ok(runs)
