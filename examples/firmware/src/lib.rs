@@ -28,3 +28,9 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     defmt::error!("panicked");
     exit(2)
 }
+
+/// Most likely the stack has outgrown the RAM.
+#[cortex_m_rt::exception(trampoline = false)]
+unsafe fn HardFault() -> ! {
+    exit(3)
+}

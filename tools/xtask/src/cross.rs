@@ -104,7 +104,7 @@ impl Profile {
     }
 
     fn settings(self) -> impl Iterator<Item = String> {
-        let small = ["package.samehit.opt-level='s'", "package.runner.opt-level='s'"];
+        let small = ["package.samehit.opt-level='z'", "package.runner.opt-level='z'"];
         let settings =
             PROFILE.into_iter().chain(small.into_iter().filter(move |_| self == Self::Small));
         settings.map(|setting| format!("--config=profile.cross.{setting}"))

@@ -56,9 +56,9 @@ pub fn run(command: &mut Command) -> Result<()> {
 }
 
 /// What a command prints. It is an error, which quotes the output, if the command fails or takes
-/// longer than ten minutes, as an emulated board that has locked up does.
+/// longer than a quarter of an hour, as an emulated board that has locked up does.
 pub fn output(command: &mut Command) -> Result<String> {
-    const PATIENCE: Duration = Duration::from_secs(600);
+    const PATIENCE: Duration = Duration::from_secs(900);
     command.stdin(Stdio::null()).stdout(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
     let mut pipe = child.stdout.take().context("no pipe to the child")?;
