@@ -33,13 +33,13 @@ macro_rules! scalar {
             pub const MAX: Self = Self(<$fixed>::MAX);
 
             /// The value that is `bits` times [`STEP`](Self::STEP).
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             pub const fn from_bits(bits: $bits) -> Self {
                 Self(<$fixed>::from_bits(bits))
             }
 
             /// The value as a count of [`STEP`](Self::STEP)s.
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             pub const fn to_bits(self) -> $bits {
                 self.0.to_bits()
             }
@@ -168,8 +168,11 @@ macro_rules! scalar {
                 let size = u64::from(self.to_bits().unsigned_abs());
                 let whole = (size >> <$fixed>::FRAC_NBITS) as u32;
                 let millionths = (((size % (1 << <$fixed>::FRAC_NBITS)) * 1_000_000) >> <$fixed>::FRAC_NBITS) as u32;
-                let sign = if self.to_bits() < 0 { "-" } else { "" };
-                defmt::write!(f, "{=str}{=u32}.{=u32:06}", sign, whole, millionths);
+                if self.to_bits() < 0 {
+                    defmt::write!(f, "-{=u32}.{=u32:06}", whole, millionths);
+                } else {
+                    defmt::write!(f, "{=u32}.{=u32:06}", whole, millionths);
+                }
             }
         }
 
@@ -303,13 +306,13 @@ impl Real {
     }
 
     /// The value as a fine length.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn fine(self) -> i64 {
         (self.to_bits() as i64) << exact::FINE
     }
 
     /// The value nearest a fine length.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn from_fine(length: i64) -> Self {
         Self::from_bits(exact::to_steps(length))
     }
