@@ -109,7 +109,7 @@ fn checksum(bytes: &[u8]) -> u32 {
 }
 
 /// The `N` bytes at offset `at`, or zeros if they run past the end.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn read<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
 }
@@ -122,33 +122,33 @@ pub(crate) fn write<const N: usize>(bytes: &mut [u8], at: usize, value: [u8; N])
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn u8_at(bytes: &[u8], at: usize) -> u8 {
     u8::from_le_bytes(read(bytes, at))
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn u16_at(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes(read(bytes, at))
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes(read(bytes, at))
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn i32_at(bytes: &[u8], at: usize) -> i32 {
     i32::from_le_bytes(read(bytes, at))
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn u64_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(read(bytes, at))
 }
 
 /// Three `i32`s in a row.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn triple_at(bytes: &[u8], at: usize) -> [i32; 3] {
     let triple: [u8; 12] = read(bytes, at);
     [i32_at(&triple, 0), i32_at(&triple, 4), i32_at(&triple, 8)]

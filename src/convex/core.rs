@@ -74,13 +74,13 @@ pub(crate) enum Support {
 }
 
 impl Core<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn triangle([a, b, c]: [Vec3; 3]) -> Self {
         Self::Triangle([a.to_bits(), b.to_bits(), c.to_bits()])
     }
 
     /// A point that lies farthest along `direction`, whose components are at most 2^30.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn support(&self, direction: I3) -> Support {
         let toward = |extent: i32, sign: i32| if sign < 0 { -extent } else { extent };
         Support::Lattice(match self {

@@ -36,31 +36,31 @@ impl Basis {
         [component(x), component(y), component(z)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn column(&self, axis: usize) -> I3 {
         [self.rows[0][axis], self.rows[1][axis], self.rows[2][axis]]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn inverse(&self) -> Self {
         Self { rows: [self.column(0), self.column(1), self.column(2)] }
     }
 
     /// The turned vector times 2^30.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     const fn products(&self, vector: I3) -> L3 {
         [dot(self.rows[0], vector), dot(self.rows[1], vector), dot(self.rows[2], vector)]
     }
 
     /// Turns a lattice vector to a fine one.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn turn_to_fine(&self, vector: I3) -> L3 {
         let [x, y, z] = self.products(vector);
         [x >> (UNIT_BITS - FINE), y >> (UNIT_BITS - FINE), z >> (UNIT_BITS - FINE)]
     }
 
     /// Turns a vector shorter than 2^31, and rounds it to its own scale.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn turn(&self, vector: I3) -> I3 {
         round_row(self.products(vector))
     }
@@ -96,7 +96,7 @@ impl Basis {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 const fn round_row([x, y, z]: L3) -> I3 {
     [
         round_shift(x, UNIT_BITS) as i32,
@@ -106,7 +106,7 @@ const fn round_row([x, y, z]: L3) -> I3 {
 }
 
 /// The matrix of `q / |q|` in Q60, within 2^-55.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn precise_rows(rotation: Rotation) -> [L3; 3] {
     let [x, y, z, w] = rotation.to_bits();
     let (xx, yy, zz, ww) = (mul(x, x), mul(y, y), mul(z, z), mul(w, w));

@@ -57,7 +57,7 @@ impl Dir {
     }
 
     /// The components times 2^30.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         self.0
     }
@@ -118,7 +118,7 @@ impl Dir {
 
     /// A fine vector's length along this direction. It allows for the direction being a hair off
     /// unit length, which would cost 2 steps across the world.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn measure(self, vector: L3) -> i64 {
         let length = exact::along(vector, self.0);
         let excess = (exact::square(self.0) as i64 - (1 << 60)) >> 2;
@@ -132,7 +132,7 @@ impl Dir {
     }
 
     /// Components that are known to be of unit length.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn trusted(bits: I3) -> Self {
         Self(bits)
     }

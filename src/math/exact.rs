@@ -17,65 +17,65 @@ pub(crate) const STEP: i64 = 1 << FINE;
 /// The fraction bits of a [`Unit`](crate::Unit).
 pub(crate) const UNIT_BITS: u32 = 30;
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn add(a: I3, b: I3) -> I3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn sub(a: I3, b: I3) -> I3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn neg(a: I3) -> I3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn add_long(a: L3, b: L3) -> L3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn sub_long(a: L3, b: L3) -> L3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn neg_long(a: L3) -> L3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn widen(a: I3) -> L3 {
     [a[0] as i64, a[1] as i64, a[2] as i64]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn mul(a: i32, b: i32) -> i64 {
     a as i64 * b as i64
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
     a as i128 * b as i128
 }
 
 /// Bits: the product of the two lengths is below 2^63.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn dot(a: I3, b: I3) -> i64 {
     mul(a[0], b[0]) + mul(a[1], b[1]) + mul(a[2], b[2])
 }
 
 /// The squared length of any vector.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn square(a: I3) -> u64 {
     mul(a[0], a[0]) as u64 + mul(a[1], a[1]) as u64 + mul(a[2], a[2]) as u64
 }
 
 /// Exact for any two vectors.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn cross(a: I3, b: I3) -> L3 {
     [
         mul(a[1], b[2]) - mul(a[2], b[1]),
@@ -85,32 +85,32 @@ pub(crate) const fn cross(a: I3, b: I3) -> L3 {
 }
 
 /// Exact for any two vectors: below 2^96.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
     dot_long(a, widen(b))
 }
 
 /// Bits: the product of the two lengths is below 2^127.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
 }
 
 /// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
 /// `shift` is 1 to 62.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
     (value + (1 << (shift - 1)) + (value >> 63)) >> shift
 }
 
 /// [`round_shift`] for a wide value whose result fits `i64`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
     ((value + (1 << (shift - 1)) + (value >> 127)) >> shift) as i64
 }
 
 /// The nearest `i32`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn saturate(value: i64) -> i32 {
     if value as i32 as i64 == value {
         value as i32
@@ -122,7 +122,7 @@ pub(crate) const fn saturate(value: i64) -> i32 {
 }
 
 /// The nearest `i64`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn saturate_wide(value: i128) -> i64 {
     if value as i64 as i128 == value {
         value as i64
@@ -134,37 +134,37 @@ pub(crate) const fn saturate_wide(value: i128) -> i64 {
 }
 
 /// A lattice vector as a fine one.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn to_fine(a: I3) -> L3 {
     [(a[0] as i64) << FINE, (a[1] as i64) << FINE, (a[2] as i64) << FINE]
 }
 
 /// The whole number of steps nearest a fine length.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn to_steps(length: i64) -> i32 {
     saturate(round_shift(length, FINE))
 }
 
 /// The lattice vector nearest a fine one.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn to_lattice(a: L3) -> I3 {
     [to_steps(a[0]), to_steps(a[1]), to_steps(a[2])]
 }
 
 /// A fine vector's length along a unit direction, as a fine length.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn along(a: L3, unit: I3) -> i64 {
     round_shift_wide(dot_wide(a, unit), UNIT_BITS)
 }
 
 /// A unit direction times a fine length, as a fine vector.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn stretch(unit: I3, length: i64) -> L3 {
     scale_long(widen(unit), length, UNIT_BITS)
 }
 
 /// `a * factor / 2^shift`, to the nearest.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
     [
         round_shift_wide(mul_long(a[0], factor), shift),
@@ -174,14 +174,14 @@ pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
 }
 
 /// The bit length of the largest component's magnitude.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn bit_length(a: L3) -> u32 {
     64 - (a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs()).leading_zeros()
 }
 
 /// The same direction, scaled by a power of two so that its largest component is 2^29 to 2^30 in
 /// magnitude. It turns by less than 2^-29 radians. Zero stays zero.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn fit(a: L3) -> I3 {
     let bits = bit_length(a);
     if bits <= UNIT_BITS {
@@ -195,12 +195,12 @@ pub(crate) const fn fit(a: L3) -> I3 {
 }
 
 /// `value / 2^shift` toward zero.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn shorten(value: i64, shift: u32) -> i64 {
     (value + ((value >> 63) & ((1 << shift) - 1))) >> shift
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 const fn halve(value: i64) -> i32 {
     round_shift(value, 1) as i32
 }
@@ -237,7 +237,7 @@ pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
 }
 
 /// The point `share / 2^31` of the way from one fine point to another.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn blend(from: L3, to: L3, share: i64) -> L3 {
     add_long(from, scale_long(sub_long(to, from), share, 31))
 }

@@ -95,7 +95,7 @@ pub(crate) const fn length_above(vector: I3) -> u32 {
 }
 
 /// A length that is at least the vector's and at most 1.23 times it, with no root taken.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn length_bound(vector: L3) -> i64 {
     let (x, y, z) = (vector[0].abs(), vector[1].abs(), vector[2].abs());
     (x + y + z + x.max(y).max(z) + 1) >> 1

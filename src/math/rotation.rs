@@ -91,7 +91,7 @@ impl Rotation {
     }
 
     /// The quaternion `x, y, z, w` times 2^30.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn to_bits(self) -> [i32; 4] {
         self.0
     }
@@ -134,7 +134,7 @@ impl Rotation {
     }
 
     /// Whether this is no rotation at all.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn is_identity(self) -> bool {
         self.0[0] | self.0[1] | self.0[2] == 0
     }

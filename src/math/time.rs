@@ -26,24 +26,24 @@ impl Time {
     }
 
     /// This fraction of a length, to the nearest.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn length(self, whole: i64) -> i64 {
         exact::round_shift_wide(exact::mul_long(whole, self.0), Self::BITS)
     }
 
     /// This fraction of a vector, to the nearest.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn vector(self, whole: L3) -> L3 {
         exact::scale_long(whole, self.0, Self::BITS)
     }
 
     /// What is left until the end.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn rest(self) -> Self {
         Self(Self::END.0 - self.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn to_unit(self) -> Unit {
         Unit::from_bits(exact::round_shift(self.0, Self::BITS - UNIT_BITS) as i32)
     }

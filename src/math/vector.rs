@@ -41,13 +41,13 @@ impl Vec3 {
     pub const Z: Self = Self::from_ints(0, 0, 1);
 
     /// The vector with these components.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn new(x: Real, y: Real, z: Real) -> Self {
         Self { x, y, z }
     }
 
     /// The vector with `value` for every component.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn splat(value: Real) -> Self {
         Self::new(value, value, value)
     }
@@ -59,19 +59,19 @@ impl Vec3 {
     }
 
     /// The vector of so many steps.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn from_bits([x, y, z]: [i32; 3]) -> Self {
         Self::new(Real::from_bits(x), Real::from_bits(y), Real::from_bits(z))
     }
 
     /// The components in steps.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         [self.x.to_bits(), self.y.to_bits(), self.z.to_bits()]
     }
 
     /// The components in order.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn to_array(self) -> [Real; 3] {
         [self.x, self.y, self.z]
     }
@@ -210,19 +210,19 @@ impl Vec3 {
     }
 
     /// The vector as a fine one.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn fine(self) -> L3 {
         exact::to_fine(self.to_bits())
     }
 
     /// The lattice vector nearest a fine one.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn from_fine(vector: L3) -> Self {
         Self::from_bits(exact::to_lattice(vector))
     }
 
     /// The steps from `origin` to here. Both lie in the world.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn steps_from(self, origin: Self) -> I3 {
         exact::sub(self.to_bits(), origin.to_bits())
     }
@@ -236,12 +236,12 @@ impl Vec3 {
         ])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn map(self, change: impl Fn(Real) -> Real) -> Self {
         Self::new(change(self.x), change(self.y), change(self.z))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn zip(self, other: Self, join: impl Fn(Real, Real) -> Real) -> Self {
         Self::new(join(self.x, other.x), join(self.y, other.y), join(self.z, other.z))
     }

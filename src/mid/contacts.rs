@@ -65,7 +65,7 @@ impl Manifold<()> {
     };
 
     /// The same manifold between the colliders `a` and `b`.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn with_ids(self, a: Id, b: Id) -> Manifold {
         let Self { piece_a, piece_b, normal, marked, len, points, .. } = self;
         Manifold { a, b, piece_a, piece_b, normal, marked, len, points }
@@ -79,7 +79,7 @@ impl Manifold {
 
 impl<I: Copy + Ord> Ranked for Manifold<I> {
     type Rank = (I, I, PieceId, PieceId);
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self::Rank {
         (self.a, self.b, self.piece_a, self.piece_b)
     }

@@ -23,7 +23,7 @@ pub(crate) mod sealed {
 }
 
 impl Geometry for Shape<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn shape(&self) -> Shape<'_> {
         *self
     }

@@ -19,7 +19,7 @@ impl Digestible for Id {
 
 impl Ranked for Id {
     type Rank = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self {
         *self
     }
@@ -68,7 +68,7 @@ macro_rules! hit {
             };
 
             /// The same hit on the collider `id`.
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             pub const fn with_id(self, id: Id) -> $name {
                 let Self { id: (), $($field,)+ point, normal, part, triangle, material, status } = self;
                 $name { id, $($field,)+ point, normal, part, triangle, material, status }
@@ -82,7 +82,7 @@ macro_rules! hit {
 
         impl<I: Copy + Ord> Ranked for $name<I> {
             type Rank = ($measure, I, Option<u32>, Option<u32>, Option<u32>);
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             fn rank(&self) -> Self::Rank {
                 (self.$order, self.id, self.part, self.triangle, None$(.or(self.$tie))?)
             }

@@ -35,7 +35,7 @@ pub(super) struct Pieces<'p> {
 
 impl<'p, 'a> Pair<'p, 'a> {
     /// The query is not a plane.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(target: &'p Placed<'a>, query: &'p Placed<'a>) -> Self {
         let turn = if target.shape.has_parts() { target.pose.rotation } else { Rotation::IDENTITY };
         let rotation = match query.shape {
@@ -62,7 +62,7 @@ impl<'p, 'a> Pair<'p, 'a> {
     }
 
     /// Where the query's origin is.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn query_origin(&self) -> L3 {
         self.placement.origin
     }
@@ -79,13 +79,13 @@ impl<'p, 'a> Pair<'p, 'a> {
     }
 
     /// The way back to the world.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn world(&self) -> World {
         World { origin: self.target.pose.position, turn: Placement::new([0; 3], self.turn) }
     }
 
     /// Calls `visit` if the target is one piece or a plane.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn with_sole_target<T>(&self, visit: impl FnOnce(Obstacle<'_>) -> T) -> Option<T> {
         let Placed { shape, pose } = self.target;
         let piece;
@@ -101,7 +101,7 @@ impl<'p, 'a> Pair<'p, 'a> {
     }
 
     /// Calls `visit` if each shape is one piece.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn with_sole_pieces<T>(&self, visit: impl FnOnce(&Pieces<'_>) -> T) -> Option<T> {
         let query = Piece::new(self.query.shape.convex()?, self.placement);
         self.with_sole_target(|target| {
@@ -239,7 +239,7 @@ pub(super) fn cast(bounds: &Aabb, motion: Vec3) -> Cast {
     Cast { from, to: from + motion, extent: bounds.half_extents() + Vec3::splat(CULL_MARGIN) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn target_piece<'a>(part: &Part<'a>) -> Piece<'a> {
     Piece::new(part.convex, Placement::new(part.pose.position.fine(), part.pose.rotation))
 }
@@ -251,12 +251,12 @@ pub(super) struct World {
 }
 
 impl World {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn point(&self, point: L3) -> Vec3 {
         self.origin + Vec3::from_fine(self.turn.fine_point(point))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn dir(&self, direction: Dir) -> Dir {
         self.turn.dir(direction)
     }

@@ -75,19 +75,19 @@ impl Path {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn span(&self) -> I3 {
         self.to.steps_from(self.from)
     }
 
     /// From the start that was asked for.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn distance(&self, time: Time) -> Real {
         Real::from_fine(self.lead + time.length(self.length))
     }
 
     /// Of the segment that was asked for.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn fraction(&self, time: Time) -> Unit {
         if self.share == Time::END { time } else { Time(self.start.0 + time.length(self.share.0)) }
             .to_unit()
@@ -105,7 +105,7 @@ impl Path {
 }
 
 /// The last time that `reach` holds.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn time_of(reach: Reach) -> Time {
     Time(i64::from(reach.0) << (Time::BITS - 31))
 }

@@ -51,7 +51,7 @@ enum Probe<'p> {
 }
 
 impl Probe<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn meets(self, bounds: &Aabb, limit: u32) -> bool {
         match self {
             Self::Cast(cast) => cast.touches(bounds, Reach(limit)),
@@ -81,7 +81,7 @@ macro_rules! walk_triangles {
 
 impl<'a> Shape<'a> {
     /// Visits, once each, at least the pieces whose boxes meet the probe within the limit.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn walk(&self, probe: Probe<'_>, mut limit: u32, visit: Visitor<'_, 'a>) {
         match self {
             Self::Mesh(mesh) => walk_triangles!(mesh, probe, limit, visit),

@@ -32,19 +32,19 @@ impl<'a> Placed<'a> {
     }
 
     /// For a shape and pose that have passed [`new`](Self::new).
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn trusted(shape: Shape<'a>, pose: Pose) -> Self {
         Self { shape, pose }
     }
 
     /// The shape.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn shape(&self) -> Shape<'a> {
         self.shape
     }
 
     /// The pose.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub const fn pose(&self) -> Pose {
         self.pose
     }
@@ -139,7 +139,7 @@ impl<'a> Body<'a> {
     }
 
     /// For a shape and pose that have passed [`new`](Self::new).
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn trusted(shape: Shape<'a>, pose: Pose) -> Self {
         Self(Placed::trusted(shape, pose))
     }
@@ -155,7 +155,7 @@ impl<'a> TryFrom<Placed<'a>> for Body<'a> {
 
 impl<'a> Deref for Body<'a> {
     type Target = Placed<'a>;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn deref(&self) -> &Placed<'a> {
         &self.0
     }

@@ -32,7 +32,7 @@ impl Placed<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn measure(pair: &Pair, pieces: &Pieces, reach: Real) -> Option<Proximity<()>> {
     let gap = pieces.target.gap(pieces.query, (reach + Real::STEP).fine())?;
     let distance = Some(Real::from_fine(gap.distance)).filter(|&distance| distance <= reach)?;

@@ -114,7 +114,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The shape as a core and a radius, if it is one bounded convex piece.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn convex(&self) -> Option<Convex<'a>> {
         let curved = |half_height: Real, radius: Real, pointed, _on| {
             Core::Curved(Curved {
@@ -139,13 +139,13 @@ impl<'a> Shape<'a> {
     }
 
     /// Whether the shape is made of many pieces.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn has_parts(&self) -> bool {
         matches!(self, Self::Mesh(_) | Self::Heightfield(_) | Self::Compound(_) | Self::Points(_))
     }
 
     /// The radius around the sharp core: a sphere's or capsule's own, or another shape's rounding.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn rounding(&self) -> Real {
         match self {
             Self::Sphere(sphere) => sphere.radius(),

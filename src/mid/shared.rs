@@ -50,7 +50,7 @@ impl SharedShape {
 }
 
 impl Geometry for SharedShape {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn shape(&self) -> Shape<'_> {
         match &self.0 {
             Held::Static(shape) => *shape,

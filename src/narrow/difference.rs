@@ -63,7 +63,7 @@ impl<'p> Difference<'p> {
         Self { offset: exact::add_long(self.offset, nudge), ..*self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn scaled(mut self, most: i64) -> Self {
         let start = self.center();
         let mut away = root::length_bound(start);
@@ -77,13 +77,13 @@ impl<'p> Difference<'p> {
     }
 
     /// About the middle of the difference, at the stroke's start.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn center(&self) -> L3 {
         exact::add_long(self.middle, self.offset)
     }
 
     /// A first direction from `b` toward `a`.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn guess(&self) -> L3 {
         let center = match self.stroke {
             Some([x, y, z]) => exact::add_long(self.center(), [x / 2, y / 2, z / 2]),
@@ -108,31 +108,31 @@ impl<'p> Difference<'p> {
     }
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn to_units(self, length: i64) -> i64 {
         (length >> self.shift).clamp(-1 << 31, (1 << 31) - 1)
     }
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn noise(&self) -> i64 {
         (1 << self.shift) + ((3 * self.size) >> 30)
     }
 
     /// The gain, in lattice units, below which a search stops.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn tolerance(&self) -> i64 {
         // On a curve the lattice's own roughness would pass for progress.
         self.to_units(STEP / 128) + i64::from(self.is_curved())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn is_curved(&self) -> bool {
         self.a.is_curved() || self.b.is_curved()
     }
 
     /// Both radii.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn radius(&self) -> i64 {
         self.a.radius + self.b.radius
     }

@@ -141,18 +141,18 @@ impl Polytope<'_> {
         self.faces.push(Face { corners, distance }).ok()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn point(&self, index: u8) -> I3 {
         self.points.get(usize::from(index)).copied().unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn normal(&self, [a, b, c]: [u8; 3]) -> L3 {
         let a = self.point(a);
         cross(sub(self.point(b), a), sub(self.point(c), a))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn sees(&self, corners: [u8; 3], point: I3) -> bool {
         dot_wide(self.normal(corners), exact::sub(point, self.point(corners[0]))) > 0
     }

@@ -23,13 +23,13 @@ pub(crate) struct Gap {
 
 impl Gap {
     /// The same with `a` and `b` exchanged.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn flipped(self) -> Self {
         Self { normal: -self.normal, on_a: self.on_b, on_b: self.on_a, ..self }
     }
 
     /// From the gap between two cores to that between their pieces.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn with_radii(mut self, a: i64, b: i64) -> Self {
         self.distance -= a + b;
         if a != 0 {
@@ -69,7 +69,7 @@ pub(super) fn touches(a: &Piece, b: &Piece) -> bool {
 }
 
 /// The gap between two cores, where one is a point and the other is simple.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn closed_form(a: &Piece, b: &Piece) -> Option<Gap> {
     match (&a.core, &b.core) {
         (Core::Point, _) => point::gap_to_point(a.placement.origin, b),

@@ -70,7 +70,7 @@ pub(super) fn search(difference: &Difference, guess: L3, near: i64, far: i64) ->
 }
 
 /// Whether `height`, a product with a direction of squared length `scale`, is more than `length`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn exceeds(height: i64, length: i64, scale: u64) -> bool {
     height > 0 && mul_long(height, height) > mul_long(length * length, scale as i64)
 }

@@ -248,12 +248,12 @@ fn widest_four(touches: &[Touch]) -> Patch {
     patch
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn minus(a: Flat, b: Flat) -> Flat {
     [a[0] - b[0], a[1] - b[1]]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn inner(a: Flat, b: Flat) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1])
 }

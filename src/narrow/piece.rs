@@ -17,7 +17,7 @@ pub(crate) struct Placement {
 impl Placement {
     pub(crate) const IDENTITY: Self = Self::at([0; 3]);
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn at(origin: L3) -> Self {
         Self { basis: None, origin }
     }
@@ -28,7 +28,7 @@ impl Placement {
     }
 
     /// Where a lattice point of the own frame lies.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn point(&self, point: I3) -> L3 {
         let turned = match &self.basis {
             Some(basis) => basis.turn_to_fine(point),
@@ -59,13 +59,13 @@ impl Placement {
     }
 
     /// A vector of the own frame, turned and rounded to its own scale.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.turn(vector))
     }
 
     /// A vector of the working frame in the own frame, rounded to its own scale.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn own_vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.inverse().turn(vector))
     }
@@ -76,7 +76,7 @@ impl Placement {
     }
 
     /// The own frame's `axis` in the working frame.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn axis(&self, axis: usize) -> I3 {
         self.basis.as_ref().unwrap_or(&Basis::IDENTITY).column(axis)
     }
@@ -99,7 +99,7 @@ impl Placement {
 }
 
 /// The least lattice box around a fine one.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn outward(min: L3, max: L3) -> Aabb {
     let down = |[x, y, z]: L3, bias: i64| {
         let step = |value: i64| exact::saturate((value + bias) >> exact::FINE);
@@ -124,19 +124,19 @@ pub(crate) struct Ball {
 }
 
 impl<'a> Piece<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn new(convex: Convex<'a>, placement: Placement) -> Self {
         Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement }
     }
 
     /// A bare point.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn point(point: L3) -> Self {
         Self::new(Convex::POINT, Placement::at(point))
     }
 
     /// The same piece somewhere else.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn shifted(&self, offset: L3) -> Self {
         let origin = exact::add_long(self.placement.origin, offset);
         Self { placement: Placement { origin, ..self.placement }, ..*self }
@@ -199,13 +199,13 @@ impl<'a> Piece<'a> {
     }
 
     /// Whether the core is a point.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn is_ball(&self) -> bool {
         matches!(self.core, Core::Point)
     }
 
     /// Whether the core is a cylinder or a cone.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn is_curved(&self) -> bool {
         matches!(self.core, Core::Curved(_))
     }

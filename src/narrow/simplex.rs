@@ -16,23 +16,23 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(vertex: Vertex) -> Self {
         Self { vertices: [vertex; 4], len: 1, direction: exact::widen(vertex.point) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn vertices(&self) -> &[Vertex] {
         &self.vertices[..self.len]
     }
 
     /// Any one point.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn first(&self) -> I3 {
         self.vertices[0].point
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn holds_origin(&self) -> bool {
         exact::bit_length(self.direction) == 0
     }
@@ -108,7 +108,7 @@ impl Simplex {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn keep_vertex(&mut self, new: &Vertex) {
         self.vertices[0] = *new;
         (self.len, self.direction) = (1, exact::widen(new.point));

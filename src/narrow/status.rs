@@ -32,12 +32,12 @@ impl Status {
         matches!(self, Self::Marked | Self::MarkedInside)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn inside(marked: bool) -> Self {
         if marked { Self::MarkedInside } else { Self::StartedInside }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn marked_if(marked: bool) -> Self {
         if marked { Self::Marked } else { Self::Plain }
     }

@@ -32,7 +32,7 @@ impl Pair {
 impl Ranked for Pair {
     type Rank = u64;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> u64 {
         u64::from(self.a.0) << 32 | u64::from(self.b.0)
     }

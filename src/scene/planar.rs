@@ -47,7 +47,7 @@ impl PlanarContact {
 impl Ranked for PlanarContact {
     type Rank = (Id, Id, PieceId, PieceId);
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self::Rank {
         (self.a, self.b, self.piece_a, self.piece_b)
     }

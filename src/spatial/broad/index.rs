@@ -375,7 +375,7 @@ impl<A: Arena> Search for BoxIndex<A> {
 }
 
 /// Lets the compiler drop the grid's code when its feature is off.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn enabled<T>(grid: Option<T>) -> Option<T> {
     grid.filter(|_| cfg!(feature = "grid"))
 }

@@ -105,7 +105,7 @@ impl Slabs {
 
     /// For each of the first `count` boxes that the cast meets, eight times its entry tick plus its
     /// lane, so that the least key is the nearest box.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn keys(&self, rows: &[Planes; 6], count: usize) -> Row {
         let (mut entries, mut exits) = (Row::splat(0), Row::splat(TICKS));
         for (index, axis) in self.axes.iter().enumerate() {

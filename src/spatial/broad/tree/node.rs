@@ -62,7 +62,7 @@ pub(super) trait NodeFields {
     fn planes(&self) -> &[Planes; 6];
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn row(node: &Node, row: usize) -> &[i32; LANES] {
     &node.as_chunks().0[row]
 }
@@ -146,13 +146,13 @@ impl NodeFields for Node {
         Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn overlapping(&self, bounds: &Aabb) -> u8 {
         // A box as large as `i32` touches even the unused lanes.
         !apart(self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn planes(&self) -> &[Planes; 6] {
         self.as_chunks().0.first_chunk().unwrap_or(&[[0; LANES]; 6])
     }

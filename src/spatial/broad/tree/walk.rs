@@ -168,7 +168,7 @@ const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
 
 /// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn close_lanes(first: &Node, mut rows: u8, second: &Node, margin: u32) -> u64 {
     let mut matrix = 0;
     while rows != 0 {
