@@ -79,7 +79,7 @@ impl Core<'_> {
         Self::Triangle([a.to_bits(), b.to_bits(), c.to_bits()])
     }
 
-    /// A point that lies farthest along `direction`, whose components are at most 2^30.
+    /// A point that lies farthest along `direction`, which is shorter than 2^31.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn support(&self, direction: I3) -> Support {
         let toward = |extent: i32, sign: i32| if sign < 0 { -extent } else { extent };

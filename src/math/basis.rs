@@ -1,7 +1,7 @@
 //! A rotation as a matrix, for turning many vectors.
 
 use super::dir::is_unit;
-use super::exact::{self, FINE, I3, L3, UNIT_BITS, dot, mul, round_shift};
+use super::exact::{self, FINE, I3, L3, UNIT_BITS, dot, mul};
 use crate::{Dir, Rotation};
 
 /// The matrix of a rotation in Q30. Each entry is within 2^-31 of the truth, so a vector 1,000 units
@@ -25,11 +25,17 @@ impl Basis {
     }
 
     /// Turns one lattice vector of any length to within 0.2 step, as a fine vector.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> L3 {
         if rotation.is_identity() {
-            return exact::to_fine(vector);
+            exact::to_fine(vector)
+        } else {
+            Self::turn_by_precise_rows(rotation, vector)
         }
+    }
+
+    #[inline(never)]
+    fn turn_by_precise_rows(rotation: Rotation, vector: I3) -> L3 {
         let [x, y, z] = precise_rows(rotation);
         let component =
             |row| exact::round_shift_wide(exact::dot_wide(row, vector), 2 * UNIT_BITS - FINE);
@@ -48,7 +54,7 @@ impl Basis {
 
     /// The turned vector times 2^30.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    const fn products(&self, vector: I3) -> L3 {
+    pub(crate) const fn products(&self, vector: I3) -> L3 {
         [dot(self.rows[0], vector), dot(self.rows[1], vector), dot(self.rows[2], vector)]
     }
 
@@ -97,12 +103,8 @@ impl Basis {
 }
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
-const fn round_row([x, y, z]: L3) -> I3 {
-    [
-        round_shift(x, UNIT_BITS) as i32,
-        round_shift(y, UNIT_BITS) as i32,
-        round_shift(z, UNIT_BITS) as i32,
-    ]
+const fn round_row(row: L3) -> I3 {
+    exact::to_units(row, UNIT_BITS)
 }
 
 /// The matrix of `q / |q|` in Q60, within 2^-55.

@@ -137,12 +137,26 @@ impl Dir {
         Self(bits)
     }
 
+    /// A vector over its own length.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) const fn over([x, y, z]: I3, length: Root) -> Self {
+        Self([length.unit(x), length.unit(y), length.unit(z)])
+    }
+
+    /// The lattice vector nearest `length` along this direction.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) const fn times(self, length: Real) -> Vec3 {
+        let ([x, y, z], length) = (self.0, length.to_bits());
+        Vec3::from_bits(exact::to_units(
+            [exact::mul(x, length), exact::mul(y, length), exact::mul(z, length)],
+            UNIT_BITS,
+        ))
+    }
+
     #[inline]
     pub(crate) const fn from_lattice(vector: I3) -> Option<Self> {
         match Root::of(exact::square(vector)) {
-            Some(length) => {
-                Some(Self([length.unit(vector[0]), length.unit(vector[1]), length.unit(vector[2])]))
-            }
+            Some(length) => Some(Self::over(vector, length)),
             None => None,
         }
     }

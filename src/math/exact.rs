@@ -96,6 +96,17 @@ pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
 }
 
+/// Exact for any two vectors.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
+    let b = widen(b);
+    [
+        mul_long(a[1], b[2]) - mul_long(a[2], b[1]),
+        mul_long(a[2], b[0]) - mul_long(a[0], b[2]),
+        mul_long(a[0], b[1]) - mul_long(a[1], b[0]),
+    ]
+}
+
 /// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
 /// `shift` is 1 to 62.
 #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -107,6 +118,12 @@ pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
     ((value + (1 << (shift - 1)) + (value >> 127)) >> shift) as i64
+}
+
+/// [`round_shift`] for each component of a vector whose result fits `i32`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(crate) const fn to_units([x, y, z]: L3, shift: u32) -> I3 {
+    [round_shift(x, shift) as i32, round_shift(y, shift) as i32, round_shift(z, shift) as i32]
 }
 
 /// The nearest `i32`.

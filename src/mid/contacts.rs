@@ -4,7 +4,7 @@ use super::found::{Collector, Ranked};
 use super::pair::{Pair, Pieces};
 use super::{Body, Found, Id, PieceId, Placed, Shape};
 use crate::math::digest_fields;
-use crate::narrow::{self, Obstacle};
+use crate::narrow::{self, Obstacle, Wanted};
 use crate::{Digest, Digestible, Dir, Real, Vec3};
 
 /// One point of a [`Manifold`].
@@ -107,7 +107,7 @@ impl Placed<'_> {
     ) -> Found<'b, Manifold<()>> {
         let mut manifolds = Collector::new(manifolds);
         self.each_manifold(body, margin, &mut |manifold| manifolds.push(manifold));
-        manifolds.finish()
+        manifolds.finish_many()
     }
 
     /// The same in any order, for any other shape. Two planes have none.
@@ -138,7 +138,9 @@ impl Placed<'_> {
 
 /// The target is `a`, or `b` if `is_flipped`.
 fn manifold(pair: &Pair, pieces: &Pieces, margin: Real, is_flipped: bool) -> Option<Manifold<()>> {
-    let gap = pieces.target.gap(pieces.query, (margin + Real::STEP).fine())?;
+    let points = pieces.target.touches_at_a_point(pieces.query);
+    let gap =
+        pieces.target.gap(pieces.query, Wanted { reach: (margin + Real::STEP).fine(), points })?;
     if Real::from_fine(gap.distance) > margin {
         return None;
     }
@@ -148,29 +150,25 @@ fn manifold(pair: &Pair, pieces: &Pieces, margin: Real, is_flipped: bool) -> Opt
         }
         _ => gap.normal,
     };
-    let (world, patch) =
-        (pair.world(), narrow::patch(pieces.query, pieces.target, &gap, normal, margin.fine()));
+    let world = pair.world();
     let (target, query) = (
         pair.target.shape.piece_id(pieces.target_slot),
         pair.query.shape.piece_id(pieces.query_slot),
     );
-    let (piece_a, piece_b, normal) = if is_flipped {
+    let (piece_a, piece_b, outward) = if is_flipped {
         (query, target, -world.dir(normal))
     } else {
         (target, query, world.dir(normal))
     };
-    let mut manifold = Manifold {
-        piece_a,
-        piece_b,
-        normal,
-        marked: gap.marked,
-        len: patch.len() as u8,
-        ..Manifold::BLANK
-    };
-    for (contact, touch) in manifold.points.iter_mut().zip(&patch) {
-        let point = world.point(if is_flipped { touch.on_a } else { touch.on_b });
-        *contact =
-            Contact { point, distance: Real::from_fine(touch.distance), feature: touch.name };
-    }
+    let mut manifold =
+        Manifold { piece_a, piece_b, normal: outward, marked: gap.marked, ..Manifold::BLANK };
+    narrow::each_touch(pieces.query, pieces.target, &gap, normal, margin.fine(), &mut |touch| {
+        if let Some(contact) = manifold.points.get_mut(usize::from(manifold.len)) {
+            let point = world.point(if is_flipped { touch.on_a } else { touch.on_b });
+            *contact =
+                Contact { point, distance: Real::from_fine(touch.distance), feature: touch.name };
+            manifold.len += 1;
+        }
+    });
     Some(manifold)
 }

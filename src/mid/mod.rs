@@ -1,5 +1,6 @@
 //! The mid phase: shapes of many pieces, and the queries between any two placed shapes.
 
+mod balls;
 mod compound;
 mod contacts;
 mod flight;

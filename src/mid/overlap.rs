@@ -1,5 +1,6 @@
 //! Whether two shapes touch, and whether a shape holds a point.
 
+use super::balls::Balls;
 use super::pair::Pair;
 use super::pieces::Part;
 use super::{Body, Placed, Shape};
@@ -12,6 +13,10 @@ impl Placed<'_> {
     /// A mesh or a heightfield is only its surface.
     #[inline]
     pub fn overlaps(&self, body: &Body<'_>) -> bool {
+        Balls::new(self, body).map_or_else(|| self.any_piece_touches(body), |balls| balls.touch())
+    }
+
+    fn any_piece_touches(&self, body: &Body<'_>) -> bool {
         let pair = Pair::new(self, body);
         pair.with_sole_pieces(|pieces| pieces.target.touches(pieces.query)).unwrap_or_else(|| {
             !pair.all_close(Real::ZERO, &mut |pieces| !pieces.target.touches(pieces.query))

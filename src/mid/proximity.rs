@@ -1,8 +1,10 @@
 //! The signed distance between two shapes.
 
+use super::balls::Balls;
 use super::found::Ranked;
 use super::pair::{Pair, Pieces};
 use super::{Body, PieceId, Placed, Proximity};
+use crate::narrow::Wanted;
 use crate::{Pose, Real, Sphere, Status, Vec3};
 
 impl Placed<'_> {
@@ -10,7 +12,14 @@ impl Placed<'_> {
     ///
     /// Where they overlap it is minus the depth of the deepest pair of pieces.
     #[inline]
-    pub fn proximity(&self, body: &Body<'_>, mut reach: Real) -> Option<Proximity<()>> {
+    pub fn proximity(&self, body: &Body<'_>, reach: Real) -> Option<Proximity<()>> {
+        match Balls::new(self, body) {
+            Some(balls) => balls.proximity(reach),
+            None => self.nearest_piece(body, reach),
+        }
+    }
+
+    fn nearest_piece(&self, body: &Body<'_>, mut reach: Real) -> Option<Proximity<()>> {
         let pair = Pair::new(self, body);
         pair.with_sole_pieces(|pieces| measure(&pair, pieces, reach)).unwrap_or_else(|| {
             let mut best = None;
@@ -34,7 +43,9 @@ impl Placed<'_> {
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn measure(pair: &Pair, pieces: &Pieces, reach: Real) -> Option<Proximity<()>> {
-    let gap = pieces.target.gap(pieces.query, (reach + Real::STEP).fine())?;
+    let gap = pieces
+        .target
+        .gap(pieces.query, Wanted { reach: (reach + Real::STEP).fine(), points: true })?;
     let distance = Some(Real::from_fine(gap.distance)).filter(|&distance| distance <= reach)?;
     let world = pair.world();
     let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);

@@ -1,5 +1,6 @@
 //! A shape that moves in a straight line against one placed shape.
 
+use super::balls::Balls;
 use super::found::{Collector, Ranked};
 use super::pair::{self, Pair, Pieces};
 use super::path::{Path, time_of};
@@ -86,6 +87,12 @@ impl<'a> Sweep<'a> {
     #[inline]
     pub(crate) fn reach_at(&self, distance: Real) -> Reach {
         self.path.reach_at(distance)
+    }
+
+    /// The answer, if the closed form for two spheres gives it.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn of_two_balls(&self, target: &Placed<'_>) -> Option<Option<SweepHit<()>>> {
+        Balls::new(target, &self.body).filter(Balls::is_plain_sweep).map(|balls| balls.sweep(self))
     }
 
     /// Visits each piece's hit, at least those within the distance that the visitor last gave.
@@ -205,6 +212,9 @@ impl Placed<'_> {
 
     /// Whether the sweep hits at all.
     pub fn sweep_any(&self, sweep: &Sweep<'_>) -> bool {
+        if let Some(hit) = sweep.of_two_balls(self) {
+            return hit.is_some();
+        }
         let mut any = false;
         sweep.walk(self, Real::MAX, &mut |_, _, _| {
             any = true;
@@ -225,7 +235,15 @@ impl Placed<'_> {
     }
 
     /// The first hit, if its distance is at most `limit`.
-    pub(crate) fn sweep_within(&self, sweep: &Sweep<'_>, mut limit: Real) -> Option<SweepHit<()>> {
+    #[inline]
+    pub(crate) fn sweep_within(&self, sweep: &Sweep<'_>, limit: Real) -> Option<SweepHit<()>> {
+        match sweep.of_two_balls(self) {
+            Some(hit) => hit.filter(|hit| hit.distance <= limit),
+            None => self.first_piece_hit(sweep, limit),
+        }
+    }
+
+    fn first_piece_hit(&self, sweep: &Sweep<'_>, mut limit: Real) -> Option<SweepHit<()>> {
         let mut best = None;
         sweep.walk(self, limit, &mut |pair, pieces, landing| {
             let distance = sweep.path.distance(landing.time);
@@ -240,6 +258,9 @@ impl Placed<'_> {
 
     /// The hit on each piece, in any order.
     pub(crate) fn each_sweep_hit(&self, sweep: &Sweep<'_>, visit: &mut dyn FnMut(SweepHit<()>)) {
+        if let Some(hit) = sweep.of_two_balls(self) {
+            return hit.into_iter().for_each(visit);
+        }
         sweep.walk(self, Real::MAX, &mut |pair, pieces, landing| {
             visit(sweep.hit(pair, pieces, landing));
             Some(Real::MAX)

@@ -27,49 +27,64 @@ impl Axis {
 struct Contest<'d> {
     difference: &'d Difference<'d>,
     best: Option<Axis>,
+    /// Once the best gap passes this, the rest need not be tried.
+    enough: i64,
 }
 
 impl Contest<'_> {
-    /// An axis must win by more than rounding, so that faces keep their ties against edges.
+    /// Tries an axis both ways. It must win by more than rounding, so that faces keep their ties
+    /// against edges.
     fn enter(&mut self, normal: Dir) {
-        let axis = Axis::measured(self.difference, normal);
-        if self.best.is_none_or(|best| axis.gap > best.gap + self.difference.noise() / 4) {
+        let (a, b) = (self.difference.a, self.difference.b);
+        let ([low_a, high_a], [low_b, high_b]) =
+            (a.interval(normal, a.placement.origin), b.interval(normal, a.placement.origin));
+        let (forward, backward, margin) =
+            (low_a - high_b, low_b - high_a, self.difference.noise() / 4);
+        let axis = if backward > forward + margin {
+            Axis { normal: -normal, gap: backward }
+        } else {
+            Axis { normal, gap: forward }
+        };
+        if self.best.is_none_or(|best| axis.gap > best.gap + margin) {
             self.best = Some(axis);
         }
     }
 
-    fn enter_both_ways(&mut self, normal: Dir) {
-        self.enter(normal);
-        self.enter(-normal);
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn is_open(&self) -> bool {
+        self.best.is_none_or(|best| best.gap <= self.enough)
     }
 }
 
-/// The axis of least depth.
+/// The axis of least depth, unless the gap along some axis is more than `far`.
 #[inline(never)]
-pub(super) fn least_depth(difference: &Difference) -> Axis {
+pub(super) fn least_depth(difference: &Difference, far: i64) -> Option<Axis> {
     let (a, b) = (difference.a, difference.b);
-    let mut contest = Contest { difference, best: None };
-    each_face(b, |normal| contest.enter(normal));
-    each_face(a, |normal| contest.enter(-normal));
+    let mut contest = Contest { difference, best: None, enough: far };
+    for (piece, is_a) in [(b, false), (a, true)] {
+        if contest.is_open() {
+            each_face(piece, &mut |normal| contest.enter(if is_a { -normal } else { normal }));
+        }
+    }
     let mut some_edge = None;
-    each_edge(a, None, |edge_a, faces_a| {
+    each_edge(a, None, &mut |edge_a, faces_a| {
         some_edge = Some(edge_a);
-        each_edge(b, Some(edge_a), |edge_b, _| {
-            if faces_a.is_none_or(|faces| straddles(faces, edge_b))
-                && let Some(normal) = Dir::from_long(cross(edge_a, edge_b))
-            {
-                contest.enter_both_ways(normal);
-            }
-        });
+        if contest.is_open() {
+            each_edge(b, Some(edge_a), &mut |edge_b, _| {
+                if faces_a.is_none_or(|faces| straddles(faces, edge_b))
+                    && let Some(normal) = Dir::from_long(cross(edge_a, edge_b))
+                {
+                    contest.enter(normal);
+                }
+            });
+        }
     });
-    contest.best.unwrap_or_else(|| {
+    let normal = contest.best.map(|best| best.normal).unwrap_or_else(|| {
         // The difference is a point or a segment, and any direction across it has no depth.
-        each_edge(b, None, |edge, _| some_edge = Some(edge));
-        Axis::measured(
-            difference,
-            some_edge.and_then(Dir::from_lattice).map_or(Dir::Y, Dir::perpendicular),
-        )
-    })
+        each_edge(b, None, &mut |edge, _| some_edge = Some(edge));
+        some_edge.and_then(Dir::from_lattice).map_or(Dir::Y, Dir::perpendicular)
+    });
+    contest.is_open().then(|| Axis::measured(difference, normal))
 }
 
 /// Whether some normal between those of an edge's two faces is at a right angle to `direction`.
@@ -77,17 +92,13 @@ fn straddles([left, right]: [I3; 2], direction: I3) -> bool {
     dot(left, direction).signum() * dot(right, direction).signum() <= 0
 }
 
-/// The outward normal of each face.
-pub(super) fn each_face(piece: &Piece, mut visit: impl FnMut(Dir)) {
-    let mut both_ways = |normal: Dir| {
-        visit(normal);
-        visit(-normal);
-    };
+/// The outward normal of each face. Of two opposite faces of a box or a triangle it gives only one.
+pub(super) fn each_face(piece: &Piece, visit: &mut dyn FnMut(Dir)) {
     match &piece.core {
-        Core::Cuboid(_) => [Dir::Y, Dir::X, Dir::Z]
-            .into_iter()
-            .for_each(|axis| both_ways(piece.placement.dir(axis))),
-        Core::Triangle(_) => piece.front().into_iter().for_each(both_ways),
+        Core::Cuboid(_) => {
+            [1, 0, 2].into_iter().for_each(|axis| visit(Dir::trusted(piece.placement.axis(axis))))
+        }
+        Core::Triangle(_) => piece.front().into_iter().for_each(visit),
         Core::Hull(hull) => (0..hull.face_count())
             .for_each(|face| visit(piece.placement.dir(hull.face_normal(face)))),
         _ => {}
@@ -96,7 +107,7 @@ pub(super) fn each_face(piece: &Piece, mut visit: impl FnMut(Dir)) {
 
 /// The direction of each edge, and for a hull the normals beside it. Given another core's edge as
 /// `across`, a hull's edges that cannot form a face with it are left out.
-fn each_edge(piece: &Piece, across: Option<I3>, mut visit: impl FnMut(I3, Option<[I3; 2]>)) {
+fn each_edge(piece: &Piece, across: Option<I3>, visit: &mut dyn FnMut(I3, Option<[I3; 2]>)) {
     let placement = &piece.placement;
     let mut edge = |from: I3, to: I3, faces: Option<[I3; 2]>| {
         if from != to {

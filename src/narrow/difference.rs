@@ -46,6 +46,12 @@ impl<'p> Difference<'p> {
         Self { a, b, offset: [0; 3], stroke: None, middle, size, shift: 0 }.scaled(WORLD_SPAN)
     }
 
+    /// With `a` moved by `offset` more, and still in the world.
+    #[inline]
+    pub(super) fn moved(&self, offset: L3) -> Self {
+        self.nudged(offset).scaled(WORLD_SPAN)
+    }
+
     /// With `a` moved by `pull` more, which may take it out of the world.
     pub(super) fn pulled(&self, pull: L3) -> Self {
         self.nudged(pull).scaled(i64::MAX)
@@ -102,15 +108,31 @@ impl<'p> Difference<'p> {
             on_a = exact::add_long(on_a, stroke);
         }
         let on_b = self.b.support(direction);
-        let [x, y, z] = exact::sub_long(on_a, on_b);
-        let round = |value: i64| exact::round_shift(value, self.shift) as i32;
-        Vertex { point: [round(x), round(y), round(z)], on_a, on_b }
+        Vertex { point: exact::to_units(exact::sub_long(on_a, on_b), self.shift), on_a, on_b }
+    }
+
+    /// Whether `new` lies lower than `old` along a fitted direction, by enough to go on searching.
+    ///
+    /// Fitting moved each component of the direction by at most a half. A gain above what that could
+    /// fake is a gain along the exact direction too.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn gains(&self, direction: I3, old: I3, new: I3) -> bool {
+        let step = exact::sub(old, new);
+        let [x, y, z] = exact::widen(step);
+        exact::dot(direction, step)
+            > (x.abs() + y.abs() + z.abs()) / 2 + 1 + (self.tolerance() << 29)
+    }
+
+    /// A fine length in lattice units, rounded down.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn long_units(&self, length: i64) -> i64 {
+        length >> self.shift
     }
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn to_units(self, length: i64) -> i64 {
-        (length >> self.shift).clamp(-1 << 31, (1 << 31) - 1)
+    pub(super) fn units(&self, length: i64) -> i64 {
+        self.long_units(length).clamp(-1 << 31, (1 << 31) - 1)
     }
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
@@ -123,7 +145,7 @@ impl<'p> Difference<'p> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn tolerance(&self) -> i64 {
         // On a curve the lattice's own roughness would pass for progress.
-        self.to_units(STEP / 128) + i64::from(self.is_curved())
+        self.units(STEP / 128) + i64::from(self.is_curved())
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]

@@ -42,17 +42,29 @@ impl Gap {
     }
 }
 
-/// The gap between two pieces. It may be `None` if it is more than `reach`, and is otherwise the
-/// same whatever `reach` is.
+/// What a caller needs of a gap.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// A gap of more than this may be left out. Any other is the same whatever this is.
+    pub(crate) reach: i64,
+    /// Whether the closest points are needed even where they take a second search.
+    pub(crate) points: bool,
+}
+
+impl Wanted {
+    pub(crate) const ALL: Self = Self { reach: i64::MAX / 2, points: true };
+}
+
+/// The gap between two pieces. A search starts from `guess` if there is one.
 #[inline]
-pub(super) fn gap(a: &Piece, b: &Piece, reach: i64) -> Option<Gap> {
-    let cores = match closed_form(a, b) {
-        Some(cores) => cores,
-        None => {
-            let difference = Difference::new(a, b);
-            let far = (reach + difference.radius()).max(0) + 4 * difference.noise();
-            searched(&difference, difference.guess(), far)?
+pub(super) fn gap(a: &Piece, b: &Piece, wanted: Wanted, guess: Option<Dir>) -> Option<Gap> {
+    let wanted = Wanted { reach: wanted.reach + a.radius + b.radius, ..wanted };
+    let cores = match point::closed_form(a, b) {
+        Some((point, other, is_flipped)) => {
+            let gap = point::gap_to_point(point, other, wanted.reach)?;
+            if is_flipped { gap.flipped() } else { gap }
         }
+        None => searched(&Difference::new(a, b), wanted, guess)?,
     };
     Some(cores.with_radii(a.radius, b.radius))
 }
@@ -62,59 +74,60 @@ pub(super) fn gap(a: &Piece, b: &Piece, reach: i64) -> Option<Gap> {
 pub(super) fn touches(a: &Piece, b: &Piece) -> bool {
     let difference = Difference::new(a, b);
     let reach = difference.radius() + difference.noise();
-    match closed_form(a, b) {
-        Some(cores) => cores.distance <= reach,
+    match point::closed_form(a, b) {
+        Some((point, other, _)) => {
+            point::gap_to_point(point, other, reach).is_some_and(|cores| cores.distance <= reach)
+        }
         None => gjk::within(&difference, reach),
     }
 }
 
-/// The gap between two cores, where one is a point and the other is simple.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(super) fn closed_form(a: &Piece, b: &Piece) -> Option<Gap> {
-    match (&a.core, &b.core) {
-        (Core::Point, _) => point::gap_to_point(a.placement.origin, b),
-        (_, Core::Point) => point::gap_to_point(b.placement.origin, a).map(Gap::flipped),
-        _ => None,
-    }
-}
-
-/// The gap between two cores, unless a plane shows that it is more than `far`.
-pub(super) fn searched(difference: &Difference, guess: L3, far: i64) -> Option<Gap> {
-    let found = gjk::search(difference, guess, 0, far);
-    if found.ending == Ending::Far {
-        return None;
-    }
-    let Some(normal) = Dir::from_long(found.simplex.direction) else {
-        return Some(depth(difference, &found));
-    };
-    let (on_a, on_b) = found.simplex.witnesses();
-    Some(Gap {
-        distance: normal.measure(found.lowest),
-        normal,
-        on_a,
-        on_b,
-        marked: found.ending == Ending::Capped,
-    })
+/// The gap between two cores.
+#[inline(never)]
+fn searched(difference: &Difference, wanted: Wanted, guess: Option<Dir>) -> Option<Gap> {
+    let far = wanted.reach + 4 * difference.noise();
+    let guess = guess.map_or(difference.guess(), |guess| exact::widen(guess.to_bits()));
+    gjk::search(difference, guess, [0, far.max(0)], |found| {
+        let Some(normal) = Dir::from_long(found.simplex.direction) else {
+            return depth(difference, found, Wanted { reach: far, ..wanted });
+        };
+        let distance = Some(normal.measure(found.lowest)).filter(|&distance| distance <= far)?;
+        let (on_a, on_b) =
+            if wanted.points { found.simplex.witnesses() } else { Default::default() };
+        Some(Gap { distance, normal, on_a, on_b, marked: found.ending == Ending::Capped })
+    })?
 }
 
 /// The gap between two cores that overlap.
 #[inline(never)]
-fn depth(difference: &Difference, found: &Search) -> Gap {
-    let cores = [&difference.a.core, &difference.b.core];
-    let has_point = cores.iter().any(|core| matches!(core, Core::Point));
-    let has_many_axes = cores.iter().any(|core| matches!(core, Core::Hull(_))) && !has_point;
+fn depth(difference: &Difference, found: &Search, wanted: Wanted) -> Option<Gap> {
+    let (a, b) = (difference.a, difference.b);
+    if let Some(gap) =
+        point::inside_hull(a, b).or_else(|| point::inside_hull(b, a).map(Gap::flipped))
+    {
+        return Some(gap);
+    }
+    let has_many_axes = [a, b].iter().any(|piece| matches!(piece.core, Core::Hull(_)))
+        && !a.is_ball()
+        && !b.is_ball();
     let curved = difference.is_curved();
     let (axis, marked) =
         match (curved || has_many_axes).then(|| expand::least_depth(difference, &found.simplex)) {
             Some((axis, certainty)) if curved || certainty == Certainty::Exact => {
                 (axis, certainty == Certainty::Unknown)
             }
-            _ => (axes::least_depth(difference), false),
+            _ => (axes::least_depth(difference, wanted.reach)?, false),
         };
-    // The closest points are those of the two cores once they are pulled just apart.
-    let pull = exact::stretch(axis.normal.to_bits(), 4 * difference.noise() - axis.gap);
-    let apart =
-        gjk::search(&difference.pulled(pull), exact::widen(axis.normal.to_bits()), 0, i64::MAX);
-    let (on_a, on_b) = apart.simplex.witnesses();
-    Gap { distance: axis.gap, normal: axis.normal, on_a: exact::sub_long(on_a, pull), on_b, marked }
+    let mut gap =
+        Gap { distance: axis.gap, normal: axis.normal, on_a: [0; 3], on_b: [0; 3], marked };
+    if wanted.points && axis.gap <= wanted.reach {
+        // The closest points are those of the two cores once they are pulled just apart.
+        let pull = exact::stretch(axis.normal.to_bits(), 4 * difference.noise() - axis.gap);
+        let guess = exact::widen(axis.normal.to_bits());
+        let (on_a, on_b) = gjk::search(&difference.pulled(pull), guess, [0, i64::MAX], |apart| {
+            apart.simplex.witnesses()
+        })?;
+        (gap.on_a, gap.on_b) = (exact::sub_long(on_a, pull), on_b);
+    }
+    (axis.gap <= wanted.reach).then_some(gap)
 }

@@ -10,8 +10,6 @@ const MAX_ROUNDS: u32 = 128;
 /// Why the search ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
-    /// A plane shows that the cores are farther apart than `far`.
-    Far,
     /// The simplex is within `near` of the origin, or holds it.
     Near,
     /// The simplex has the nearest point.
@@ -27,46 +25,54 @@ pub(super) struct Search {
     pub(super) lowest: L3,
 }
 
-/// Searches from the direction `guess` until the distance is known, or known to be at most `near`
-/// or more than `far`. Both are fine lengths, not negative.
-pub(super) fn search(difference: &Difference, guess: L3, near: i64, far: i64) -> Search {
-    let (near, far) = (difference.to_units(near), difference.to_units(far) + 1);
-    let tolerance = difference.tolerance();
+/// Searches from the direction `guess` until the distance is known or known to be at most `near`,
+/// and gives the outcome to `finish`. `None` if a plane shows that it is more than `far`. Both are
+/// fine lengths, not negative.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn search<T>(
+    difference: &Difference,
+    guess: L3,
+    [near, far]: [i64; 2],
+    finish: impl FnOnce(&Search) -> T,
+) -> Option<T> {
+    let (near, far) = (difference.units(near), difference.units(far) + 1);
     let direction = exact::fit(guess);
     let first = difference.lowest(direction);
-    let mut found = Search { ending: Ending::Capped, simplex: Simplex::new(first), lowest: [0; 3] };
     if exceeds(dot(direction, first.point), far, exact::square(direction)) {
-        found.ending = Ending::Far;
-        return found;
+        return None;
     }
-    for round in 1..=MAX_ROUNDS {
-        let direction = exact::fit(found.simplex.direction);
-        let scale = exact::square(direction);
-        let height = dot(direction, found.simplex.first());
-        if found.simplex.holds_origin() || (near > 0 && !exceeds(height, near, scale)) {
-            found.ending = Ending::Near;
-            break;
+    let mut found = Search { ending: Ending::Capped, simplex: Simplex::new(first), lowest: [0; 3] };
+    found.descend(difference, near, far).then(|| finish(&found))
+}
+
+impl Search {
+    /// False if the distance is more than `far`.
+    #[inline(never)]
+    fn descend(&mut self, difference: &Difference, near: i64, far: i64) -> bool {
+        for round in 1..=MAX_ROUNDS {
+            let direction = exact::fit(self.simplex.direction);
+            let (scale, first) = (exact::square(direction), self.simplex.first());
+            if self.simplex.holds_origin()
+                || (near > 0 && !exceeds(dot(direction, first), near, scale))
+            {
+                self.ending = Ending::Near;
+                break;
+            }
+            let vertex = difference.lowest(direction);
+            self.lowest = exact::sub_long(vertex.on_a, vertex.on_b);
+            if exceeds(dot(direction, vertex.point), far, scale) {
+                return false;
+            }
+            if !difference.gains(direction, first, vertex.point) {
+                self.ending = Ending::Nearest;
+                break;
+            }
+            if round < MAX_ROUNDS {
+                self.simplex.add(&vertex);
+            }
         }
-        let vertex = difference.lowest(direction);
-        found.lowest = exact::sub_long(vertex.on_a, vertex.on_b);
-        let lowest = dot(direction, vertex.point);
-        if exceeds(lowest, far, scale) {
-            found.ending = Ending::Far;
-            break;
-        }
-        // Fitting moved each component of the direction by at most a half. A gain above what that
-        // could fake is a gain along the exact direction too, which `Simplex::add` relies on.
-        let [x, y, z] = exact::widen(exact::sub(found.simplex.first(), vertex.point));
-        let faked = (x.abs() + y.abs() + z.abs()) / 2 + 1;
-        if height - lowest <= faked + (tolerance << 29) {
-            found.ending = Ending::Nearest;
-            break;
-        }
-        if round < MAX_ROUNDS {
-            found.simplex.add(&vertex);
-        }
+        true
     }
-    found
 }
 
 /// Whether `height`, a product with a direction of squared length `scale`, is more than `length`.
@@ -76,7 +82,7 @@ fn exceeds(height: i64, length: i64, scale: u64) -> bool {
 }
 
 /// Whether the cores may be within `reach` of each other: false only if a plane shows that they are not.
-#[inline]
+#[inline(never)]
 pub(super) fn within(difference: &Difference, reach: i64) -> bool {
-    search(difference, difference.guess(), reach, reach).ending != Ending::Far
+    search(difference, difference.guess(), [reach; 2], |_| ()).is_some()
 }

@@ -100,11 +100,13 @@ pub(crate) fn impact(
     let mut time = Time::START;
     // A touch is a hit only if the mover then goes on into the other piece, not if it brushes past.
     let mut touch: Option<Landing> = None;
+    let mut guess = None;
     for round in 1..=MAX_ROUNDS {
         let piece_b = b.map(|b| b.at(time));
         let obstacle =
             piece_b.as_ref().map_or_else(|&normal| Obstacle::Plane(normal), Obstacle::Piece);
-        let (gap, noise) = sweep::gap_and_noise(&a.at(time), obstacle)?;
+        let (gap, noise) = sweep::gap_and_noise(&a.at(time), obstacle, guess)?;
+        guess = Some(gap.normal);
         let status = Status::marked_if(gap.marked);
         let here = Landing { time, gap, spare: gap.distance - noise, status };
         if round == 1 && gap.distance < -slop {

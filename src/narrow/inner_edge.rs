@@ -13,17 +13,18 @@ pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Gap) -> Opti
     let Core::Triangle(corners) = b.core else { return None };
     let front =
         b.front().filter(|&front| inner != 0 && front != gap.normal && front != -gap.normal)?;
-    let height = |point| front.measure(exact::sub_long(point, exact::to_fine(corners[0])));
-    let (low, high) = (
-        height(a.support((-front).to_bits())) - a.radius,
-        height(a.support(front.to_bits())) + a.radius,
-    );
+    let [low, high] = a.interval(front, exact::to_fine(corners[0]));
+    let (low, high) = (low - a.radius, high + a.radius);
     // Between cores that are apart the normal tells the side. Otherwise most of `a` does.
     let lean = dot(gap.normal.to_bits(), front.to_bits());
     let is_apart = gap.distance + a.radius > STEP && lean.abs() > 1 << 50;
     let in_front = if is_apart { lean > 0 } else { low + high >= 0 };
     let (face, inner, sunk) =
         if in_front { (front, inner, -low) } else { (-front, inner >> 3, high) };
+
+    if inner & 7 == 7 {
+        return Some(face);
+    }
 
     let heights = corners.map(|corner| {
         dot(sub(corner, corners[0]), gap.normal.to_bits()) >> (exact::UNIT_BITS - exact::FINE)

@@ -3,19 +3,23 @@
 //! Seen along the normal, that area is where the two pieces' nearest faces overlap. Its corners are
 //! the corners of one face inside the other, and the crossings of their edges. Each is named by the
 //! corners that made it, so a solver finds it again on the next tick.
+//!
+//! The faces are put on a lattice whose Z is the normal, with a unit that keeps every point shorter
+//! than 2^30. Areas then fit `i64`.
 
 use heapless::Vec;
 
 use super::face::{Face, MAX_CORNERS, face_toward};
 use super::{Gap, Obstacle, Piece};
 use crate::Dir;
-use crate::math::exact::{self, I3, L3, STEP, mul_long};
+use crate::math::basis::Basis;
+use crate::math::exact::{self, FINE, I3, L3, STEP, mul};
+use crate::math::root;
 
 /// Two convex polygons overlap in at most this many corners, and the closest point may be one more.
 const MAX_CANDIDATES: usize = 2 * MAX_CORNERS + 1;
-
-/// A point seen along the normal, in fine lengths.
-type Flat = [i64; 2];
+/// In place of a corner's name: the contact is not at a corner or an edge of that face.
+const NONE: u32 = u32::MAX;
 
 /// One point of contact.
 #[derive(Clone, Copy)]
@@ -24,243 +28,288 @@ pub(crate) struct Touch {
     pub(crate) on_b: L3,
     pub(crate) distance: i64,
     pub(crate) name: u32,
-    flat: Flat,
 }
 
-/// One to four points of contact, in order of name.
-pub(crate) type Patch = Vec<Touch, 4, u8>;
-
-/// The points within `margin` along `normal`, which is the gap's own or one that replaces it.
-#[inline]
-pub(crate) fn patch(a: &Piece, obstacle: Obstacle, gap: &Gap, normal: Dir, margin: i64) -> Patch {
-    let closest =
-        Touch { on_a: gap.on_a, on_b: gap.on_b, distance: gap.distance, name: 0, flat: [0; 2] };
-    if a.is_ball() || matches!(obstacle, Obstacle::Piece(b) if b.is_ball()) {
-        return Patch::from_iter([closest]);
+impl Touch {
+    fn closest(gap: &Gap) -> Self {
+        Self { on_a: gap.on_a, on_b: gap.on_b, distance: gap.distance, name: 0 }
     }
-    clipped(a, obstacle, closest, normal == gap.normal, normal, margin)
+}
+
+/// Visits one to four points within `margin`, in order of name. `normal` is the gap's own or one
+/// that replaces it. The gap needs its points only if the two touch at one point.
+#[inline]
+pub(crate) fn each_touch(
+    a: &Piece,
+    obstacle: Obstacle,
+    gap: &Gap,
+    normal: Dir,
+    margin: i64,
+    visit: &mut dyn FnMut(&Touch),
+) {
+    if obstacle.touches_at_a_point(a) {
+        visit(&Touch::closest(gap));
+    } else {
+        clip(a, obstacle, gap, normal, margin, visit);
+    }
 }
 
 #[inline(never)]
-fn clipped(
+fn clip(
     a: &Piece,
     obstacle: Obstacle,
-    closest: Touch,
-    is_own_normal: bool,
+    gap: &Gap,
     normal: Dir,
     margin: i64,
-) -> Patch {
-    let across = normal.perpendicular();
-    let mut area = Area {
-        normal,
-        axes: [across.to_bits(), normal.cross(across).unwrap_or(across).to_bits()],
-        origin: closest.on_b,
-        radii: [a.radius, if let Obstacle::Piece(b) = obstacle { b.radius } else { 0 }],
-        margin: margin + STEP / 2,
-        touches: Vec::new(),
-    };
+    visit: &mut dyn FnMut(&Touch),
+) {
     let face_a = face_toward(a, (-normal).to_bits());
-    match obstacle {
-        Obstacle::Piece(b) => area.overlap(&face_a, &face_toward(b, normal.to_bits())),
-        Obstacle::Plane(_) => {
-            for corner in &face_a {
-                let foot = exact::sub_long(
-                    corner.point,
-                    exact::stretch(normal.to_bits(), normal.measure(corner.point)),
-                );
-                area.offer(corner.point, foot, [corner.name, NONE, NONE, NONE]);
+    let (face_b, radius_b) = match obstacle {
+        Obstacle::Piece(b) => (face_toward(b, normal.to_bits()), b.radius),
+        Obstacle::Plane(_) => (Face::new(), 0),
+    };
+    // Each face counts from its own origin, one above the other, so that a wide gap costs no bits.
+    let origin_a = face_a.first().map_or([0; 3], |corner| corner.point);
+    let rise = normal
+        .measure(exact::sub_long(origin_a, face_b.first().map_or([0; 3], |corner| corner.point)));
+    let origin_b = exact::sub_long(origin_a, exact::stretch(normal.to_bits(), rise));
+    let span = |face: &Face, origin: L3| {
+        face.iter()
+            .map(|corner| root::length_bound(exact::sub_long(corner.point, origin)))
+            .fold(0, i64::max)
+    };
+    let frame = Frame::new(normal, span(&face_a, origin_a).max(span(&face_b, origin_b)));
+    let base = rise - a.radius - radius_b;
+    let mut area = Area {
+        frame: &frame,
+        most: (margin + STEP / 2 - 1 - base) >> frame.shift,
+        spots: Vec::new(),
+    };
+    let outline_a = frame.outline(&face_a, origin_a);
+    if face_b.is_empty() {
+        outline_a
+            .corners()
+            .for_each(|(at, name)| area.offer(at, [at[0], at[1], 0], [name, NONE, NONE, NONE]));
+    } else {
+        // Round shapes side by side touch along a line even if their cores are not quite in line.
+        let leeway = ((STEP + (a.radius + radius_b) / 64) >> frame.shift).min(1 << 30);
+        area.overlap(&outline_a, &frame.outline(&face_b, origin_b), leeway);
+    }
+    let distance = |spot: &Spot| base + (spot.gap() << frame.shift);
+    // A curve, or a face that was thinned out, may have its closest point between corners.
+    let least = area.spots.iter().map(distance).min();
+    let lacks_closest = least.is_none_or(|least| {
+        normal == gap.normal && least > gap.distance + STEP + (2 << frame.shift)
+    });
+    if lacks_closest {
+        visit(&Touch::closest(&obstacle.with_points(a, gap)));
+    }
+    let lift = |height: i64| exact::stretch(normal.to_bits(), height);
+    let (origin_a, origin_b) =
+        (exact::sub_long(origin_a, lift(a.radius)), exact::add_long(origin_b, lift(radius_b)));
+    for spot in area.widest(4 - usize::from(lacks_closest)) {
+        let (on_a, on_b) = (frame.point(spot.on_a, origin_a), frame.point(spot.on_b, origin_b));
+        visit(&Touch { on_a, on_b, distance: distance(&spot), name: spot.name });
+    }
+}
+
+/// The lattice whose Z is the normal.
+struct Frame {
+    axes: Basis,
+    /// Its unit is this power of two of a fine length.
+    shift: u32,
+}
+
+impl Frame {
+    fn new(normal: Dir, span: i64) -> Self {
+        let (z, x) = (normal.to_bits(), normal.perpendicular().to_bits());
+        let y = exact::cross(z, x).map(|part| exact::round_shift(part, exact::UNIT_BITS) as i32);
+        Self {
+            axes: Basis { rows: [x, y, z] },
+            shift: (64 - (span + (span >> 20)).leading_zeros()).saturating_sub(30).max(4),
+        }
+    }
+
+    fn outline<'f>(&self, face: &'f Face, origin: L3) -> Outline<'f> {
+        let place =
+            |point: L3| self.axes.turn(exact::to_units(exact::sub_long(point, origin), self.shift));
+        Outline { face, points: face.iter().map(|corner| place(corner.point)).collect() }
+    }
+
+    fn point(&self, point: I3, origin: L3) -> L3 {
+        let [x, y, z] = self.axes.inverse().turn_to_fine(point);
+        let fine = |value: i64| {
+            if self.shift < FINE {
+                value >> (FINE - self.shift)
+            } else {
+                value << (self.shift - FINE)
+            }
+        };
+        exact::add_long(origin, [fine(x), fine(y), fine(z)])
+    }
+}
+
+/// A point of each face, one over the other.
+#[derive(Clone, Copy)]
+struct Spot {
+    on_a: I3,
+    on_b: I3,
+    name: u32,
+}
+
+impl Spot {
+    fn gap(&self) -> i64 {
+        i64::from(self.on_a[2]) - i64::from(self.on_b[2])
+    }
+
+    fn point(&self) -> I3 {
+        [self.on_b[0], self.on_b[1], 0]
+    }
+}
+
+struct Area<'f> {
+    frame: &'f Frame,
+    /// The largest gap of a spot that is kept.
+    most: i64,
+    spots: Vec<Spot, MAX_CANDIDATES, u8>,
+}
+
+impl Area<'_> {
+    fn overlap(&mut self, a: &Outline, b: &Outline, leeway: i64) {
+        for (at, name) in a.corners() {
+            if let Some(on_b) = b.point_at(at, leeway) {
+                self.offer(at, on_b, [name, NONE, NONE, NONE]);
+            }
+        }
+        for (at, name) in b.corners() {
+            if let Some(on_a) = a.point_at(at, leeway) {
+                self.offer(on_a, at, [NONE, NONE, name, NONE]);
+            }
+        }
+        for (edge_a, [a0, a1]) in a.edges() {
+            for (edge_b, [b0, b1]) in b.edges() {
+                if let Some((along_b, along_a)) = crossing(edge_a, edge_b)
+                    .and_then(|along_b| Some((along_b, crossing(edge_b, edge_a)?)))
+                {
+                    let (on_a, on_b) = (between(edge_a, along_a), between(edge_b, along_b));
+                    self.offer(on_a, on_b, [a0.min(a1), a0.max(a1), b0.min(b1), b0.max(b1)]);
+                }
             }
         }
     }
-    // A curve, or a face that was thinned out, may have its closest point between corners.
-    let least = area.touches.iter().map(|touch| touch.distance).min();
-    if least.is_none_or(|least| is_own_normal && least > closest.distance + STEP) {
-        _ = area.touches.push(closest);
+
+    /// Keeps a spot if it is near enough and new.
+    fn offer(&mut self, on_a: I3, on_b: I3, names: [u32; 4]) {
+        let near = ((2 * STEP) >> self.frame.shift) as u32;
+        let is_here = |spot: &Spot| {
+            spot.on_b[0].abs_diff(on_b[0]).max(spot.on_b[1].abs_diff(on_b[1])) < near.max(1)
+        };
+        let spot = Spot { on_a, on_b, name: 0 };
+        if spot.gap() <= self.most && !self.spots.iter().any(is_here) {
+            let mix = |name: u32, part: u32| {
+                (name ^ part).wrapping_add(1).wrapping_mul(0x9E37_79B1).rotate_left(15)
+            };
+            _ = self.spots.push(Spot { name: names.into_iter().fold(0, mix).max(1), ..spot });
+        }
     }
-    widest_four(&area.touches)
+
+    /// Up to `room` spots that span much of the area, one of them within a step of the deepest, in
+    /// order of name. Depth has no other say, so a body that rocks changes at most one of its points.
+    fn widest(&self, room: usize) -> Vec<Spot, 4, u8> {
+        let best = |score: &dyn Fn(&Spot) -> i64| self.spots.iter().min_by_key(|spot| -score(spot));
+        let apart = |a: &Spot, b: &Spot| exact::square(exact::sub(a.point(), b.point())) as i64;
+        let mut kept = Vec::<Spot, 4, u8>::new();
+        if self.spots.len() <= room {
+            kept.extend(self.spots.iter().copied());
+        } else if let Some(first) = self.spots.first() {
+            let second = best(&|spot| apart(spot, first)).unwrap_or(first);
+            let aside = |spot: &Spot| area([first.point(), second.point()], spot.point());
+            for spot in [Some(first), Some(second), best(&aside), best(&|spot| -aside(spot))]
+                .into_iter()
+                .flatten()
+            {
+                if kept.len() < room && kept.iter().all(|kept| kept.name != spot.name) {
+                    _ = kept.push(*spot);
+                }
+            }
+            let deepest = best(&|spot| -spot.gap()).unwrap_or(first);
+            if kept.iter().all(|kept| kept.gap() > deepest.gap() + (STEP >> self.frame.shift))
+                && let Some(nearest) = kept.iter_mut().min_by_key(|kept| apart(kept, deepest))
+            {
+                *nearest = *deepest;
+            }
+        }
+        for sorted in 1..kept.len() {
+            for index in (0..sorted).rev() {
+                if kept[index].name > kept[index + 1].name {
+                    kept.swap(index, index + 1);
+                }
+            }
+        }
+        kept
+    }
 }
 
-/// In place of a corner's name: the contact is not at a corner or an edge of that face.
-const NONE: u32 = u32::MAX;
-
-struct Area {
-    normal: Dir,
-    axes: [I3; 2],
-    origin: L3,
-    radii: [i64; 2],
-    margin: i64,
-    touches: Vec<Touch, MAX_CANDIDATES, u8>,
-}
-
-/// A face with its corners seen along the normal.
+/// A face with its corners on the lattice.
 struct Outline<'f> {
     face: &'f Face,
-    flat: Vec<Flat, MAX_CORNERS, u8>,
-}
-
-impl Area {
-    fn flatten(&self, point: L3) -> Flat {
-        let offset = exact::sub_long(point, self.origin);
-        [exact::along(offset, self.axes[0]), exact::along(offset, self.axes[1])]
-    }
-
-    fn overlap(&mut self, a: &Face, b: &Face) {
-        let outline = |face| Outline {
-            face,
-            flat: Face::as_slice(face).iter().map(|corner| self.flatten(corner.point)).collect(),
-        };
-        let (a, b) = (outline(a), outline(b));
-        // Round shapes side by side touch along a line even if their cores are not quite in line.
-        let leeway = STEP + (self.radii[0] + self.radii[1]) / 64;
-        for (corner, &flat) in a.face.iter().zip(&a.flat) {
-            if let Some(on_b) = b.point_at(flat, leeway) {
-                self.offer(corner.point, on_b, [corner.name, NONE, NONE, NONE]);
-            }
-        }
-        for (corner, &flat) in b.face.iter().zip(&b.flat) {
-            if let Some(on_a) = a.point_at(flat, leeway) {
-                self.offer(on_a, corner.point, [NONE, NONE, corner.name, NONE]);
-            }
-        }
-        for (a0, a1) in a.edges() {
-            for (b0, b1) in b.edges() {
-                let Some(share_b) = crossing([a.flat[a0], a.flat[a1]], [b.flat[b0], b.flat[b1]])
-                else {
-                    continue;
-                };
-                let Some(share_a) = crossing([b.flat[b0], b.flat[b1]], [a.flat[a0], a.flat[a1]])
-                else {
-                    continue;
-                };
-                let (a0, a1, b0, b1) = (a.face[a0], a.face[a1], b.face[b0], b.face[b1]);
-                let names = [
-                    a0.name.min(a1.name),
-                    a0.name.max(a1.name),
-                    b0.name.min(b1.name),
-                    b0.name.max(b1.name),
-                ];
-                self.offer(
-                    exact::blend(a0.point, a1.point, share_a),
-                    exact::blend(b0.point, b1.point, share_b),
-                    names,
-                );
-            }
-        }
-    }
-
-    /// Keeps two points of the cores that lie over each other, if they are near enough and new.
-    fn offer(&mut self, on_a: L3, on_b: L3, names: [u32; 4]) {
-        let distance =
-            self.normal.measure(exact::sub_long(on_a, on_b)) - self.radii[0] - self.radii[1];
-        if distance >= self.margin {
-            return;
-        }
-        let flat = self.flatten(on_b);
-        let is_here = |touch: &Touch| {
-            (touch.flat[0] - flat[0]).abs().max((touch.flat[1] - flat[1]).abs()) < 2 * STEP
-        };
-        if !self.touches.iter().any(is_here) && self.touches.len() + 1 < MAX_CANDIDATES {
-            let name = names.into_iter().fold(0u32, |name, part| {
-                (name ^ part).wrapping_add(1).wrapping_mul(0x9E37_79B1).rotate_left(15)
-            });
-            let on_b = exact::add_long(on_b, exact::stretch(self.normal.to_bits(), self.radii[1]));
-            let on_a = exact::sub_long(on_a, exact::stretch(self.normal.to_bits(), self.radii[0]));
-            _ = self.touches.push(Touch { on_a, on_b, distance, name: name.max(1), flat });
-        }
-    }
+    points: Vec<I3, MAX_CORNERS, u8>,
 }
 
 impl Outline<'_> {
-    fn edges(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let len = self.flat.len();
-        (0..if len < 3 { len.saturating_sub(1) } else { len })
-            .map(move |from| (from, if from + 1 == len { 0 } else { from + 1 }))
+    fn corners(&self) -> impl Iterator<Item = (I3, u32)> {
+        self.points.iter().zip(self.face).map(|(&point, corner)| (point, corner.name))
     }
 
-    /// The face's point that is seen at `flat`, if any. A segment counts as `leeway` wide each way.
-    fn point_at(&self, flat: Flat, leeway: i64) -> Option<L3> {
-        let point = |index: usize| self.face[index].point;
-        if let [from, to] = *self.flat {
-            let (edge, offset) = (minus(to, from), minus(flat, from));
-            let (along, length) = (inner(edge, offset), inner(edge, edge));
+    /// The ends of each edge, and their names.
+    fn edges(&self) -> impl Iterator<Item = ([I3; 2], [u32; 2])> {
+        let len = self.points.len();
+        (0..if len < 3 { len.saturating_sub(1) } else { len }).map(move |from| {
+            let to = if from + 1 == len { 0 } else { from + 1 };
+            ([self.points[from], self.points[to]], [self.face[from].name, self.face[to].name])
+        })
+    }
+
+    /// The face's point that is seen at `at`, if any. A segment counts as `leeway` wide each way.
+    fn point_at(&self, at: I3, leeway: i64) -> Option<I3> {
+        if let [from, to] = *self.points {
+            let flat = |point: I3| [point[0] - from[0], point[1] - from[1], 0];
+            let (edge, offset) = (flat(to), flat(at));
+            let (along, length) = (exact::dot(edge, offset), exact::dot(edge, edge));
             let is_near =
-                area(from, to, flat).abs() <= mul_long(leeway, edge[0].abs().max(edge[1].abs()));
-            let is_on = is_near && length > 0 && (0..=length).contains(&along);
-            return is_on.then(|| {
-                exact::blend(point(0), point(1), exact::rough_share(along as u128, length as u128))
-            });
+                area([from, to], at).abs() <= leeway * i64::from(edge[0].abs().max(edge[1].abs()));
+            return (is_near && length > 0 && (0..=length).contains(&along))
+                .then(|| between([from, to], [along, length]));
         }
-        (2..self.flat.len()).find_map(|last| {
-            let [p, q, r] = [self.flat[0], self.flat[last - 1], self.flat[last]];
-            let weights = [area(q, r, flat), area(r, p, flat), area(p, q, flat)];
-            let (any_above, any_below) = (
-                weights.iter().any(|&weight| weight > 0),
-                weights.iter().any(|&weight| weight < 0),
-            );
-            (any_above != any_below).then(|| {
-                let [p, q, r] = weights.map(i128::unsigned_abs);
-                let on_edge = exact::blend(point(0), point(last - 1), exact::rough_share(q, p + q));
-                exact::blend(on_edge, point(last), exact::rough_share(r, p + q + r))
+        (2..self.points.len()).find_map(|last| {
+            let [p, q, r] = [self.points[0], self.points[last - 1], self.points[last]];
+            let (at_p, at_q, at_r) = (area([q, r], at), area([r, p], at), area([p, q], at));
+            ((at_p.max(at_q).max(at_r) > 0) != (at_p.min(at_q).min(at_r) < 0)).then(|| {
+                let on_edge = between([p, q], [at_q.abs(), (at_p + at_q).abs()]);
+                between([on_edge, r], [at_r.abs(), (at_p + at_q + at_r).abs()])
             })
         })
     }
 }
 
-/// How far along `edge`, in 2^31sts, it properly crosses the line through `line`.
-fn crossing(line: [Flat; 2], edge: [Flat; 2]) -> Option<i64> {
-    let (start, end) = (area(line[0], line[1], edge[0]), area(line[0], line[1], edge[1]));
-    (start.signum() * end.signum() < 0)
-        .then(|| exact::rough_share(start.unsigned_abs(), start.abs_diff(end)))
-}
-
-/// Up to four points that span much of the area, one of them within a step of the deepest.
-///
-/// Depth has no other say, so a body that rocks changes at most one of its points.
-fn widest_four(touches: &[Touch]) -> Patch {
-    let best = |score: &dyn Fn(&Touch) -> i128| touches.iter().min_by_key(|touch| -score(touch));
-    let apart = |a: &Touch, b: &Touch| inner(minus(a.flat, b.flat), minus(a.flat, b.flat));
-    let mut patch = Patch::new();
-    if touches.len() <= 4 {
-        patch.extend(touches.iter().copied());
-    } else if let Some(first) = touches.first() {
-        let second = best(&|touch| apart(touch, first)).unwrap_or(first);
-        let aside = |touch: &Touch| area(first.flat, second.flat, touch.flat);
-        for touch in [Some(first), Some(second), best(&aside), best(&|touch| -aside(touch))]
-            .into_iter()
-            .flatten()
-        {
-            if patch.iter().all(|kept| kept.name != touch.name) {
-                _ = patch.push(*touch);
-            }
-        }
-        let deepest = best(&|touch| (-touch.distance).into()).unwrap_or(first);
-        if patch.iter().all(|kept| kept.distance > deepest.distance + STEP)
-            && let Err(deepest) = patch.push(*deepest)
-            && let Some(nearest) = patch.iter_mut().min_by_key(|kept| apart(kept, &deepest))
-        {
-            *nearest = deepest;
-        }
-    }
-    for sorted in 1..patch.len() {
-        let place = patch[..sorted].partition_point(|touch| touch.name < patch[sorted].name);
-        (place..sorted).for_each(|index| patch.swap(index, sorted));
-    }
-    patch
-}
-
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn minus(a: Flat, b: Flat) -> Flat {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn inner(a: Flat, b: Flat) -> i128 {
-    mul_long(a[0], b[0]) + mul_long(a[1], b[1])
-}
-
-/// Twice the signed area of a triangle. Bits: sides are below 2^48.
+/// How far along `edge`, as a part and a whole, it properly crosses the line through `line`.
 #[inline]
-fn area(p: Flat, q: Flat, r: Flat) -> i128 {
-    let (first, second) = (minus(q, p), minus(r, p));
-    mul_long(first[0], second[1]) - mul_long(first[1], second[0])
+fn crossing(line: [I3; 2], edge: [I3; 2]) -> Option<[i64; 2]> {
+    let (start, end) = (area(line, edge[0]), area(line, edge[1]));
+    (start.signum() * end.signum() < 0).then(|| [start.abs(), (start - end).abs()])
+}
+
+#[inline]
+fn between([from, to]: [I3; 2], [part, whole]: [i64; 2]) -> I3 {
+    let share = exact::rough_share(part as u128, whole as u128);
+    let component = |axis: usize| {
+        from[axis] + exact::round_shift(i64::from(to[axis] - from[axis]) * share, 31) as i32
+    };
+    [component(0), component(1), component(2)]
+}
+
+/// Twice the signed area of a triangle seen along Z.
+#[inline]
+fn area([p, q]: [I3; 2], r: I3) -> i64 {
+    mul(q[0] - p[0], r[1] - p[1]) - mul(q[1] - p[1], r[0] - p[0])
 }

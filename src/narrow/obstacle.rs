@@ -1,7 +1,7 @@
 //! What a piece can run into: another piece, or a half-space.
 
 use super::difference::Difference;
-use super::{Gap, Piece, gap};
+use super::{Gap, Piece, Wanted, gap};
 use crate::Dir;
 use crate::convex::Core;
 use crate::math::exact::{self, L3, STEP};
@@ -18,14 +18,30 @@ impl Obstacle<'_> {
     /// How far a plane's normal can be off, as a length across the world.
     const PLANE_NOISE: i64 = 5 * STEP;
 
-    /// The gap to `a`. It may be `None` if it is more than `reach`, and is otherwise the same
-    /// whatever `reach` is.
+    /// The gap to `a`.
     #[inline]
-    pub(crate) fn gap(self, a: &Piece, reach: i64) -> Option<Gap> {
+    pub(crate) fn gap(self, a: &Piece, wanted: Wanted) -> Option<Gap> {
+        self.gap_from(a, wanted, None)
+    }
+
+    /// The same, by a search that starts from `guess` if there is one.
+    #[inline(never)]
+    pub(super) fn gap_from(self, a: &Piece, wanted: Wanted, guess: Option<Dir>) -> Option<Gap> {
         match self {
-            Self::Piece(b) => gap::gap(a, b, reach),
+            Self::Piece(b) => gap::gap(a, b, wanted, guess),
             Self::Plane(normal) => Some(above_plane(a, normal)),
         }
+    }
+
+    /// `gap` again, with its closest points.
+    pub(super) fn with_points(self, a: &Piece, gap: &Gap) -> Gap {
+        self.gap(a, Wanted::ALL).unwrap_or(*gap)
+    }
+
+    /// Whether it or `a` is a ball, so that they can only touch at one point.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn touches_at_a_point(self, a: &Piece) -> bool {
+        a.is_ball() || matches!(self, Self::Piece(b) if b.is_ball())
     }
 
     /// Whether it touches `a`, or comes within rounding of it.

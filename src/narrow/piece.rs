@@ -142,23 +142,52 @@ impl<'a> Piece<'a> {
         Self { placement: Placement { origin, ..self.placement }, ..*self }
     }
 
-    /// A point of the core that lies farthest along `direction`, whose components are at most 2^30.
+    /// A point of the core that lies farthest along `direction`, which is shorter than 2^31.
     #[inline]
     pub(crate) fn support(&self, direction: I3) -> L3 {
         let placement = &self.placement;
-        if self.is_ball() {
-            return placement.origin;
-        }
-        let mut own = placement.own_vector(direction);
-        if matches!(self.core, Core::Hull(_))
-            && exact::bit_length(exact::widen(own)) > exact::UNIT_BITS
-        {
-            own = exact::fit(exact::widen(own));
-        }
+        let own = match (&self.core, &placement.basis) {
+            (Core::Point, _) => return placement.origin,
+            (_, None) => direction,
+            // These need only signs, which saves rounding.
+            (Core::Segment(_) | Core::Cuboid(_), Some(basis)) => {
+                let [x, y, z] = basis.inverse().products(direction);
+                [(x >> 63) as i32, (y >> 63) as i32, (z >> 63) as i32]
+            }
+            (_, Some(basis)) => basis.inverse().turn(direction),
+        };
         match self.core.support(own) {
             Support::Lattice(point) => placement.point(point),
             Support::Fine(point) => placement.fine_point(point),
         }
+    }
+
+    /// The least and the greatest height of the core along `direction`, from `origin`.
+    #[inline]
+    pub(crate) fn interval(&self, direction: Dir, origin: L3) -> [i64; 2] {
+        let (unit, fine) =
+            (direction.to_bits(), |height: i64| height >> (exact::UNIT_BITS - exact::FINE));
+        let own = self.placement.own_vector(unit);
+        let (low, high) = match self.core {
+            Core::Triangle([a, b, c]) => {
+                let (a, b, c) = (exact::dot(a, own), exact::dot(b, own), exact::dot(c, own));
+                (a.min(b).min(c), a.max(b).max(c))
+            }
+            Core::Hull(_) | Core::Curved(_) => {
+                let height =
+                    |toward: I3| exact::along(exact::sub_long(self.support(toward), origin), unit);
+                return [height(exact::neg(unit)), height(unit)];
+            }
+            _ => {
+                let reach = exact::dot(
+                    self.core.bounds().max.to_bits(),
+                    [own[0].abs(), own[1].abs(), own[2].abs()],
+                );
+                (-reach, reach)
+            }
+        };
+        let middle = exact::along(exact::sub_long(self.placement.origin, origin), unit);
+        [middle + fine(low), middle + fine(high)]
     }
 
     #[inline]
@@ -215,8 +244,13 @@ impl<'a> Piece<'a> {
     pub(crate) fn facing(&self, normal: Dir) -> Dir {
         let mut best = (i64::MIN, normal);
         if self.radius == 0 {
-            super::axes::each_face(self, |face| {
+            super::axes::each_face(self, &mut |face| {
                 let lean = exact::dot(face.to_bits(), normal.to_bits());
+                let (lean, face) = if lean < 0 && !matches!(self.core, Core::Hull(_)) {
+                    (-lean, -face)
+                } else {
+                    (lean, face)
+                };
                 if lean > best.0 {
                     best = (lean, face);
                 }

@@ -4,35 +4,127 @@ use super::{Gap, Piece};
 use crate::Dir;
 use crate::convex::{Core, Curved};
 use crate::math::basis::Basis;
-use crate::math::exact::{self, L3, STEP};
+use crate::math::exact::{self, I3, L3, STEP};
 
-/// The signed gap from `piece`'s core to `point`, if that core has a closed form.
-#[inline]
-pub(super) fn gap_to_point(point: L3, piece: &Piece) -> Option<Gap> {
-    let placement = &piece.placement;
-    let (normal, on_b) = match &piece.core {
-        Core::Point => (
-            Dir::from_long(exact::sub_long(point, placement.origin)).unwrap_or(Dir::Y),
-            placement.origin,
-        ),
-        Core::Triangle(_) | Core::Hull(_) => return None,
-        core => {
-            let own = placement.own_point(point);
-            let (normal, surface) = match core {
-                Core::Curved(curved) => on_curved(own, curved),
-                Core::Segment(half_height) => on_cuboid(own, exact::to_fine([0, *half_height, 0])),
-                _ => on_cuboid(own, core.bounds().max.fine()),
-            };
-            (placement.dir(normal), placement.fine_point(surface))
-        }
+/// If one core is a point and the other has a closed form: that point, the other piece, and
+/// whether the point is `b`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn closed_form<'p, 'a>(
+    a: &'p Piece<'a>,
+    b: &'p Piece<'a>,
+) -> Option<(L3, &'p Piece<'a>, bool)> {
+    let (point, other, is_flipped) = if a.is_ball() { (a, b, false) } else { (b, a, true) };
+    (point.is_ball() && !matches!(other.core, Core::Hull(_))).then_some((
+        point.placement.origin,
+        other,
+        is_flipped,
+    ))
+}
+
+/// The signed gap from `piece`'s core, which is no hull, to `point`. It may be `None` if it is more than `reach`.
+#[inline(never)]
+pub(super) fn gap_to_point(point: L3, piece: &Piece, reach: i64) -> Option<Gap> {
+    let own = piece.placement.own_point(point);
+    let (normal, surface) = match &piece.core {
+        Core::Triangle(corners) => on_triangle(own, *corners, reach + 8 * STEP)?,
+        Core::Curved(curved) => on_curved(own, curved),
+        core => on_cuboid(own, core.bounds().max.fine()),
     };
-    Some(Gap {
+    Some(placed(point, piece, normal, surface))
+}
+
+/// The gap from a hull with faces to a point that is in it, if `a` and `b` are those.
+pub(super) fn inside_hull(a: &Piece, b: &Piece) -> Option<Gap> {
+    let (Core::Point, Core::Hull(hull)) = (&a.core, &b.core) else { return None };
+    let own = b.placement.own_point(a.placement.origin);
+    let above = |face: u32| {
+        let normal = hull.face_normal(face);
+        (
+            exact::along(
+                exact::sub_long(own, hull.vertex(hull.face_vertex(face, 0)).fine()),
+                normal.to_bits(),
+            ),
+            normal,
+        )
+    };
+    let (height, normal) = (0..hull.face_count()).map(above).max_by_key(|&(height, _)| height)?;
+    Some(placed(
+        a.placement.origin,
+        b,
+        normal,
+        exact::sub_long(own, exact::stretch(normal.to_bits(), height)),
+    ))
+}
+
+/// From a normal and a point of the surface in the piece's own frame.
+#[inline]
+fn placed(point: L3, piece: &Piece, normal: Dir, surface: L3) -> Gap {
+    let (normal, on_b) = (piece.placement.dir(normal), piece.placement.fine_point(surface));
+    Gap {
         distance: normal.measure(exact::sub_long(point, on_b)),
         normal,
         on_a: point,
         on_b,
         marked: false,
-    })
+    }
+}
+
+/// The nearest point of a triangle and the direction from it, unless that is clearly farther than `reach`.
+#[inline]
+fn on_triangle(point: L3, corners: [I3; 3], reach: i64) -> Option<(Dir, L3)> {
+    let front =
+        exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
+    let up = exact::fit(front);
+    let mut nearest = None;
+    for (from, to) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])]
+    {
+        let (edge, offset) = (exact::sub(to, from), exact::sub_long(point, exact::to_fine(from)));
+        // With no area, every edge counts as facing the point.
+        if exact::dot_long(exact::cross(edge, up), offset) < 0 {
+            continue;
+        }
+        let (along, length) =
+            (exact::dot_wide(offset, edge), i128::from(exact::dot(edge, edge)) << exact::FINE);
+        if 0 < along && along < length {
+            let surface = exact::blend(
+                exact::to_fine(from),
+                exact::to_fine(to),
+                exact::rough_share(along as u128, length as u128),
+            );
+            nearest = Some((surface, Some((edge, offset))));
+            break;
+        }
+        let corner = exact::to_fine(if along <= 0 { from } else { to });
+        let square = |surface: L3| {
+            exact::dot_long(exact::sub_long(point, surface), exact::sub_long(point, surface))
+        };
+        if nearest.is_none_or(|(other, _)| square(corner) < square(other)) {
+            nearest = Some((corner, None));
+        }
+    }
+    let Some((surface, beside)) = nearest else {
+        let front = Dir::from_long(front)?;
+        let height = front.measure(exact::sub_long(point, exact::to_fine(corners[0])));
+        return Some((
+            if height < 0 { -front } else { front },
+            exact::sub_long(point, exact::stretch(front.to_bits(), height)),
+        ));
+    };
+    let away = exact::sub_long(point, surface);
+    if exact::dot_long(away, away) > exact::mul_long(reach, reach) {
+        return None;
+    }
+    // Beside an edge, the rounding of the foot must not tilt the direction along that edge.
+    let away = beside.map_or(away, |(edge, offset)| {
+        exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset, edge))))
+    });
+    let across = || {
+        corners
+            .iter()
+            .find_map(|&corner| Dir::from_lattice(exact::sub(corner, corners[0])))
+            .map_or(Dir::Y, Dir::perpendicular)
+    };
+    Some((Dir::from_long(away).or_else(|| Dir::from_long(front)).unwrap_or_else(across), surface))
 }
 
 /// The nearest point of a box's surface, and the outward normal there.

@@ -4,12 +4,13 @@
 //! For spheres, capsules, boxes and planes that test is exact. Bits: the ends, and any point of the
 //! shape, are less than 2^31 from each other, so degree four is below 2^124.
 
+use super::difference::Difference;
 use super::ray_hull::{NoHit, ray_enters_hull};
 use super::sweep::{self, Stroke, Tolerance};
 use super::{Obstacle, Piece, Placement};
 use crate::convex::{Convex, Core};
 use crate::math::basis::Basis;
-use crate::math::exact::{self, I3, STEP, cross, dot, dot_long, mul, mul_long, square, sub};
+use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, square, sub};
 use crate::math::root;
 use crate::math::time::Time;
 use crate::{Dir, Status};
@@ -29,7 +30,7 @@ pub(crate) struct Entry {
 #[inline]
 pub(crate) fn ray_enters(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
     let (time, normal) = match (convex.core, convex.radius) {
-        (Core::Point, radius) => sphere(from, sub(to, from), radius)?,
+        (Core::Point, radius) => ray_enters_ball(from, sub(to, from), radius)?,
         (Core::Segment(half_height), radius) => capsule(from, to, half_height, radius)?,
         (Core::Cuboid(half_extents), 0) => cuboid(from, to, half_extents)?,
         (Core::Hull(hull), 0) => match ray_enters_hull(from, to, &hull) {
@@ -63,24 +64,34 @@ type Meeting = (Time, Option<Dir>);
 fn at_start(from: I3, convex: &Convex) -> Option<Entry> {
     let solid = Piece::new(*convex, Placement::IDENTITY);
     let (gap, noise) =
-        sweep::gap_and_noise(&Piece::point(exact::to_fine(from)), Obstacle::Piece(&solid))?;
+        sweep::gap_and_noise(&Piece::point(exact::to_fine(from)), Obstacle::Piece(&solid), None)?;
     let status = if gap.distance < -noise { Status::StartedInside } else { Status::Plain };
     Some(Entry { time: Time::START, normal: gap.normal, status })
 }
 
+/// Whether the segment from `from` by `span` comes within `radius` of the origin, exactly.
+#[inline]
+pub(crate) fn nears_origin(from: I3, span: I3, radius: i32) -> bool {
+    let (approach, length, limit) = (-dot(from, span), dot(span, span), mul(radius, radius));
+    if approach <= 0 || approach >= length {
+        return square(if approach <= 0 { from } else { exact::add(from, span) }) <= limit as u64;
+    }
+    // By Lagrange's identity, this is the squared moment against the radius's.
+    mul_long(square(from) as i64 - limit, length) <= mul_long(approach, approach)
+}
+
 /// Against the ball about the origin.
 #[inline]
-fn sphere(from: I3, span: I3, radius: i32) -> Option<Meeting> {
-    let limit = mul(radius, radius);
-    if square(from) <= limit as u64 {
+pub(crate) fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<Meeting> {
+    let outside = square(from) as i64 - mul(radius, radius);
+    if outside <= 0 {
         return Some((Time::START, None));
     }
-    let (approach, length) = (-dot(from, span), dot(span, span));
-    if approach <= 0 || (approach >= length && square(exact::add(from, span)) > limit as u64) {
+    if !nears_origin(from, span, radius) {
         return None;
     }
-    let moment = cross(from, span);
-    let half_chord = u128::try_from(mul_long(limit, length) - dot_long(moment, moment)).ok()?;
+    let (approach, length) = (-dot(from, span), dot(span, span));
+    let half_chord = (mul_long(approach, approach) - mul_long(outside, length)) as u128;
     // Short rays need the root's fraction bits, so both sides of the quotient are scaled up first.
     let up = (half_chord | mul_long(length, length) as u128).leading_zeros().saturating_sub(4) / 2;
     let part = (i128::from(approach) << up) - i128::from(root::wide_root(half_chord << (2 * up)));
@@ -93,10 +104,10 @@ fn sphere(from: I3, span: I3, radius: i32) -> Option<Meeting> {
 
 fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
     let span = sub(to, from);
-    let cap = |y: i32| sphere(sub(from, [0, y, 0]), span, radius);
+    let cap = |y: i32| ray_enters_ball(sub(from, [0, y, 0]), span, radius);
     // The tube is the circle that the ray's shadow on the XZ plane meets.
     let (flat_from, flat_span) = ([from[0], 0, from[2]], [span[0], 0, span[2]]);
-    let (time, normal) = sphere(flat_from, flat_span, radius)?;
+    let (time, normal) = ray_enters_ball(flat_from, flat_span, radius)?;
     let height = i64::from(from[1]) * STEP + time.length(i64::from(span[1]) * STEP);
     let top = i64::from(half_height) * STEP;
     // The sign of a rounded height decides only where to look; `crosses_tube` decides whether it hits.
@@ -114,21 +125,16 @@ fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
 fn crosses_tube(from: I3, to: I3, half_height: i32, radius: i32) -> bool {
     let span = sub(to, from);
     let flat = |[x, _, z]: I3| [x, 0, z];
-    let within = |end: I3| square(flat(end)) <= mul(radius, radius) as u64;
+
     let (approach, length) = (-dot(flat(from), flat(span)), dot(flat(span), flat(span)));
-    if length == 0 {
-        return within(from)
-            && from[1].min(to[1]) <= half_height
-            && from[1].max(to[1]) >= -half_height;
-    }
-    if approach <= 0 || approach >= length {
-        let end = if approach <= 0 { from } else { to };
-        return within(end) && end[1].abs() <= half_height;
-    }
-    let moment = cross(from, span)[1];
-    let height = mul_long(from[1].into(), length) + mul_long(span[1].into(), approach);
-    mul_long(moment, moment) <= mul_long(mul(radius, radius), length)
-        && height.abs() <= mul_long(half_height.into(), length)
+    let is_level = if length == 0 {
+        from[1].min(to[1]) <= half_height && from[1].max(to[1]) >= -half_height
+    } else {
+        let height = mul_long(from[1].into(), length)
+            + mul_long(span[1].into(), approach.min(length).max(0));
+        height.abs() <= mul_long(half_height.into(), length)
+    };
+    is_level && nears_origin(flat(from), flat(span), radius)
 }
 
 #[inline]
@@ -169,7 +175,11 @@ fn any_convex(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
     let mut nearest: Option<(i64, Entry)> = None;
     for round in 1..=MAX_ADVANCES {
         let point = Piece::point(exact::add_long(exact::to_fine(from), time.vector(motion)));
-        let (gap, noise) = sweep::gap_and_noise(&point, Obstacle::Piece(&solid))?;
+        let (gap, noise) = sweep::gap_and_noise(
+            &point,
+            Obstacle::Piece(&solid),
+            nearest.map(|(_, entry)| entry.normal),
+        )?;
         let status = if round == 1 && gap.distance < -noise {
             Status::StartedInside
         } else if gap.marked || round == MAX_ADVANCES {
@@ -201,6 +211,6 @@ fn brushes(first: I3, second: I3, solid: &Piece) -> bool {
         length: root::fine_length(span),
         tolerance: Tolerance::Tight,
     };
-    sweep::swept(&Piece::point(exact::to_fine(first)), solid, &stroke)
+    sweep::swept(&Difference::new(&Piece::point(exact::to_fine(first)), solid), &stroke)
         .is_some_and(|swept| sweep::brushes(&swept))
 }

@@ -162,16 +162,7 @@ impl Simplex {
                 [dot_wide(rs, q), dot_wide(rs, p), dot_wide(pq, s), dot_wide(pq, r)]
             }
         };
-        // Folding in one vertex at a time keeps each point a true mean of points of its core.
-        let (mut on_a, mut on_b) = (self.vertices[0].on_a, self.vertices[0].on_b);
-        let mut total = weights[0].unsigned_abs();
-        for (vertex, weight) in self.vertices().iter().zip(weights).skip(1) {
-            total += weight.unsigned_abs();
-            let share = exact::rough_share(weight.unsigned_abs(), total);
-            (on_a, on_b) =
-                (exact::blend(on_a, vertex.on_a, share), exact::blend(on_b, vertex.on_b, share));
-        }
-        (on_a, on_b)
+        blend(self.vertices(), weights)
     }
 
     /// For each of the six axis directions, whether the simplex holds the point `reach` units that
@@ -195,6 +186,22 @@ impl Simplex {
         }
         held
     }
+}
+
+/// The weighted means of the points on `a` and on `b`. The weights' signs do not matter.
+#[inline(never)]
+pub(super) fn blend(vertices: &[Vertex], weights: [i128; 4]) -> (L3, L3) {
+    // Folding in one vertex at a time keeps each point a true mean of points of its core.
+    let (mut on_a, mut on_b) =
+        vertices.first().map_or(([0; 3], [0; 3]), |first| (first.on_a, first.on_b));
+    let mut total = weights[0].unsigned_abs();
+    for (vertex, weight) in vertices.iter().zip(weights).skip(1) {
+        total += weight.unsigned_abs();
+        let share = exact::rough_share(weight.unsigned_abs(), total);
+        (on_a, on_b) =
+            (exact::blend(on_a, vertex.on_a, share), exact::blend(on_b, vertex.on_b, share));
+    }
+    (on_a, on_b)
 }
 
 /// Where the origin's foot on the plane of a triangle `a`, `first`, `second` lies.

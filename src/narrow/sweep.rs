@@ -5,7 +5,8 @@
 
 use super::difference::Difference;
 use super::gjk::{self, Ending};
-use super::{Gap, Obstacle, Piece, gap};
+use super::portal::{self, NoHit};
+use super::{Gap, Obstacle, Piece, Wanted};
 use crate::convex::Core;
 use crate::math::exact::{self, L3, STEP, UNIT_BITS};
 use crate::math::root;
@@ -36,12 +37,16 @@ impl Tolerance {
         }
     }
 
-    /// Whether a mover is narrower than 4E, so that it could slip through a seam if touching did not stop it.
+    /// 4E. A narrower mover could slip through a seam if touching did not stop it.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn least_width(self) -> i64 {
+        if self == Self::Tight { 16 * STEP } else { 64 * STEP }
+    }
+
     #[inline]
     pub(super) fn is_thin(self, mover: &Piece) -> bool {
-        let enough = if self == Self::Tight { 16 * STEP } else { 64 * STEP };
-        2 * mover.radius < enough
-            && i64::from(mover.core.least_width()) * STEP + 2 * mover.radius < enough
+        let missing = self.least_width() - 2 * mover.radius;
+        missing > 0 && i64::from(mover.core.least_width()) * STEP < missing
     }
 }
 
@@ -51,6 +56,23 @@ pub(crate) struct Stroke {
     pub(crate) motion: L3,
     pub(crate) length: i64,
     pub(crate) tolerance: Tolerance,
+}
+
+impl Stroke {
+    /// A plane that parts two pieces by this much shows that no search would stop the mover there.
+    pub(super) const CLEAR: i64 = 24 * STEP;
+
+    /// A motion of up to 64 units leaves the lattice fine enough wherever along it the pieces are.
+    pub(super) const SHORT: i64 = 64 << 32;
+
+    /// When a point that starts at `start` passes nearest the origin.
+    pub(super) fn time_nearest(&self, start: L3) -> Time {
+        // Bits: all factors are below 2^48.
+        Time::of(
+            -exact::dot_long(start, self.motion) >> UNIT_BITS,
+            exact::mul_long(self.length, self.length) >> UNIT_BITS,
+        )
+    }
 }
 
 /// Where a moving piece stops.
@@ -80,87 +102,133 @@ pub(crate) fn sweep(
     stroke: &Stroke,
     limit: Time,
 ) -> Option<Landing> {
-    let thin = stroke.tolerance.is_thin(a);
-    let slop = stroke.tolerance.slop();
-    if let Obstacle::Piece(b) = obstacle {
-        let swept = swept(a, b, stroke)?;
-        if !(if thin { brushes(&swept) } else { enters(&swept, slop) }) {
-            return None;
+    let (thin, slop) = (stroke.tolerance.is_thin(a), stroke.tolerance.slop());
+    let Obstacle::Piece(b) = obstacle else {
+        return advance(a, obstacle, stroke, thin, [Time::START, limit]);
+    };
+    let (height, closing) = over_triangle(a, b, stroke);
+    if height - limit.length(closing.max(0)) > Stroke::CLEAR {
+        return None;
+    }
+    let difference = Difference::new(a, b);
+    if !thin && difference.radius() == 0 && !difference.is_curved() {
+        match portal::land(&difference, stroke, slop, limit) {
+            Ok((time, gap, noise)) => {
+                return Some(Landing {
+                    time,
+                    gap,
+                    spare: gap.distance - doubt(a, obstacle, gap.normal, noise),
+                    status: Status::Plain,
+                });
+            }
+            Err(NoHit::Misses) => return None,
+            Err(NoHit::Undecided) => {}
         }
     }
-    let mut time = Time::START;
+    let swept = swept(&difference, stroke)?;
+    if !(if thin { brushes(&swept) } else { enters(&swept, slop) }) {
+        return None;
+    }
+    let head_start = height - 2 * difference.noise() - if thin { STEP } else { 0 };
+    let start = if closing > 0 { Time::of(head_start.into(), closing.into()) } else { Time::START };
+    advance(a, obstacle, stroke, thin, [start, limit])
+}
+
+/// If `b` is a triangle: the gap between `a` and its plane, and how fast that closes. Else zeros.
+#[inline]
+fn over_triangle(a: &Piece, b: &Piece, stroke: &Stroke) -> (i64, i64) {
+    let (Some(front), Core::Triangle([corner, ..])) = (b.front(), &b.core) else { return (0, 0) };
+    let ([low, high], rising) = (
+        a.interval(front, b.placement.point(*corner)),
+        exact::along(stroke.motion, front.to_bits()),
+    );
+    if low > -high {
+        (low - a.radius - b.radius, -rising)
+    } else {
+        (-high - a.radius - b.radius, rising)
+    }
+}
+
+/// Moves on from `time`, before which nothing touches, from one separating plane to the next.
+#[inline(never)]
+fn advance(
+    a: &Piece,
+    obstacle: Obstacle,
+    stroke: &Stroke,
+    thin: bool,
+    [mut time, limit]: [Time; 2],
+) -> Option<Landing> {
+    let (slop, mut guess) = (stroke.tolerance.slop(), None);
     for round in 1..=MAX_ADVANCES {
-        let moved = a.shifted(time.vector(stroke.motion));
-        let (gap, noise) = gap_and_noise(&moved, obstacle)?;
+        let (gap, noise) = gap_and_noise(&a.shifted(time.vector(stroke.motion)), obstacle, guess)?;
         let closing = -gap.normal.measure(stroke.motion);
         // A thin mover keeps clear, so that its next sweep does not start by touching.
         let clearance = if thin { noise + STEP / 4 } else { 0 };
-        let exact = gap.normal.is_axis() && is_square_on(&moved, obstacle, gap.normal);
-        let spare = gap.distance - clearance.max(if exact { 0 } else { noise / 2 });
-        let landing = |status| Some(Landing { time, gap, spare, status });
-        if round == 1 && gap.distance < -slop {
-            return landing(Status::inside(gap.marked));
-        }
-        let floor = if thin { noise } else { -slop };
-        let at_end = gap.distance - time.rest().length(closing);
-        if gap.distance.min(at_end) > floor || (!thin && closing <= 0) {
-            return None;
-        }
         let excess = gap.distance - clearance.max(noise);
-        if excess <= (STEP / 16).max(noise / 4) || closing <= 0 {
-            return landing(Status::marked_if(gap.marked));
-        }
-        if round == MAX_ADVANCES {
-            return landing(Status::Marked);
-        }
-        time = Time(time.0 + Time::of(excess.into(), closing.into()).0.max(1)).min(Time::END);
-        if time > limit {
+        let at_end = gap.distance - time.rest().length(closing);
+        let status = if time == Time::START && gap.distance < -slop {
+            Status::inside(gap.marked)
+        } else if gap.distance.min(at_end) > if thin { noise } else { -slop }
+            || (!thin && closing <= 0)
+        {
             return None;
-        }
+        } else if excess <= (STEP / 16).max(noise / 4) || closing <= 0 {
+            Status::marked_if(gap.marked)
+        } else if round == MAX_ADVANCES {
+            Status::Marked
+        } else {
+            time = Time(time.0 + Time::of(excess.into(), closing.into()).0.max(1)).min(Time::END);
+            guess = Some(gap.normal);
+            if time > limit {
+                return None;
+            }
+            continue;
+        };
+        let spare = gap.distance - clearance.max(doubt(a, obstacle, gap.normal, noise));
+        return Some(Landing { time, gap, spare, status });
     }
     None
 }
 
 /// The gap, however large, and the most that rounding can have changed it.
 #[inline]
-pub(super) fn gap_and_noise(a: &Piece, obstacle: Obstacle) -> Option<(Gap, i64)> {
-    let Obstacle::Piece(b) = obstacle else {
-        return Some((obstacle.gap(a, 0)?, obstacle.noise(a)));
-    };
-    let difference = Difference::new(a, b);
-    let cores = gap::closed_form(a, b)
-        .or_else(|| gap::searched(&difference, difference.guess(), i64::MAX))?;
-    Some((cores.with_radii(a.radius, b.radius), difference.noise()))
+pub(super) fn gap_and_noise(
+    a: &Piece,
+    obstacle: Obstacle,
+    guess: Option<Dir>,
+) -> Option<(Gap, i64)> {
+    Some((obstacle.gap_from(a, Wanted::ALL, guess)?, obstacle.noise(a)))
 }
 
-/// Whether `normal` is an axis of both pieces' own frames too, so that a gap along it has no error.
-fn is_square_on(a: &Piece, obstacle: Obstacle, normal: Dir) -> bool {
+/// How much of a gap along `normal` may be rounding: none if that is an axis of both pieces.
+fn doubt(a: &Piece, obstacle: Obstacle, normal: Dir, noise: i64) -> i64 {
     let is_own_axis = |piece: &Piece| {
-        matches!(piece.core, Core::Point)
-            || Dir::trusted(piece.placement.own_vector(normal.to_bits())).is_axis()
+        piece.is_ball() || Dir::trusted(piece.placement.own_vector(normal.to_bits())).is_axis()
     };
-    is_own_axis(a) && if let Obstacle::Piece(b) = obstacle { is_own_axis(b) } else { true }
+    let is_square_on = normal.is_axis()
+        && is_own_axis(a)
+        && if let Obstacle::Piece(b) = obstacle { is_own_axis(b) } else { true };
+    if is_square_on { 0 } else { noise / 2 }
 }
 
-/// The difference of `b` and the volume that `a` sweeps, cut to the stretch where they can meet so
+/// The difference with the volume that `a` sweeps, cut to the stretch where the two can meet so
 /// that a long motion costs no precision. `None` if there is no such stretch.
 #[inline]
-pub(super) fn swept<'p>(a: &'p Piece, b: &'p Piece, stroke: &Stroke) -> Option<Difference<'p>> {
-    let difference = Difference::new(a, b);
+pub(super) fn swept<'p>(difference: &Difference<'p>, stroke: &Stroke) -> Option<Difference<'p>> {
     let reach = difference.size + difference.radius() + 32 * STEP;
-    if stroke.length <= 2 * reach {
-        let is_near = root::length_bound(difference.center()) <= 2 * (reach + stroke.length);
-        return is_near.then(|| difference.swept([0; 3], stroke.motion));
-    }
-    // Bits: both factors are below 2^48.
-    let middle = -exact::dot_long(difference.center(), stroke.motion);
-    let (spread, whole) =
-        (exact::mul_long(reach, stroke.length), exact::mul_long(stroke.length, stroke.length));
-    if middle + spread < 0 || middle - spread > whole {
-        return None;
-    }
-    let offset = |part: i128| Time::of(part >> UNIT_BITS, whole >> UNIT_BITS).vector(stroke.motion);
-    Some(difference.swept(offset(middle - spread), offset(middle + spread)))
+    let [from, to] = if stroke.length <= Stroke::SHORT.max(2 * reach) {
+        [[0; 3], stroke.motion]
+    } else {
+        let (middle, spread) = (
+            stroke.time_nearest(difference.center()),
+            Time::of(reach.into(), stroke.length.into()),
+        );
+        [Time(middle.0 - spread.0).max(Time::START), Time(middle.0 + spread.0).min(Time::END)]
+            .map(|time| time.vector(stroke.motion))
+    };
+    let is_near = root::length_bound(exact::add_long(difference.center(), from))
+        <= 2 * (reach + root::length_bound(exact::sub_long(to, from)));
+    is_near.then(|| difference.swept(from, to))
 }
 
 /// Whether a swept volume touches the other piece.
@@ -178,11 +246,11 @@ fn enters(swept: &Difference, slop: i64) -> bool {
         return gjk::within(swept, -depth);
     }
     // The difference must hold the octahedron that reaches `depth` from the origin along each axis.
-    let found = gjk::search(swept, swept.guess(), 0, 0);
-    if !matches!(found.ending, Ending::Near | Ending::Capped) {
-        return found.ending == Ending::Nearest && depth <= swept.noise();
-    }
-    let held = found.simplex.holds_around(swept.to_units(depth));
+    let held = gjk::search(swept, swept.guess(), [0; 2], |found| {
+        (found.ending != Ending::Nearest || depth <= swept.noise())
+            .then(|| found.simplex.holds_around(swept.units(depth)))
+    });
+    let Some(held) = held.flatten() else { return false };
     (0..6).filter(|corner| held & (1 << corner) == 0).all(|corner| {
         let mut nudge = [0; 3];
         nudge[corner / 2] = if corner % 2 == 0 { -depth } else { depth };
