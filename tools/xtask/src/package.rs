@@ -16,17 +16,9 @@ pub fn run() -> Result<()> {
     let scratch = Scratch::new()?;
     let url = snapshot(&scratch.0.join("repository"))?;
 
-    // The test profile shares its dependencies with `cargo test`.
+    // A debug build shares its dependencies with the other tasks that run the command.
     let mut install = cargo("");
-    install.args([
-        "install",
-        "--quiet",
-        "--locked",
-        "--profile=test",
-        "--git",
-        &url,
-        "samehit-cli",
-    ]);
+    install.args(["install", "--quiet", "--locked", "--debug", "--git", &url, "samehit-cli"]);
     process::run(install.arg("--root").arg(&scratch.0).current_dir(&scratch.0))?;
     let mut cook = Command::new(scratch.0.join("bin/samehit"));
     cook.arg("cook").arg(root().join("examples/keep/keep.obj")).args(["-o", "level.samehit"]);
