@@ -71,7 +71,9 @@ impl Level {
         let mesh = Mesh::from_bytes(&bytes)?;
         let (bounds, placed) = (mesh.bounds(), Placed::new(mesh, Vec3::ZERO)?);
         let candidates = (0..20_000u32).filter_map(|attempt| {
-            let share = |axis: u8| Unit::from_bits((Digest::of(&(attempt, axis)) >> 34) as i32);
+            // Not at the rim, where the highest floor is the top of a wall.
+            let share =
+                |axis: u8| Unit::ratio(100 + (Digest::of(&(attempt, axis)) % 800) as i32, 1000);
             let x = bounds.min.x.lerp(bounds.max.x, share(0));
             let floor = floor_at(&placed, &bounds, x, bounds.min.z.lerp(bounds.max.z, share(1)))?;
             let headroom =

@@ -9,7 +9,7 @@ use crate::level::floor_at;
 
 const COLUMNS: i32 = 78;
 const ROWS: i32 = 22;
-const SHADES: &[u8] = b".:-=+%#";
+const SHADES: &[u8] = b"_,.:-=+oxO%&@#";
 
 pub struct View {
     bounds: Aabb,
