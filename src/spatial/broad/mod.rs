@@ -15,6 +15,7 @@ pub use points::PointGrid;
 #[cfg(feature = "alloc")]
 pub use {arena::HeapArena, index::HeapBoxIndex};
 
+#[cfg(any(feature = "alloc", test))]
 pub(crate) use arena::MAX_CAPACITY;
 pub(crate) use measure::EVERYTHING;
 
