@@ -182,3 +182,8 @@ impl<S: Storage<Geometry: core::fmt::Debug>> core::fmt::Debug for Scene<S> {
         f.debug_map().entries(self.iter()).finish()
     }
 }
+
+#[cfg(all(doctest, feature = "alloc"))]
+#[doc = include_str!("../../docs/scenes.md")]
+#[doc = include_str!("../../docs/lockstep.md")]
+struct Manual;

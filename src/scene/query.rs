@@ -16,12 +16,13 @@ use crate::{
 impl<S: Storage> Scene<S> {
     /// The ray's first hit.
     pub fn raycast(&self, ray: impl Borrow<Ray>, filter: Filter) -> Option<RayHit> {
-        let (ray, mut best, mut limit) = (ray.borrow(), None, Real::MAX);
+        let (ray, mut best) = (ray.borrow(), None::<RayHit>);
         self.each_along(&ray.probe(), &filter, |id, placed| {
-            let Some(hit) = placed.raycast_within(ray, limit) else { return Some(Reach::ALL) };
-            hit.with_id(id).compete(&mut best);
-            limit = hit.distance;
-            Some(ray.reach_at(limit))
+            let limit = best.as_ref().map_or(Real::MAX, |best| best.distance);
+            Some(match &placed.raycast_within(ray, limit) {
+                Some(hit) => keep_first(&mut best, id, hit, ray),
+                None => Reach::ALL,
+            })
         });
         best
     }
@@ -273,7 +274,16 @@ impl<S: Storage> Scene<S> {
     }
 }
 
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline)]
+#[cfg_attr(target_os = "none", inline(never))]
 fn bounds(body: &Body) -> Aabb {
     body.bounds().unwrap_or(Aabb::EMPTY)
+}
+
+/// Returns the reach that still matters. Out of line on bare metal, so that its copies of the hit
+/// are not on the stack while a collider is searched.
+#[cfg_attr(target_os = "none", inline(never))]
+fn keep_first(best: &mut Option<RayHit>, id: Id, hit: &RayHit<()>, ray: &Ray) -> Reach {
+    hit.with_id(id).compete(best);
+    ray.reach_at(hit.distance)
 }

@@ -7,7 +7,7 @@ use super::arena::{
 use super::arena::{HeapArena, MAX_CAPACITY};
 use super::grid::Grid;
 use super::measure::{EVERYTHING, padded, squared};
-use super::tree::Tree;
+use super::tree::{MAX_HEIGHT, Tree};
 use super::{BroadPhase, Narrowing, is_inside_out};
 use crate::spatial::{Cast, Reach, Search};
 use crate::{Aabb, Error, Real, SceneError};
@@ -16,6 +16,8 @@ use crate::{Aabb, Error, Real, SceneError};
 const MAX_LISTED: usize = 8;
 /// A tree this small is good enough without rebuilds, so small firmware does not link the builder.
 const MAX_UNTENDED: usize = 128;
+/// The greatest height of such a tree, whose casts need that much less stack.
+const UNTENDED_HEIGHT: usize = 4;
 
 /// A broad phase over your own boxes, which may come, move and go. Items are numbered from zero
 /// up to the capacity.
@@ -205,9 +207,12 @@ impl<A: Arena> BoxIndex<A> {
     pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Narrowing<Reach>) {
         let arena = self.regions();
         let reach = self.listed().try_fold(reach, |reach, (item, found)| {
-            Some(if cast.touches(&found, reach) { visit(item)?.min(reach) } else { reach })
+            Some(if meets(cast, &found, reach) { visit(item)?.min(reach) } else { reach })
         });
-        let reach = reach.and_then(|reach| self.tree.cast(arena.nodes, cast, reach, visit));
+        let reach = reach.and_then(|reach| match self.capacity() {
+            ..=MAX_UNTENDED => self.tree.cast::<UNTENDED_HEIGHT>(arena.nodes, cast, reach, visit),
+            _ => self.tree.cast::<MAX_HEIGHT>(arena.nodes, cast, reach, visit),
+        });
         if let Some((grid, reach)) = self.grid().zip(reach) {
             grid.cast(arena, cast, reach, visit);
         }
@@ -372,6 +377,12 @@ impl<A: Arena> Search for BoxIndex<A> {
             self.nearest_steps(query, reach, &mut |item| steps(visit(item)?));
         }
     }
+}
+
+/// Out of line, to keep its temporaries out of the frame that the visitor runs under.
+#[inline(never)]
+fn meets(cast: &Cast, bounds: &Aabb, reach: Reach) -> bool {
+    cast.touches(bounds, reach)
 }
 
 /// Lets the compiler drop the grid's code when its feature is off.

@@ -4,6 +4,9 @@
 //! are then one 16-bit product each, in *ticks* of 1/4096 of the cast. That suits a Cortex-M0's
 //! multiplier, and eight boxes fit one SSE2 register. The test may pass a box that the cast misses
 //! by a few ticks, and never fails one that it touches.
+//!
+//! On bare metal nothing here is inlined into a walk, so that its temporaries are off the
+//! stack by the time the visitor runs.
 
 use crate::math::lanes::boxes::{MAX_KEYED, Planes, Row, Scale};
 use crate::spatial::{Cast, Reach};
@@ -70,7 +73,8 @@ pub(super) struct Slabs {
 }
 
 impl Slabs {
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(cast: &Cast) -> Self {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
         let axes = from_fn(|axis| Axis::new(from[axis], to[axis], extent[axis]));
@@ -79,7 +83,8 @@ impl Slabs {
 
     /// For boxes inside `bounds`, or `None` if the cast misses it. A cast far longer than its way
     /// through `bounds` spends its ticks on that stretch alone.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn within(cast: &Cast, bounds: &Aabb) -> Option<Self> {
         let whole = Self::new(cast);
         let span = whole.span(bounds)?;
@@ -106,6 +111,7 @@ impl Slabs {
     /// For each of the first `count` boxes that the cast meets, eight times its entry tick plus its
     /// lane, so that the least key is the nearest box.
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn keys(&self, rows: &[Planes; 6], count: usize) -> Row {
         let (mut entries, mut exits) = (Row::splat(0), Row::splat(TICKS));
         for (index, axis) in self.axes.iter().enumerate() {
@@ -117,7 +123,8 @@ impl Slabs {
     }
 
     /// The greatest key that is within `reach`.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn last_key(&self, reach: Reach) -> i16 {
         let [start, end] = self.stretch;
         // Bits: the stretch is a whole number of the caller's ticks.

@@ -17,7 +17,7 @@ pub(super) use node::{NODE_WORDS, Node};
 const MIN_FILL: usize = 4;
 
 /// A tree of height `h` holds at least `2 * 4^(h - 1)` items, and an index at most `2^24`.
-const MAX_HEIGHT: usize = 12;
+pub(super) const MAX_HEIGHT: usize = 12;
 
 /// An insertion wears the tree as much as a leaf whose `log_area` grows by this.
 const INSERTION_WEAR: u32 = 32;

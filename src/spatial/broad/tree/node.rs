@@ -147,6 +147,7 @@ impl NodeFields for Node {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn overlapping(&self, bounds: &Aabb) -> u8 {
         // A box as large as `i32` touches even the unused lanes.
         !apart(self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()

@@ -11,8 +11,9 @@ use crate::spatial::{Cast, Reach};
 use core::array::from_fn;
 
 impl Tree {
-    /// Returns the reach that is left, or `None` if the visitor stopped the walk.
-    pub fn cast(
+    /// Returns the reach that is left, or `None` if the visitor stopped the walk. `HEIGHT` is at
+    /// least the tree's.
+    pub fn cast<const HEIGHT: usize>(
         &self,
         nodes: &[Node],
         cast: &Cast,
@@ -22,7 +23,7 @@ impl Tree {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
         let Some(slabs) = Slabs::within(cast, &self.bounds) else { return Some(reach) };
         let mut limit = slabs.last_key(reach);
-        let mut frames = [(0, Row::splat(NO_KEY)); MAX_HEIGHT];
+        let mut frames = [(0, Row::splat(NO_KEY)); HEIGHT];
         let (mut depth, mut index) = (0, self.root);
         loop {
             let node = &nodes[index as usize];
