@@ -19,8 +19,9 @@ pub(super) struct Axis {
 
 impl Axis {
     pub(super) fn measured(difference: &Difference, normal: Dir) -> Self {
-        let lowest = difference.lowest(normal.to_bits());
-        Self { normal, gap: normal.measure(exact::sub_long(lowest.on_a, lowest.on_b)) }
+        let mut lowest = [[0; 3]; 2];
+        difference.lowest(normal.to_bits(), &mut lowest);
+        Self { normal, gap: normal.measure(exact::sub_long(lowest[0], lowest[1])) }
     }
 }
 

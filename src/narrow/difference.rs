@@ -6,19 +6,12 @@
 //! only pairs that span half the world get a unit of 2 steps.
 
 use super::Piece;
+use super::simplex::Origins;
 use crate::math::exact::{self, I3, L3, STEP};
 use crate::math::root;
 
 /// No two points of the world are this far apart.
 const WORLD_SPAN: i64 = (1 << (31 + exact::FINE)) - 1;
-
-/// A point of the difference with the two points that made it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Vertex {
-    pub(super) point: I3,
-    pub(super) on_a: L3,
-    pub(super) on_b: L3,
-}
 
 /// All points `p - q` with `p` in `a`'s core and `q` in `b`'s.
 #[derive(Clone, Copy)]
@@ -43,24 +36,28 @@ impl<'p> Difference<'p> {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = exact::sub_long(ball_a.center, ball_b.center);
         let size = ball_a.radius + ball_b.radius;
-        Self { a, b, offset: [0; 3], stroke: None, middle, size, shift: 0 }.scaled(WORLD_SPAN)
+        let shift = shift_for(root::length_bound(middle), size, WORLD_SPAN);
+        Self { a, b, offset: [0; 3], stroke: None, middle, size, shift }
     }
 
     /// With `a` moved by `offset` more, and still in the world.
     #[inline]
     pub(super) fn moved(&self, offset: L3) -> Self {
-        self.nudged(offset).scaled(WORLD_SPAN)
+        self.moved_within(offset, WORLD_SPAN)
     }
 
     /// With `a` moved by `pull` more, which may take it out of the world.
     pub(super) fn pulled(&self, pull: L3) -> Self {
-        self.nudged(pull).scaled(i64::MAX)
+        self.moved_within(pull, i64::MAX)
     }
 
     /// With `a` replaced by all that it passes through from offset `from` to offset `to`.
     #[inline]
     pub(super) fn swept(&self, from: L3, to: L3) -> Self {
-        Self { offset: from, stroke: Some(exact::sub_long(to, from)), ..*self }.scaled(WORLD_SPAN)
+        let away = |offset: L3| root::length_bound(exact::add_long(self.middle, offset));
+        // The 16 steps are room for a nudge.
+        let shift = shift_for(away(from).max(away(to)) + 16 * STEP, self.size, WORLD_SPAN);
+        Self { offset: from, stroke: Some(exact::sub_long(to, from)), shift, ..*self }
     }
 
     /// Moved by a few steps more, on the same lattice.
@@ -69,17 +66,10 @@ impl<'p> Difference<'p> {
         Self { offset: exact::add_long(self.offset, nudge), ..*self }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn scaled(mut self, most: i64) -> Self {
-        let start = self.center();
-        let mut away = root::length_bound(start);
-        if let Some(stroke) = self.stroke {
-            // The 16 steps are room for a nudge.
-            away = away.max(root::length_bound(exact::add_long(start, stroke))) + 16 * STEP;
-        }
-        let span = (away + self.size + (self.size >> 20) + 64).min(most);
-        self.shift = (64 - span.leading_zeros()).saturating_sub(30).max(4);
-        self
+    #[inline]
+    fn moved_within(&self, offset: L3, most: i64) -> Self {
+        let away = root::length_bound(exact::add_long(self.center(), offset));
+        Self { shift: shift_for(away, self.size, most), ..self.nudged(offset) }
     }
 
     /// About the middle of the difference, at the stroke's start.
@@ -98,17 +88,17 @@ impl<'p> Difference<'p> {
         if center == [0; 3] { [0, 1, 0] } else { center }
     }
 
-    /// The vertex that lies farthest *against* `direction`: the one that tells how well it separates.
+    /// The point that lies farthest *against* `direction`: the one that tells how well it separates.
     #[inline]
-    pub(super) fn lowest(&self, direction: I3) -> Vertex {
-        let mut on_a = exact::add_long(self.a.support(exact::neg(direction)), self.offset);
+    pub(super) fn lowest(&self, direction: I3, [on_a, on_b]: &mut Origins) -> I3 {
+        *on_a = exact::add_long(self.a.support(exact::neg(direction)), self.offset);
         if let Some(stroke) = self.stroke
             && exact::dot_wide(stroke, direction) < 0
         {
-            on_a = exact::add_long(on_a, stroke);
+            *on_a = exact::add_long(*on_a, stroke);
         }
-        let on_b = self.b.support(direction);
-        Vertex { point: exact::to_units(exact::sub_long(on_a, on_b), self.shift), on_a, on_b }
+        *on_b = self.b.support(direction);
+        exact::to_units(exact::sub_long(*on_a, *on_b), self.shift)
     }
 
     /// Whether `new` lies lower than `old` along a fitted direction, by enough to go on searching.
@@ -158,4 +148,12 @@ impl<'p> Difference<'p> {
     pub(super) fn radius(&self) -> i64 {
         self.a.radius + self.b.radius
     }
+}
+
+/// The least unit at which a ball of radius `size`, `away` from the origin, is within 2^30 units of
+/// it. No point is known to be farther than `most`.
+#[inline]
+pub(super) fn shift_for(away: i64, size: i64, most: i64) -> u32 {
+    let span = (away + size + (size >> 20) + 64).min(most);
+    (64 - span.leading_zeros()).saturating_sub(30).max(4)
 }

@@ -49,7 +49,7 @@ pub(super) fn least_depth(difference: &Difference, simplex: &Simplex) -> (Axis, 
         faces: Vec::new(),
         best: (i64::MAX, Dir::NEG_Y),
     };
-    polytope.points.extend(simplex.vertices().iter().map(|vertex| vertex.point));
+    polytope.points.extend(simplex.points());
     let certainty = polytope.expand();
     (Axis::measured(difference, -polytope.best.1), certainty)
 }
@@ -81,7 +81,7 @@ impl Polytope<'_> {
 
     /// The farthest point along `outward`, which is also tried as the answer.
     fn probe(&mut self, outward: Dir) -> I3 {
-        let point = self.difference.lowest((-outward).to_bits()).point;
+        let point = self.difference.lowest((-outward).to_bits(), &mut [[0; 3]; 2]);
         let depth = dot(outward.to_bits(), point);
         if depth < self.best.0 {
             self.best = (depth, outward);

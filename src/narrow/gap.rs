@@ -2,7 +2,8 @@
 
 use super::difference::Difference;
 use super::expand::Certainty;
-use super::gjk::{self, Ending, Search};
+use super::gjk::{self, Ending, Trail};
+use super::simplex::Simplex;
 use super::{Piece, axes, expand, point};
 use crate::Dir;
 use crate::convex::Core;
@@ -22,6 +23,11 @@ pub(crate) struct Gap {
 }
 
 impl Gap {
+    /// One whose points are not known yet.
+    fn along(normal: Dir, distance: i64, marked: bool) -> Self {
+        Self { distance, normal, on_a: [0; 3], on_b: [0; 3], marked }
+    }
+
     /// The same with `a` and `b` exchanged.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn flipped(self) -> Self {
@@ -75,9 +81,7 @@ pub(super) fn touches(a: &Piece, b: &Piece) -> bool {
     let difference = Difference::new(a, b);
     let reach = difference.radius() + difference.noise();
     match point::closed_form(a, b) {
-        Some((point, other, _)) => {
-            point::gap_to_point(point, other, reach).is_some_and(|cores| cores.distance <= reach)
-        }
+        Some((point, other, _)) => point::is_near(point, other, reach),
         None => gjk::within(&difference, reach),
     }
 }
@@ -87,47 +91,58 @@ pub(super) fn touches(a: &Piece, b: &Piece) -> bool {
 fn searched(difference: &Difference, wanted: Wanted, guess: Option<Dir>) -> Option<Gap> {
     let far = wanted.reach + 4 * difference.noise();
     let guess = guess.map_or(difference.guess(), |guess| exact::widen(guess.to_bits()));
-    gjk::search(difference, guess, [0, far.max(0)], |found| {
-        let Some(normal) = Dir::from_long(found.simplex.direction) else {
-            return depth(difference, found, Wanted { reach: far, ..wanted });
-        };
-        let distance = Some(normal.measure(found.lowest)).filter(|&distance| distance <= far)?;
-        let (on_a, on_b) =
-            if wanted.points { found.simplex.witnesses() } else { Default::default() };
-        Some(Gap { distance, normal, on_a, on_b, marked: found.ending == Ending::Capped })
-    })?
+    let (mut simplex, mut trail) = (Simplex::new([0; 3]), Trail::default());
+    let ending = gjk::search(difference, guess, [0, far.max(0)], &mut simplex, Some(&mut trail))?;
+    let (mut gap, pull) = match Dir::from_long(simplex.direction) {
+        Some(normal) => {
+            let distance = normal.measure(exact::sub_long(trail.lowest[0], trail.lowest[1]));
+            (Gap::along(normal, distance, ending == Ending::Capped), None)
+        }
+        None => {
+            let (a, b) = (difference.a, difference.b);
+            if let Some(gap) =
+                point::inside_hull(a, b).or_else(|| point::inside_hull(b, a).map(Gap::flipped))
+            {
+                return Some(gap);
+            }
+            let gap = depth(difference, &simplex, far)?;
+            (gap, Some(exact::stretch(gap.normal.to_bits(), 4 * difference.noise() - gap.distance)))
+        }
+    };
+    if gap.distance > far {
+        return None;
+    }
+    if wanted.points {
+        // The closest points of cores that overlap are those that they have once pulled just apart.
+        if let Some(pull) = pull {
+            gjk::search(
+                &difference.pulled(pull),
+                exact::widen(gap.normal.to_bits()),
+                [0, i64::MAX],
+                &mut simplex,
+                Some(&mut trail),
+            )?;
+        }
+        let [on_a, on_b] = simplex.witnesses(&trail.vertices);
+        (gap.on_a, gap.on_b) = (exact::sub_long(on_a, pull.unwrap_or_default()), on_b);
+    }
+    Some(gap)
 }
 
-/// The gap between two cores that overlap.
+/// The gap without its points between two cores that overlap. It may be `None` if it is more than `far`.
 #[inline(never)]
-fn depth(difference: &Difference, found: &Search, wanted: Wanted) -> Option<Gap> {
+fn depth(difference: &Difference, simplex: &Simplex, far: i64) -> Option<Gap> {
     let (a, b) = (difference.a, difference.b);
-    if let Some(gap) =
-        point::inside_hull(a, b).or_else(|| point::inside_hull(b, a).map(Gap::flipped))
-    {
-        return Some(gap);
-    }
     let has_many_axes = [a, b].iter().any(|piece| matches!(piece.core, Core::Hull(_)))
         && !a.is_ball()
         && !b.is_ball();
     let curved = difference.is_curved();
     let (axis, marked) =
-        match (curved || has_many_axes).then(|| expand::least_depth(difference, &found.simplex)) {
+        match (curved || has_many_axes).then(|| expand::least_depth(difference, simplex)) {
             Some((axis, certainty)) if curved || certainty == Certainty::Exact => {
                 (axis, certainty == Certainty::Unknown)
             }
-            _ => (axes::least_depth(difference, wanted.reach)?, false),
+            _ => (axes::least_depth(difference, far)?, false),
         };
-    let mut gap =
-        Gap { distance: axis.gap, normal: axis.normal, on_a: [0; 3], on_b: [0; 3], marked };
-    if wanted.points && axis.gap <= wanted.reach {
-        // The closest points are those of the two cores once they are pulled just apart.
-        let pull = exact::stretch(axis.normal.to_bits(), 4 * difference.noise() - axis.gap);
-        let guess = exact::widen(axis.normal.to_bits());
-        let (on_a, on_b) = gjk::search(&difference.pulled(pull), guess, [0, i64::MAX], |apart| {
-            apart.simplex.witnesses()
-        })?;
-        (gap.on_a, gap.on_b) = (exact::sub_long(on_a, pull), on_b);
-    }
-    (axis.gap <= wanted.reach).then_some(gap)
+    Some(Gap::along(axis.normal, axis.gap, marked))
 }

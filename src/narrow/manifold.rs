@@ -9,6 +9,7 @@
 
 use heapless::Vec;
 
+use super::difference::shift_for;
 use super::face::{Face, MAX_CORNERS, face_toward};
 use super::{Gap, Obstacle, Piece};
 use crate::Dir;
@@ -124,10 +125,7 @@ impl Frame {
     fn new(normal: Dir, span: i64) -> Self {
         let (z, x) = (normal.to_bits(), normal.perpendicular().to_bits());
         let y = exact::cross(z, x).map(|part| exact::round_shift(part, exact::UNIT_BITS) as i32);
-        Self {
-            axes: Basis { rows: [x, y, z] },
-            shift: (64 - (span + (span >> 20)).leading_zeros()).saturating_sub(30).max(4),
-        }
+        Self { axes: Basis { rows: [x, y, z] }, shift: shift_for(0, span, i64::MAX) }
     }
 
     fn outline<'f>(&self, face: &'f Face, origin: L3) -> Outline<'f> {

@@ -33,6 +33,12 @@ pub(super) fn gap_to_point(point: L3, piece: &Piece, reach: i64) -> Option<Gap> 
     Some(placed(point, piece, normal, surface))
 }
 
+/// Whether that gap is at most `reach`.
+#[inline(never)]
+pub(super) fn is_near(point: L3, piece: &Piece, reach: i64) -> bool {
+    gap_to_point(point, piece, reach).is_some_and(|gap| gap.distance <= reach)
+}
+
 /// The gap from a hull with faces to a point that is in it, if `a` and `b` are those.
 pub(super) fn inside_hull(a: &Piece, b: &Piece) -> Option<Gap> {
     let (Core::Point, Core::Hull(hull)) = (&a.core, &b.core) else { return None };

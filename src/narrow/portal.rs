@@ -4,8 +4,8 @@
 //! a triangle around that line, and then move it outward until it lies in a face. Only clear cases
 //! are decided here; grazes, seams and starts in contact are left to the general search.
 
-use super::difference::{Difference, Vertex};
-use super::simplex::blend;
+use super::difference::Difference;
+use super::simplex::{Origins, blend};
 use super::{Gap, Stroke};
 use crate::Dir;
 use crate::math::exact::{self, I3, STEP, cross, dot, dot_wide, fit, mul_long, sub};
@@ -14,6 +14,20 @@ use crate::math::time::Time;
 
 /// Each phase needs about log2 of the number of vertices.
 const MAX_ROUNDS: u32 = 24;
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    point: I3,
+    origins: Origins,
+}
+
+impl Vertex {
+    #[inline]
+    fn lowest(difference: &Difference, direction: I3) -> Self {
+        let mut origins = Origins::default();
+        Self { point: difference.lowest(direction, &mut origins), origins }
+    }
+}
 
 /// Why the search ends without a hit.
 pub(super) enum NoHit {
@@ -45,7 +59,7 @@ pub(super) fn land(
         let [a, b, c] = [portal[0].point, portal[1].point, portal[2].point];
         let normal = cross(sub(c, a), sub(b, a));
         let direction = fit(normal);
-        let vertex = difference.lowest(direction);
+        let vertex = Vertex::lowest(&difference, direction);
         if i128::from(dot(direction, vertex.point)) + dot_wide(to_limit, direction) > clear {
             return Err(NoHit::Misses);
         }
@@ -60,8 +74,8 @@ pub(super) fn land(
         }
         let normal = Dir::from_long(normal).ok_or(NoHit::Undecided)?;
         let closing = -normal.measure(stroke.motion);
-        let gap_at_start =
-            normal.measure(exact::sub_long(vertex.on_a, vertex.on_b)) + passing.length(closing);
+        let gap_at_start = normal.measure(exact::sub_long(vertex.origins[0], vertex.origins[1]))
+            + passing.length(closing);
         if closing > 0 && gap_at_start - closing > -slop {
             return Err(NoHit::Misses);
         }
@@ -78,7 +92,7 @@ pub(super) fn land(
             break;
         };
         let time = Time::of((gap_at_start - noise).into(), closing.into());
-        let (on_a, on_b) = blend(&portal, [a, b, c, 0]);
+        let [on_a, on_b] = blend(&[a, b, c], &|index| portal[index % 3].origins);
         let on_a = exact::add_long(on_a, Time(time.0 - passing.0).vector(stroke.motion));
         let distance = gap_at_start - time.length(closing);
         return Ok((time, Gap { distance, normal, on_a, on_b, marked: false }, noise));
@@ -92,7 +106,7 @@ fn around_line(difference: &Difference, line: I3) -> Result<[Vertex; 3], NoHit> 
     // The lowest vertex along a direction at a right angle to the line and to `across`.
     let lowest = |across: I3| {
         let direction = fit(cross(across, line));
-        let vertex = difference.lowest(direction);
+        let vertex = Vertex::lowest(difference, direction);
         if direction == [0; 3] {
             Err(NoHit::Undecided)
         } else if dot(direction, vertex.point) > 0 {

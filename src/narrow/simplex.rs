@@ -3,8 +3,17 @@
 //! Bits: points are shorter than 2^30 and edges than 2^31, so a triangle's normal is below 2^62
 //! and its product with another below 2^123.
 
-use super::difference::Vertex;
 use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, sub};
+
+/// The fine points on `a` and on `b` that make a point of the difference.
+pub(super) type Origins = [L3; 2];
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    point: I3,
+    /// Where a search that needs the vertex's origins keeps them. Each vertex has its own.
+    slot: u8,
+}
 
 /// One to four vertices. A triangle is wound so that its normal points away from the origin.
 #[derive(Clone, Copy)]
@@ -17,13 +26,13 @@ pub(super) struct Simplex {
 
 impl Simplex {
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn new(vertex: Vertex) -> Self {
-        Self { vertices: [vertex; 4], len: 1, direction: exact::widen(vertex.point) }
+    pub(super) fn new(point: I3) -> Self {
+        Self { vertices: [Vertex { point, slot: 0 }; 4], len: 1, direction: exact::widen(point) }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn vertices(&self) -> &[Vertex] {
-        &self.vertices[..self.len]
+    pub(super) fn points(&self) -> impl Iterator<Item = I3> {
+        self.vertices.iter().take(self.len).map(|vertex| vertex.point)
     }
 
     /// Any one point.
@@ -39,9 +48,12 @@ impl Simplex {
 
     /// Adds a vertex that lies strictly on the origin's side of the nearest point, and keeps only
     /// the nearest part. That part must include the new vertex, which rules out most cases.
+    /// Returns the new vertex's slot; the first had slot 0.
     #[inline]
-    pub(super) fn add(&mut self, new: &Vertex) {
-        let a = new.point;
+    pub(super) fn add(&mut self, a: I3) -> usize {
+        let taken =
+            self.vertices.iter().take(self.len).fold(0u8, |taken, vertex| taken | 1 << vertex.slot);
+        let new = &Vertex { point: a, slot: taken.trailing_ones() as u8 % 4 };
         let point = |index: usize| self.vertices[index].point;
         let toward = |other: I3| dot(a, sub(other, a)) < 0;
         match self.len {
@@ -61,6 +73,7 @@ impl Simplex {
             3 => self.add_fourth(new),
             _ => self.keep_vertex(new),
         }
+        new.slot.into()
     }
 
     fn add_fourth(&mut self, new: &Vertex) {
@@ -143,10 +156,16 @@ impl Simplex {
 
     /// The points on `a` and on `b` whose difference is the nearest point.
     #[inline]
-    pub(super) fn witnesses(&self) -> (L3, L3) {
-        let [p, q, r, s] = [0, 1, 2, 3].map(|index| self.vertices[index].point);
+    pub(super) fn witnesses(&self, origins: &[Origins; 4]) -> Origins {
+        let [p, q, r, s] = [
+            self.vertices[0].point,
+            self.vertices[1].point,
+            self.vertices[2].point,
+            self.vertices[3].point,
+        ];
+        let origins = |index: usize| origins[usize::from(self.vertices[index % 4].slot % 4)];
         let weights: [i128; 4] = match self.len {
-            1 => return (self.vertices[0].on_a, self.vertices[0].on_b),
+            1 => return origins(0),
             2 => [dot(q, sub(q, p)).into(), dot(p, sub(p, q)).into(), 0, 0],
             3 => {
                 let normal = cross(sub(q, p), sub(r, p));
@@ -162,7 +181,7 @@ impl Simplex {
                 [dot_wide(rs, q), dot_wide(rs, p), dot_wide(pq, s), dot_wide(pq, r)]
             }
         };
-        blend(self.vertices(), weights)
+        blend(&weights[..self.len], &origins)
     }
 
     /// For each of the six axis directions, whether the simplex holds the point `reach` units that
@@ -190,18 +209,16 @@ impl Simplex {
 
 /// The weighted means of the points on `a` and on `b`. The weights' signs do not matter.
 #[inline(never)]
-pub(super) fn blend(vertices: &[Vertex], weights: [i128; 4]) -> (L3, L3) {
+pub(super) fn blend(weights: &[i128], origins: &dyn Fn(usize) -> Origins) -> Origins {
     // Folding in one vertex at a time keeps each point a true mean of points of its core.
-    let (mut on_a, mut on_b) =
-        vertices.first().map_or(([0; 3], [0; 3]), |first| (first.on_a, first.on_b));
-    let mut total = weights[0].unsigned_abs();
-    for (vertex, weight) in vertices.iter().zip(weights).skip(1) {
+    let (mut mean, mut total) =
+        (origins(0), weights.first().map_or(0, |first| first.unsigned_abs()));
+    for (index, weight) in weights.iter().enumerate().skip(1) {
         total += weight.unsigned_abs();
-        let share = exact::rough_share(weight.unsigned_abs(), total);
-        (on_a, on_b) =
-            (exact::blend(on_a, vertex.on_a, share), exact::blend(on_b, vertex.on_b, share));
+        let (share, next) = (exact::rough_share(weight.unsigned_abs(), total), origins(index));
+        mean = [exact::blend(mean[0], next[0], share), exact::blend(mean[1], next[1], share)];
     }
-    (on_a, on_b)
+    mean
 }
 
 /// Where the origin's foot on the plane of a triangle `a`, `first`, `second` lies.

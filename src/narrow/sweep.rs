@@ -6,6 +6,7 @@
 use super::difference::Difference;
 use super::gjk::{self, Ending};
 use super::portal::{self, NoHit};
+use super::simplex::Simplex;
 use super::{Gap, Obstacle, Piece, Wanted};
 use crate::convex::Core;
 use crate::math::exact::{self, L3, STEP, UNIT_BITS};
@@ -246,11 +247,12 @@ fn enters(swept: &Difference, slop: i64) -> bool {
         return gjk::within(swept, -depth);
     }
     // The difference must hold the octahedron that reaches `depth` from the origin along each axis.
-    let held = gjk::search(swept, swept.guess(), [0; 2], |found| {
-        (found.ending != Ending::Nearest || depth <= swept.noise())
-            .then(|| found.simplex.holds_around(swept.units(depth)))
-    });
-    let Some(held) = held.flatten() else { return false };
+    let mut simplex = Simplex::new([0; 3]);
+    match gjk::search(swept, swept.guess(), [0; 2], &mut simplex, None) {
+        Some(ending) if ending != Ending::Nearest || depth <= swept.noise() => {}
+        _ => return false,
+    }
+    let held = simplex.holds_around(swept.units(depth));
     (0..6).filter(|corner| held & (1 << corner) == 0).all(|corner| {
         let mut nudge = [0; 3];
         nudge[corner / 2] = if corner % 2 == 0 { -depth } else { depth };
