@@ -37,6 +37,12 @@ pub(super) fn squared(steps: u32) -> u64 {
 /// About 256 times the base-2 logarithm of the area. In a mean of these, the few huge nodes above
 /// a level's box do not hide the growth of all the others.
 pub(super) fn log_area(bounds: &Aabb) -> u32 {
-    let area = area(bounds);
-    area.ilog2() << 8 | u32::from((area << area.leading_zeros() >> 55) as u8)
+    rough_log(area(bounds)).into()
+}
+
+/// About 256 times the base-2 logarithm, and below 2^14. It never decreases as `value` grows.
+#[inline]
+pub(super) fn rough_log(value: u64) -> u16 {
+    let value = value.max(1);
+    (value.ilog2() as u16) << 8 | u16::from((value << value.leading_zeros() >> 55) as u8)
 }

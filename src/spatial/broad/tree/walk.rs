@@ -4,7 +4,7 @@ use super::node::{LANES, NodeFields};
 use super::{MAX_HEIGHT, Node, Tree};
 use crate::Aabb;
 use crate::math::lanes::boxes::{NO_KEY, Row, prefetch};
-use crate::spatial::broad::measure::{padded, squared};
+use crate::spatial::broad::measure::{padded, rough_log, squared};
 use crate::spatial::broad::slabs::Slabs;
 use crate::spatial::broad::{Narrowing, Visit};
 use crate::spatial::{Cast, Reach};
@@ -95,29 +95,29 @@ impl Tree {
         visit: Narrowing<u32>,
     ) -> Option<u32> {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
-        // No `u32` squared is `u64::MAX`, so that marks a lane as done.
-        let frame = |index: u32| -> (u32, [u64; LANES]) {
+        // A frame keeps only the logarithms of the gaps, which is enough to order and to cull.
+        let frame = |index: u32| -> (u32, [u16; LANES]) {
             let node = &nodes[index as usize];
-            let gap = |lane| node.lane(lane).gap_squared(bounds);
-            (index, from_fn(|lane| if lane < node.count() { gap(lane) } else { u64::MAX }))
+            let gap = |lane| rough_log(node.lane(lane).gap_squared(bounds));
+            (index, from_fn(|lane| if lane < node.count() { gap(lane) } else { u16::MAX }))
         };
         let mut frames = [(0, [0; LANES]); MAX_HEIGHT];
         frames[0] = frame(self.root);
         let mut depth = 0;
         loop {
             let (index, gaps) = &mut frames[depth];
+            let node = &nodes[*index as usize];
             let lane = (0..LANES).min_by_key(|&lane| gaps[lane]).unwrap_or(0);
-            let child = nodes[*index as usize].child(lane);
-            if core::mem::replace(&mut gaps[lane], u64::MAX) > squared(reach) {
+            if core::mem::replace(&mut gaps[lane], u16::MAX) > rough_log(squared(reach)) {
                 if depth == 0 {
                     return Some(reach);
                 }
                 depth -= 1;
             } else if depth < leaves {
                 depth += 1;
-                frames[depth] = frame(child);
-            } else {
-                reach = reach.min(visit(child)?);
+                frames[depth] = frame(node.child(lane));
+            } else if node.lane(lane).gap_squared(bounds) <= squared(reach) {
+                reach = reach.min(visit(node.child(lane))?);
             }
         }
     }
