@@ -195,6 +195,7 @@ impl<'a> Flight<'a> {
         best
     }
 
+    #[inline(never)]
     fn hit(
         &self,
         pair: &Pair,

@@ -8,6 +8,7 @@ use super::pieces::Part;
 use super::{Placed, Shape};
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, L3};
+use crate::math::root;
 use crate::narrow::{Obstacle, Piece, Placement, Tolerance};
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Dir, Real, Rotation, Vec3};
@@ -36,6 +37,7 @@ pub(super) struct Pieces<'p> {
 impl<'p, 'a> Pair<'p, 'a> {
     /// The query is not a plane.
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn new(target: &'p Placed<'a>, query: &'p Placed<'a>) -> Self {
         let turn = if target.shape.has_parts() { target.pose.rotation } else { Rotation::IDENTITY };
         let rotation = match query.shape {
@@ -86,6 +88,7 @@ impl<'p, 'a> Pair<'p, 'a> {
 
     /// Calls `visit` if the target is one piece or a plane.
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn with_sole_target<T>(&self, visit: impl FnOnce(Obstacle<'_>) -> T) -> Option<T> {
         let Placed { shape, pose } = self.target;
         let piece;
@@ -102,6 +105,7 @@ impl<'p, 'a> Pair<'p, 'a> {
 
     /// Calls `visit` if each shape is one piece.
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn with_sole_pieces<T>(&self, visit: impl FnOnce(&Pieces<'_>) -> T) -> Option<T> {
         let query = Piece::new(self.query.shape.convex()?, self.placement);
         self.with_sole_target(|target| {
@@ -213,11 +217,16 @@ impl<'p, 'a> Pair<'p, 'a> {
         } else {
             Placement::new(origin, self.rotation * part.pose.rotation)
         };
-        Piece::new(part.convex, placement)
+        let lever = if self.placement.basis.is_some() {
+            root::length_bound(exact::widen(part.pose.position.to_bits())) as u32
+        } else {
+            0
+        };
+        Piece { lever, ..Piece::new(part.convex, placement) }
     }
 
     /// The target's box in the query's own frame, if the query has parts and the target has a box.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn target_seen_from_query(&self) -> Option<Aabb> {
         if !self.query.shape.has_parts() {
             return None;

@@ -124,6 +124,7 @@ impl<'a> Sweep<'a> {
         });
     }
 
+    #[inline(never)]
     fn hit(&self, pair: &Pair, pieces: &Pieces, landing: &Landing) -> SweepHit<()> {
         let (world, gap) = (pair.world(), &landing.gap);
         let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);

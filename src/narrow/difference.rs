@@ -26,18 +26,22 @@ pub(super) struct Difference<'p> {
     middle: L3,
     /// How far the difference reaches from its middle, without the stroke.
     pub(super) size: i64,
+    /// The most that turning the two shapes has moved their points.
+    blur: i32,
     /// A lattice unit is this power of two of a fine length.
     shift: u32,
 }
 
 impl<'p> Difference<'p> {
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(a: &'p Piece<'p>, b: &'p Piece<'p>) -> Self {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = exact::sub_long(ball_a.center, ball_b.center);
         let size = ball_a.radius + ball_b.radius;
         let shift = shift_for(root::length_bound(middle), size, WORLD_SPAN);
-        Self { a, b, offset: [0; 3], stroke: None, middle, size, shift }
+        let blur = ((3 * (size + ball_a.lever + ball_b.lever).min(WORLD_SPAN)) >> 30) as i32;
+        Self { a, b, offset: [0; 3], stroke: None, middle, size, blur, shift }
     }
 
     /// With `a` moved by `offset` more, and still in the world.
@@ -128,7 +132,7 @@ impl<'p> Difference<'p> {
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn noise(&self) -> i64 {
-        (1 << self.shift) + ((3 * self.size) >> 30)
+        (1 << self.shift) + i64::from(self.blur)
     }
 
     /// The gain, in lattice units, below which a search stops.

@@ -20,10 +20,11 @@ pub(super) struct Corner {
 /// A point, a segment or a convex polygon, in order.
 pub(super) type Face = Vec<Corner, MAX_CORNERS, u8>;
 
-pub(super) fn face_toward(piece: &Piece, direction: I3) -> Face {
+/// Fills an empty `face`.
+pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
     let placement = &piece.placement;
     let direction = placement.own_vector(direction);
-    let mut face = Face::new();
+
     let mut push = |point: L3, name: u32| _ = face.push(Corner { point, name });
     let mut corner = |point: I3, name: u32| push(placement.point(point), name);
     match &piece.core {
@@ -59,7 +60,6 @@ pub(super) fn face_toward(piece: &Piece, direction: I3) -> Face {
             curved_face(curved, direction, |point, name| push(placement.fine_point(point), name))
         }
     }
-    face
 }
 
 fn hull_face(hull: &Hull, direction: I3, mut vertex: impl FnMut(u32)) {

@@ -66,6 +66,7 @@ impl<'p> Moving<'p> {
         Self { piece, pivot, travel, spin, arc }
     }
 
+    #[inline(never)]
     fn at(&self, time: Time) -> Piece<'p> {
         if self.arc == 0 || time == Time::START {
             return self.piece.shifted(time.vector(self.travel));

@@ -39,7 +39,7 @@ impl Touch {
 
 /// Visits one to four points within `margin`, in order of name. `normal` is the gap's own or one
 /// that replaces it. The gap needs its points only if the two touch at one point.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn each_touch(
     a: &Piece,
     obstacle: Obstacle,
@@ -50,11 +50,16 @@ pub(crate) fn each_touch(
 ) {
     if obstacle.touches_at_a_point(a) {
         visit(&Touch::closest(gap));
-    } else {
-        clip(a, obstacle, gap, normal, margin, visit);
+        return;
     }
+    let mut patch = Vec::new();
+    if clip(a, obstacle, gap, normal, margin, &mut patch) {
+        visit(&Touch::closest(&obstacle.with_points(a, gap)));
+    }
+    patch.iter().for_each(visit);
 }
 
+/// Finds the corners of the area. True if the closest point must be added, for which it leaves room.
 #[inline(never)]
 fn clip(
     a: &Piece,
@@ -62,13 +67,14 @@ fn clip(
     gap: &Gap,
     normal: Dir,
     margin: i64,
-    visit: &mut dyn FnMut(&Touch),
-) {
-    let face_a = face_toward(a, (-normal).to_bits());
-    let (face_b, radius_b) = match obstacle {
-        Obstacle::Piece(b) => (face_toward(b, normal.to_bits()), b.radius),
-        Obstacle::Plane(_) => (Face::new(), 0),
-    };
+    patch: &mut Vec<Touch, 4, u8>,
+) -> bool {
+    let (mut face_a, mut face_b, mut radius_b) = (Face::new(), Face::new(), 0);
+    face_toward(a, (-normal).to_bits(), &mut face_a);
+    if let Obstacle::Piece(b) = obstacle {
+        face_toward(b, normal.to_bits(), &mut face_b);
+        radius_b = b.radius;
+    }
     // Each face counts from its own origin, one above the other, so that a wide gap costs no bits.
     let origin_a = face_a.first().map_or([0; 3], |corner| corner.point);
     let rise = normal
@@ -102,16 +108,15 @@ fn clip(
     let lacks_closest = least.is_none_or(|least| {
         normal == gap.normal && least > gap.distance + STEP + (2 << frame.shift)
     });
-    if lacks_closest {
-        visit(&Touch::closest(&obstacle.with_points(a, gap)));
-    }
+
     let lift = |height: i64| exact::stretch(normal.to_bits(), height);
     let (origin_a, origin_b) =
         (exact::sub_long(origin_a, lift(a.radius)), exact::add_long(origin_b, lift(radius_b)));
     for spot in area.widest(4 - usize::from(lacks_closest)) {
         let (on_a, on_b) = (frame.point(spot.on_a, origin_a), frame.point(spot.on_b, origin_b));
-        visit(&Touch { on_a, on_b, distance: distance(&spot), name: spot.name });
+        _ = patch.push(Touch { on_a, on_b, distance: distance(&spot), name: spot.name });
     }
+    lacks_closest
 }
 
 /// The lattice whose Z is the normal.

@@ -55,7 +55,7 @@ impl Obstacle<'_> {
 
     /// Whether it is a bare triangle whose front looks the way that `motion` goes.
     pub(crate) fn faces_along(self, motion: L3) -> bool {
-        let Self::Piece(Piece { core: Core::Triangle([a, b, c]), radius: 0, placement }) = self
+        let Self::Piece(Piece { core: Core::Triangle([a, b, c]), radius: 0, placement, .. }) = self
         else {
             return false;
         };
@@ -73,7 +73,7 @@ impl Obstacle<'_> {
                 let ball = a.ball();
                 let lever =
                     if normal.is_axis() { 0 } else { crate::math::root::length_bound(ball.center) };
-                (16 + ((3 * (ball.radius + lever)) >> 30)).min(Self::PLANE_NOISE)
+                (16 + ((3 * (ball.radius + ball.lever + lever)) >> 30)).min(Self::PLANE_NOISE)
             }
         }
     }

@@ -114,6 +114,8 @@ pub(crate) struct Piece<'a> {
     pub(crate) core: Core<'a>,
     pub(crate) radius: i64,
     pub(crate) placement: Placement,
+    /// The steps by which its origin was swung about that of a shape that it is part of.
+    pub(crate) lever: u32,
 }
 
 /// A ball that holds a piece's core.
@@ -121,12 +123,14 @@ pub(crate) struct Piece<'a> {
 pub(crate) struct Ball {
     pub(crate) center: L3,
     pub(crate) radius: i64,
+    /// How far the centre is from where it was turned about. Turning errs in proportion.
+    pub(crate) lever: i64,
 }
 
 impl<'a> Piece<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn new(convex: Convex<'a>, placement: Placement) -> Self {
-        Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement }
+        Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement, lever: 0 }
     }
 
     /// A bare point.
@@ -193,6 +197,7 @@ impl<'a> Piece<'a> {
     #[inline]
     pub(crate) fn ball(&self) -> Ball {
         let bound = |half_extents: I3| root::length_bound(exact::to_fine(half_extents));
+        let lever = i64::from(self.lever) * STEP;
         let radius = match self.core {
             Core::Point => 0,
             Core::Segment(half_height) => i64::from(half_height) * STEP,
@@ -202,10 +207,19 @@ impl<'a> Piece<'a> {
                 // These may lie far from their own origin.
                 let bounds = self.core.bounds();
                 let center = self.placement.point(bounds.center().to_bits());
-                return Ball { center, radius: bound(bounds.half_extents().to_bits()) };
+                let swung = if self.placement.basis.is_some() {
+                    bound(bounds.center().to_bits())
+                } else {
+                    0
+                };
+                return Ball {
+                    center,
+                    radius: bound(bounds.half_extents().to_bits()),
+                    lever: lever + swung,
+                };
             }
         };
-        Ball { center: self.placement.origin, radius }
+        Ball { center: self.placement.origin, radius, lever }
     }
 
     /// A lattice box around the piece, radius included. It may miss by the 2 steps that turning can err.

@@ -76,7 +76,7 @@ fn placed(point: L3, piece: &Piece, normal: Dir, surface: L3) -> Gap {
 }
 
 /// The nearest point of a triangle and the direction from it, unless that is clearly farther than `reach`.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 fn on_triangle(point: L3, corners: [I3; 3], reach: i64) -> Option<(Dir, L3)> {
     let front =
         exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
@@ -151,6 +151,7 @@ fn on_cuboid(point: L3, extents: L3) -> (Dir, L3) {
 }
 
 /// The same for a cylinder or cone, in the half-plane through its axis and the point.
+#[inline(never)]
 fn on_curved(point: L3, curved: &Curved) -> (Dir, L3) {
     let radial = Curved::radial(point);
     let flat = [Dir::trusted(radial).measure(point), point[1], 0];

@@ -15,17 +15,24 @@ use crate::math::time::Time;
 /// Each phase needs about log2 of the number of vertices.
 const MAX_ROUNDS: u32 = 24;
 
-#[derive(Clone, Copy)]
-struct Vertex {
-    point: I3,
-    origins: Origins,
+/// Three points of the difference, and a fourth place for the next one.
+#[derive(Default)]
+struct Portal {
+    points: [I3; 4],
+    origins: [Origins; 4],
 }
 
-impl Vertex {
+impl Portal {
     #[inline]
-    fn lowest(difference: &Difference, direction: I3) -> Self {
-        let mut origins = Origins::default();
-        Self { point: difference.lowest(direction, &mut origins), origins }
+    fn probe(&mut self, difference: &Difference, direction: I3) -> I3 {
+        self.points[3] = difference.lowest(direction, &mut self.origins[3]);
+        self.points[3]
+    }
+
+    /// Makes the last point that was probed the corner `place`.
+    #[inline]
+    fn keep(&mut self, place: usize) {
+        (self.points[place], self.origins[place]) = (self.points[3], self.origins[3]);
     }
 }
 
@@ -51,30 +58,31 @@ pub(super) fn land(
     };
     let difference = at_start.moved(passing.vector(stroke.motion));
     let (line, noise) = (fit(stroke.motion), difference.noise());
-    let mut portal = around_line(&difference, line)?;
+    let mut portal = Portal::default();
+    surround_line(&difference, line, &mut portal)?;
     let to_limit =
         Time(limit.0 - passing.0).vector(stroke.motion).map(|length| difference.long_units(length));
     let clear = i128::from(difference.units(Stroke::CLEAR) + 2) << 31;
     for _ in 0..MAX_ROUNDS {
-        let [a, b, c] = [portal[0].point, portal[1].point, portal[2].point];
+        let [a, b, c, _] = portal.points;
         let normal = cross(sub(c, a), sub(b, a));
         let direction = fit(normal);
-        let vertex = Vertex::lowest(&difference, direction);
-        if i128::from(dot(direction, vertex.point)) + dot_wide(to_limit, direction) > clear {
+        let point = portal.probe(&difference, direction);
+        if i128::from(dot(direction, point)) + dot_wide(to_limit, direction) > clear {
             return Err(NoHit::Misses);
         }
-        if difference.gains(direction, a, vertex.point) {
+        if difference.gains(direction, a, point) {
             // Of the three triangles that the new vertex makes, keep the one around the line.
-            let moment = cross(line, vertex.point);
+            let moment = cross(line, point);
             let (to_a, to_b, to_c) =
                 (dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c));
-            portal[if to_a >= 0 && to_b <= 0 { 2 } else { usize::from(to_b < 0 || to_c > 0) }] =
-                vertex;
+            portal.keep(if to_a >= 0 && to_b <= 0 { 2 } else { usize::from(to_b < 0 || to_c > 0) });
             continue;
         }
         let normal = Dir::from_long(normal).ok_or(NoHit::Undecided)?;
         let closing = -normal.measure(stroke.motion);
-        let gap_at_start = normal.measure(exact::sub_long(vertex.origins[0], vertex.origins[1]))
+        let gap_at_start = normal
+            .measure(exact::sub_long(portal.origins[3][0], portal.origins[3][1]))
             + passing.length(closing);
         if closing > 0 && gap_at_start - closing > -slop {
             return Err(NoHit::Misses);
@@ -82,17 +90,18 @@ pub(super) fn land(
         // The prism that the triangle sweeps must hold a ball of radius `slop` about the contact,
         // and stopping short by the noise must not take the mover off this face.
         let room = difference.units(slop);
-        let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| {
+        let weight = |from: I3, to: I3| {
             let side = cross(line, sub(to, from));
-            let weight = -dot_wide(side, from);
-            (weight > mul_long(room, root::length_bound(side))).then_some(weight)
-        });
-        let is_steep = mul_long(2 * noise + STEP / 64, stroke.length) <= mul_long(closing, STEP);
-        let ([Some(a), Some(b), Some(c)], true) = (weights, is_steep && gap_at_start > slop) else {
-            break;
+            Some(-dot_wide(side, from))
+                .filter(|&weight| weight > mul_long(room, root::length_bound(side)))
         };
+        let is_steep = mul_long(2 * noise + STEP / 64, stroke.length) <= mul_long(closing, STEP);
+        if !is_steep || gap_at_start <= slop {
+            break;
+        }
+        let (Some(a), Some(b), Some(c)) = (weight(b, c), weight(c, a), weight(a, b)) else { break };
         let time = Time::of((gap_at_start - noise).into(), closing.into());
-        let [on_a, on_b] = blend(&[a, b, c], &|index| portal[index % 3].origins);
+        let [on_a, on_b] = blend(&[a, b, c], &|index| portal.origins[index % 4]);
         let on_a = exact::add_long(on_a, Time(time.0 - passing.0).vector(stroke.motion));
         let distance = gap_at_start - time.length(closing);
         return Ok((time, Gap { distance, normal, on_a, on_b, marked: false }, noise));
@@ -100,38 +109,36 @@ pub(super) fn land(
     Err(NoHit::Undecided)
 }
 
-/// Three vertices that turn counter-clockwise about the line through the origin.
-fn around_line(difference: &Difference, line: I3) -> Result<[Vertex; 3], NoHit> {
-    let turns_back = |a: &Vertex, b: &Vertex| dot_wide(cross(line, a.point), b.point) < 0;
-    // The lowest vertex along a direction at a right angle to the line and to `across`.
-    let lowest = |across: I3| {
-        let direction = fit(cross(across, line));
-        let vertex = Vertex::lowest(difference, direction);
-        if direction == [0; 3] {
-            Err(NoHit::Undecided)
-        } else if dot(direction, vertex.point) > 0 {
-            Err(NoHit::Misses)
-        } else {
-            Ok(vertex)
-        }
+/// Finds three points that turn counter-clockwise about the line through the origin.
+#[cfg_attr(target_os = "none", inline(never))]
+fn surround_line(difference: &Difference, line: I3, portal: &mut Portal) -> Result<(), NoHit> {
+    let turns_back = |a: I3, b: I3| dot_wide(cross(line, a), b) < 0;
+    // The lowest point along a direction at a right angle to the line and to `across`.
+    let lowest = |portal: &mut Portal, across: I3| match fit(cross(across, line)) {
+        [0, 0, 0] => Err(NoHit::Undecided),
+        direction => Some(portal.probe(difference, direction))
+            .filter(|&point| dot(direction, point) <= 0)
+            .ok_or(NoHit::Misses),
     };
     let across = |point: I3| match fit(cross(line, point)) {
         [0, 0, 0] => [line[1], -line[2], line[0]],
         across => across,
     };
-    let first = lowest(across(fit(difference.center())))?;
-    let second = lowest(across(first.point))?;
-    let mut portal =
-        if turns_back(&first, &second) { [second, first, first] } else { [first, second, first] };
+    let first = lowest(portal, across(fit(difference.center())))?;
+    portal.keep(0);
+    portal.keep(1);
+    let second = lowest(portal, across(first))?;
+    portal.keep(usize::from(!turns_back(first, second)));
     for _ in 0..MAX_ROUNDS {
-        let third = lowest(sub(portal[1].point, portal[0].point))?;
-        if turns_back(&portal[1], &third) {
-            portal[0] = third;
-        } else if turns_back(&third, &portal[0]) {
-            portal[1] = third;
+        let [first, second, ..] = portal.points;
+        let third = lowest(portal, sub(second, first))?;
+        if turns_back(second, third) {
+            portal.keep(0);
+        } else if turns_back(third, first) {
+            portal.keep(1);
         } else {
-            portal[2] = third;
-            return Ok(portal);
+            portal.keep(2);
+            return Ok(());
         }
     }
     Err(NoHit::Undecided)

@@ -155,7 +155,7 @@ impl Simplex {
     }
 
     /// The points on `a` and on `b` whose difference is the nearest point.
-    #[inline]
+    #[inline(never)]
     pub(super) fn witnesses(&self, origins: &[Origins; 4]) -> Origins {
         let [p, q, r, s] = [
             self.vertices[0].point,

@@ -136,7 +136,7 @@ pub(crate) fn sweep(
 }
 
 /// If `b` is a triangle: the gap between `a` and its plane, and how fast that closes. Else zeros.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 fn over_triangle(a: &Piece, b: &Piece, stroke: &Stroke) -> (i64, i64) {
     let (Some(front), Core::Triangle([corner, ..])) = (b.front(), &b.core) else { return (0, 0) };
     let ([low, high], rising) = (
@@ -240,7 +240,7 @@ pub(super) fn brushes(swept: &Difference) -> bool {
 
 /// Whether a swept volume enters the other piece: always if by more than `slop`, and never if by
 /// less than 0.57 of it.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 fn enters(swept: &Difference, slop: i64) -> bool {
     let depth = slop - swept.radius();
     if depth < 0 {

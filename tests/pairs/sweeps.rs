@@ -1,10 +1,10 @@
 //! What a sweep's hit says, what a sweep may skip, and sweeps that leave the world.
 
 use samehit::{
-    Body, Capsule, Compound, CompoundBuilder, Dir, Mesh, Pose, Real, Rotation, Shape, Sphere,
-    Status, Sweep, Triangle, Unit, Vec3, real, vec3,
+    Body, Capsule, Compound, CompoundBuilder, Dir, Mesh, Pose, Real, Rotation, Shape, SharedShape,
+    Sphere, Status, Sweep, Triangle, Unit, Vec3, real, vec3,
 };
-use samehit_oracle::Source;
+use samehit_oracle::{Arithmetic, Case, Checker, Kind, Source};
 
 use crate::{assert_along, assert_near, body, cuboid, sphere, unwelded_floor};
 
@@ -110,4 +110,30 @@ fn sweep_ends_where_the_mover_would_leave_the_world() {
     let hit = body(sphere(real!(100)), vec3!(15200, 0, 0)).sweep(&out).unwrap();
     assert_near(hit.distance, 5000.0, 7e-5);
     assert!((hit.fraction - Unit::ratio(1, 4)).abs() <= Unit::STEP * 2);
+}
+
+#[test]
+fn small_piece_far_from_its_turned_origin_is_not_entered() {
+    let speck = Triangle::new([vec3!(-8459.62921, 1236.865, -5676.15991); 3]).unwrap();
+    let (ball, mut source) = (sphere(real!(0.125)), Source::seeded(5));
+    let far_part =
+        CompoundBuilder::new(&[(ball.into(), Pose::at(vec3!(9000, 3000, -5000)))]).build().unwrap();
+    for _ in 0..300 {
+        let turned =
+            Pose::from(Rotation::from_bits([0; 4].map(|_| source.within(1 << 30))).unwrap());
+        let away = Vec3::from_bits([0; 3].map(|_| source.within(1 << 20)));
+        let beside =
+            |own: Vec3| (SharedShape::from(ball), Pose::at(turned.transform_point(own) + away));
+        let compound = (SharedShape::from_bytes(&far_part[..]).unwrap(), turned);
+        let mut case = Case::new(&mut source, Kind::Sphere, Kind::Sphere);
+        for (target, query, motion) in [
+            ((speck.into(), turned), beside(speck.points()[0]), away * -2),
+            (beside(vec3!(9000, 3000, -5000)), compound, away * 2),
+        ] {
+            (case.target, case.query, case.motion) = (target, query, motion);
+            let mut checker = Checker::new(Arithmetic::Float);
+            checker.sweep(&case).unwrap();
+            assert_eq!(checker.tally.hits, 1);
+        }
+    }
 }

@@ -234,7 +234,13 @@ impl Checker {
         );
         let overlaps = placed.overlaps(&body);
         self.count(overlaps);
-        require!(overlaps || truth > 0.0, "no overlap at a gap of {truth}");
+        // Where `f64` cannot tell the sign, big rationals do.
+        let is_apart =
+            |a| targets.iter().all(|b| signed_distance(a, b, None, Arithmetic::Exact) > 0.0);
+        require!(
+            overlaps || truth > FLOAT_ERROR || queries.iter().all(is_apart),
+            "no overlap at a gap of {truth}"
+        );
         self.measure(Measure::FalseTouch, if overlaps { truth } else { 0.0 }, &near)
     }
 

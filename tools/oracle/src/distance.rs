@@ -7,7 +7,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{One, ToPrimitive};
+use num_traits::{One, Signed, ToPrimitive};
 
 use crate::solid::{Arithmetic, Field, Form, Solid};
 use crate::vector::{Number, V, add, cross, dot, length, scale, sub, unit};
@@ -26,18 +26,26 @@ pub fn signed_distance(a: &Solid, b: &Solid, hint: Option<V<f64>>, arithmetic: A
     if let Form::HalfSpace(normal) = &b.form {
         return separation(a, b, &b.turn(normal));
     }
-    let cores = if a.is_curved() || b.is_curved() {
-        crate::curved::greatest_separation(a, b, hint)
+    let radius = a.radius + b.radius;
+    if a.is_curved() || b.is_curved() {
+        crate::curved::greatest_separation(a, b, hint) - radius
     } else if arithmetic == Arithmetic::Float {
-        greatest_separation(&Polytope::<f64>::new(a), &Polytope::new(b))
+        greatest_separation(&Polytope::<f64>::new(a), &Polytope::new(b)).0 - radius
     } else {
         let (a, b) = (Polytope::<BigRational>::new(a), Polytope::<BigRational>::new(b));
         let values = a.points.iter().chain(&b.points).flatten();
         let common = values.fold(BigInt::one(), |common, value| common.lcm(value.denom()));
-        greatest_separation(&a.times(&common), &b.times(&common))
-            / common.to_f64().expect("any size")
-    };
-    cores - a.radius - b.radius
+        let (_, [height, square]) = greatest_separation(&a.times(&common), &b.times(&common));
+        // The cores' gap is the root of a rational. Subtracting squares keeps the exact sign.
+        let gap_squared = BigRational::new(&height * &height, square * &common * &common);
+        let gap = gap_squared.to_f64().expect("any size").sqrt();
+        if height.is_positive() {
+            (gap_squared - BigRational::of(radius).pow(2)).to_f64().expect("any size")
+                / (gap + radius)
+        } else {
+            -gap - radius
+        }
+    }
 }
 
 /// The least width of a solid, its radius included.
@@ -103,9 +111,10 @@ impl<N: Number> Polytope<N> {
     }
 }
 
-fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> f64 {
+/// The separation, and the same as a height along a direction and that direction's squared length.
+fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> (f64, [N; 2]) {
     let float = |value: &N| value.to_f64().expect("any size");
-    let mut best = f64::MIN;
+    let (mut best, mut exactly) = (f64::MIN, [N::zero(), N::one()]);
     // The points of the difference that ruled out recent directions rule out most others too.
     let mut witnesses: Vec<V<N>> = Vec::new();
     let mut try_both_ways = |direction: V<N>| {
@@ -115,7 +124,11 @@ fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> f64 {
                 && witnesses.iter().rev().all(|point| float(&dot(point, &direction)) / size > best)
             {
                 let point = sub(a.lowest(&direction), b.lowest(&scale(&direction, &-N::one())));
-                best = best.max(float(&dot(&point, &direction)) / size);
+                let height = dot(&point, &direction);
+                if float(&height) / size > best {
+                    (best, exactly) =
+                        (float(&height) / size, [height, dot(&direction, &direction)]);
+                }
                 witnesses.push(point);
             }
         }
@@ -142,5 +155,5 @@ fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> f64 {
     for span in a.edges.iter().map(|&edge| a.span(edge)) {
         b.edges.iter().for_each(|&edge| try_both_ways(cross(&span, &b.span(edge))));
     }
-    best
+    (best, exactly)
 }
