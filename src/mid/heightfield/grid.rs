@@ -145,6 +145,18 @@ impl<'a> Grid<'a> {
         row * self.cells[0] + column
     }
 
+    /// The first and last of the cells that hold all that `region` touches of the grid.
+    #[inline(always)]
+    pub fn cells_under(&self, region: &Aabb) -> [Place; 2] {
+        let (min, max) = (region.min.to_bits(), region.max.to_bits());
+        let cell = |side: usize, steps: i32| {
+            (steps.max(0) as u32 / self.spacing[side] as u32).min(self.cells[side] - 1)
+        };
+        // A region that starts on a border touches the cell before it.
+        let first = [cell(0, min[0].saturating_sub(1)), cell(1, min[2].saturating_sub(1))];
+        [first, [cell(0, max[0]), cell(1, max[2])]]
+    }
+
     /// Whether a cell is in the grid and is not a hole.
     #[inline(always)]
     pub fn is_solid(&self, cell: Place) -> bool {

@@ -10,7 +10,7 @@ mod pyramid;
 pub use build::HeightfieldBuilder;
 use grid::Grid;
 
-use super::mesh::{Facet, TriangleDetails, inner_sides};
+use super::mesh::{Facet, TriangleDetails, bounds_of, inner_sides};
 use crate::cooked::{self, Kind};
 use crate::feature::HeightfieldOn;
 use crate::spatial::tree::gauge::{Slabs, Vicinity};
@@ -149,17 +149,25 @@ impl<'a> Heightfield<'a> {
         mut reach: Reach,
         mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
     ) {
-        let grid = self.grid();
-        let lattice = Lattice::new(&grid.bounds());
-        let mut slabs = Slabs::STILL;
-        let Some(()) = slabs.aim(&lattice, cast, reach) else { return };
-        let swept = Aabb::around(cast.from, cast.extent).union(&Aabb::around(cast.to, cast.extent));
-        pyramid::walk(&grid, &lattice, &swept, &mut slabs, &mut |cell| {
+        let (grid, start) = (self.grid(), reach);
+        let mut visit_cell = |cell| {
             for triangle in grid.triangles(cell) {
                 reach = reach.min(visit(triangle)?);
             }
             Some(reach.0)
-        });
+        };
+        let (low, high) =
+            (cast.from.min(cast.to) - cast.extent, cast.from.max(cast.to) + cast.extent);
+        let cells = grid.cells_under(&Aabb::new(low, high));
+        // A ground probe stays over one cell, and there is nothing to cull.
+        if cells[0] == cells[1] {
+            grid.is_solid(cells[0]).then(|| visit_cell(cells[0]));
+            return;
+        }
+        let (lattice, mut slabs) = (Lattice::new(&grid.bounds()), Slabs::STILL);
+        if slabs.aim(&lattice, cast, start).is_some() {
+            pyramid::walk(&grid, &lattice, cells, &mut slabs, &mut visit_cell);
+        }
     }
 
     /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.
@@ -168,10 +176,10 @@ impl<'a> Heightfield<'a> {
         let grid = self.grid();
         let lattice = Lattice::new(&grid.bounds());
         let Some(mut slabs) = Slabs::still(&lattice, query) else { return };
-        pyramid::walk(&grid, &lattice, query, &mut slabs, &mut |cell| {
+        pyramid::walk(&grid, &lattice, grid.cells_under(query), &mut slabs, &mut |cell| {
             let mut triangles = grid.triangles(cell).into_iter();
             triangles
-                .all(|one| !Aabb::from_points(one.0).overlaps(query) || visit(one))
+                .all(|one| !bounds_of(&one.0).overlaps(query) || visit(one))
                 .then_some(u32::MAX)
         });
     }
@@ -189,9 +197,9 @@ impl<'a> Heightfield<'a> {
         let region =
             i32::try_from(reach).map_or(grid.bounds(), |r| query.grown(Real::from_bits(r)));
         let mut vicinity = Vicinity::new(&lattice, query, reach);
-        pyramid::walk(&grid, &lattice, &region, &mut vicinity, &mut |cell| {
+        pyramid::walk(&grid, &lattice, grid.cells_under(&region), &mut vicinity, &mut |cell| {
             for triangle in grid.triangles(cell) {
-                if Aabb::from_points(triangle.0).gap_squared(query) <= u64::from(reach).pow(2) {
+                if bounds_of(&triangle.0).gap_squared(query) <= u64::from(reach).pow(2) {
                     reach = reach.min(visit(triangle)?);
                 }
             }

@@ -3,12 +3,12 @@
 //! A range is the low and the high inset on the heightfield's lattice, and the sides of a block
 //! follow from its place. So the pyramid is a tree of boxes at a third of a range for each cell.
 
-use heapless::Vec;
+use core::convert::identity;
 
 use super::grid::{Grid, MAX_LEVEL, Place, each_place};
+use crate::cooked;
 use crate::spatial::tree::gauge::Gauge;
 use crate::spatial::tree::lattice::Lattice;
-use crate::{Aabb, cooked};
 
 /// The range of a block that is all holes: inside out.
 const NOTHING: [u16; 2] = [u16::MAX; 2];
@@ -31,21 +31,18 @@ impl Level {
         self.start + 4 * (z * grid.blocks(self.number)[0] + x) as usize
     }
 
-    /// `None` for a block outside the grid and for a cell that is a hole.
+    /// The range of a block of the grid. `None` for a cell that is a hole.
     #[inline(always)]
     fn range(self, grid: &Grid, lattice: &Lattice, [x, z]: Place) -> Option<[u16; 2]> {
         if self.number > 0 {
-            let ([columns, rows], at) = (grid.blocks(self.number), self.offset(grid, [x, z]));
-            let range = cooked::u32_at(grid.bytes, at);
-            return (x < columns && z < rows).then_some([range as u16, (range >> 16) as u16]);
+            let range = cooked::u32_at(grid.bytes, self.offset(grid, [x, z]));
+            return Some([range as u16, (range >> 16) as u16]);
         }
-        grid.is_solid([x, z]).then(|| {
-            let (a, b) = (grid.sample([x, z]), grid.sample([x + 1, z]));
-            let (c, d) = (grid.sample([x, z + 1]), grid.sample([x + 1, z + 1]));
-            let low = grid.height(a.min(b).min(c).min(d)) as i32;
-            let high = grid.height(a.max(b).max(c).max(d)) as i32;
-            lattice.pair(1, low, high)
-        })
+        let (a, b) = (grid.sample([x, z]), grid.sample([x + 1, z]));
+        let (c, d) = (grid.sample([x, z + 1]), grid.sample([x + 1, z + 1]));
+        let low = grid.height(a.min(b).min(c).min(d)) as i32;
+        let high = grid.height(a.max(b).max(c).max(d)) as i32;
+        (!grid.has_holes || grid.is_solid([x, z])).then_some(lattice.pair(1, low, high))
     }
 }
 
@@ -55,10 +52,13 @@ pub(super) fn write(bytes: &mut [u8]) {
     let lattice = Lattice::new(&shape.bounds());
     for number in 1..=shape.top_level() {
         let (level, below) = (Level::at(&shape, number), Level::at(&shape, number - 1));
+        let [columns, rows] = shape.blocks(below.number);
         for [x, z] in each_place(shape.blocks(number)) {
             let grid = Grid { bytes, ..shape };
             let [low, high] = each_place([2, 2])
-                .filter_map(|[i, k]| below.range(&grid, &lattice, [2 * x + i, 2 * z + k]))
+                .map(|[i, k]| [2 * x + i, 2 * z + k])
+                .filter(|&[x, z]| x < columns && z < rows)
+                .filter_map(|block| below.range(&grid, &lattice, block))
                 .fold(NOTHING, |all, range| [all[0].min(range[0]), all[1].min(range[1])]);
             let range = u32::from(high) << 16 | u32::from(low);
             cooked::write(bytes, level.offset(&shape, [x, z]), range.to_le_bytes());
@@ -66,92 +66,93 @@ pub(super) fn write(bytes: &mut [u8]) {
     }
 }
 
-/// A block that waits on the stack.
-#[derive(Clone, Copy)]
-struct Block<R> {
-    reading: R,
-    place: [u16; 2],
-    level: u8,
-}
+/// A block that waits on the stack: its level above its row above its column, and its reading.
+type Block<R> = (u32, R);
 
-/// The lowest level at which 2 by 2 blocks cover what `region` has of the grid, and the first of them.
-#[inline(always)]
-fn first_blocks(grid: &Grid, region: &Aabb) -> (u32, Place) {
-    let (min, max) = (region.min.to_bits(), region.max.to_bits());
-    let cell = |side: usize, steps: i32| {
-        (steps.max(0) as u32 / grid.spacing[side] as u32).min(grid.cells[side] - 1)
-    };
-    // A region that starts on a border touches the cell before it.
-    let first = [cell(0, min[0].saturating_sub(1)), cell(1, min[2].saturating_sub(1))];
-    let beyond =
-        cell(0, max[0]).saturating_sub(first[0]).max(cell(1, max[2]).saturating_sub(first[1]));
-    let level = beyond.next_power_of_two().ilog2().min(grid.top_level());
-    (level, if level == grid.top_level() { [0, 0] } else { [first[0] >> level, first[1] >> level] })
-}
-
-/// Visits the solid cells that may matter, nearer first. All of them touch `region`. The visitor
-/// returns the gauge's new limit, or `None` to stop.
+/// Visits the solid cells that may matter, nearer first. All of them lie from the `first` to the
+/// `last`. The visitor returns the gauge's new limit, or `None` to stop.
 #[inline(never)]
 pub(super) fn walk<G: Gauge>(
     grid: &Grid,
     lattice: &Lattice,
-    region: &Aabb,
+    [first, last]: [Place; 2],
     gauge: &mut G,
     visit: &mut dyn FnMut(Place) -> Option<u32>,
 ) -> Option<()> {
-    let (top, mut first) = first_blocks(grid, region);
-    let mut starts = [grid.pyramid_start() as u32; MAX_LEVEL as usize + 1];
-    for number in 1..top {
-        starts[number as usize + 1] = starts[number as usize] + grid.level_bytes(number) as u32;
+    // Start on the lowest level at which 2 by 2 blocks cover those cells.
+    let beyond = last[0].saturating_sub(first[0]).max(last[1].saturating_sub(first[1]));
+    let mut number = beyond.next_power_of_two().ilog2().min(grid.top_level());
+    let mut corner = [first[0] >> number, first[1] >> number];
+    let mut starts = [grid.pyramid_start() as u32; MAX_LEVEL as usize];
+    for below in 1..number {
+        starts[below as usize + 1] = starts[below as usize] + grid.level_bytes(below) as u32;
     }
     // Three blocks wait on each level, and a fourth for a moment.
-    let mut pending = Vec::<Block<G::Reading>, { 3 * MAX_LEVEL as usize + 1 }>::new();
-    let mut number = top;
+    const LAST: usize = 3 * MAX_LEVEL as usize;
+    let mut pending = [Block::<G::Reading>::default(); LAST + 1];
+    let mut count = 0;
     loop {
         let level = Level { number, start: starts[number as usize] as usize };
-        // Takes in the two faces of a block along X (side 0) or Z (side 1).
-        let between = |mut reading: G::Reading, side: usize, block: u32| {
-            let border =
-                |block: u32| (block << number).min(grid.cells[side]) as i32 * grid.spacing[side];
-            let [low, high] = lattice.pair(2 * side, border(block), border(block + 1));
-            gauge.cut(&mut reading, 4 * side, low);
-            gauge.cut(&mut reading, 4 * side + 1, high);
-            reading
-        };
-        let siblings = pending.len();
-        for z in first[1]..first[1] + 2 {
-            let strip = between(G::Reading::default(), 1, z);
-            for x in first[0]..first[0] + 2 {
-                let column = between(strip, 0, x);
-                let Some([low, high]) =
-                    gauge.rank(column).and_then(|_| level.range(grid, lattice, [x, z]))
-                else {
-                    continue;
-                };
-                let mut reading = column;
-                gauge.cut(&mut reading, 2, low);
-                gauge.cut(&mut reading, 3, high);
-                let rank @ Some(_) = gauge.rank(reading) else { continue };
-                let mut place = pending.len();
-                let _ = pending.push(Block {
-                    reading,
-                    place: [x as u16, z as u16],
-                    level: number as u8,
-                });
-                while place > siblings && gauge.rank(pending[place - 1].reading) < rank {
-                    pending.swap(place - 1, place);
-                    place -= 1;
-                }
-            }
+        let [far_column, near_column] = strips(grid, lattice, gauge, number, 0, corner[0]);
+        for row in strips(grid, lattice, gauge, number, 1, corner[1]) {
+            let mut offer = identity(
+                #[inline(always)]
+                |column: Strip<G::Reading>| {
+                    let range = level.range(grid, lattice, [column.block, row.block]);
+                    let heights = range.map_or(G::NOWHERE, |range| gauge.between(1, range));
+                    let reading = G::merge(G::merge(column.reading, row.reading), heights);
+                    // Always stored but only sometimes kept: a branch here could not be predicted.
+                    pending[count.min(LAST)] =
+                        (number << 28 | row.block << 14 | column.block, reading);
+                    count += usize::from(gauge.rank(reading).is_some());
+                },
+            );
+            offer(far_column);
+            offer(near_column);
         }
-        (number, first) = loop {
-            let block = pending.pop()?;
-            let place = block.place.map(u32::from);
-            match (gauge.rank(block.reading), block.level) {
+        (number, corner) = loop {
+            count = count.checked_sub(1)?;
+            let (name, reading) = pending[count];
+            let place = [name & 0x3fff, name >> 14 & 0x3fff];
+            match (gauge.rank(reading), name >> 28) {
                 (None, _) => {}
                 (Some(_), 0) => gauge.shrink(visit(place)?)?,
-                (Some(_), level) => break (u32::from(level) - 1, [2 * place[0], 2 * place[1]]),
+                (Some(_), level) => break (level - 1, [2 * place[0], 2 * place[1]]),
             }
         };
     }
+}
+
+/// A column or a row of blocks.
+#[derive(Clone, Copy)]
+struct Strip<R> {
+    block: u32,
+    reading: R,
+}
+
+/// Strip `first` of a level and the next, along X (side 0) or Z (side 1): the farther, then the nearer.
+#[inline(always)]
+fn strips<G: Gauge>(
+    grid: &Grid,
+    lattice: &Lattice,
+    gauge: &G,
+    level: u32,
+    side: usize,
+    first: u32,
+) -> [Strip<G::Reading>; 2] {
+    let border = |block: u32| (block << level).min(grid.cells[side]) as i32 * grid.spacing[side];
+    let strip = identity(
+        #[inline(always)]
+        |block: u32| {
+            let last = grid.blocks(level)[side] - 1;
+            if block > last {
+                return Strip { block: last, reading: G::NOWHERE };
+            }
+            let insets = lattice.pair(2 * side, border(block), border(block + 1));
+            Strip { block, reading: gauge.between(2 * side, insets) }
+        },
+    );
+    let flip =
+        u32::from(gauge.starts_below(2 * side, lattice.pair(2 * side, border(first + 1), 0)[0]));
+    [strip(first + flip), strip(first + 1 - flip)]
 }

@@ -49,7 +49,7 @@ impl Primitives for Source<'_> {
     }
 
     fn bounds(&self, index: u32) -> Aabb {
-        Aabb::from_points(self.corners(index))
+        super::bounds_of(&self.corners(index))
     }
 
     fn each_point(&self, index: u32, visit: &mut dyn FnMut([i32; 3])) {

@@ -44,6 +44,14 @@ impl Facet {
     }
 }
 
+/// The least box around a triangle, with no loop or branch.
+#[inline(always)]
+pub(crate) fn bounds_of([a, b, c]: &[Vec3; 3]) -> Aabb {
+    let (a, b, c) = (a.to_bits(), b.to_bits(), c.to_bits());
+    let (min, max) = (|i: usize| a[i].min(b[i]).min(c[i]), |i: usize| a[i].max(b[i]).max(c[i]));
+    Aabb::new(Vec3::from_bits([min(0), min(1), min(2)]), Vec3::from_bits([max(0), max(1), max(2)]))
+}
+
 /// A surface of triangles with a tree over them: a view of bytes that a [`MeshBuilder`] wrote.
 ///
 /// The bytes are never copied, so a mesh in flash costs no RAM.
@@ -117,7 +125,7 @@ impl<'a> Mesh<'a> {
     /// root, and under each leaf above that level. For drawing the tree.
     pub fn each_box_at(&self, depth: u32, mut visit: impl FnMut(Aabb)) {
         let corners = Corners::new(self.0);
-        self.nodes().each_box_at(depth, &|slot| Aabb::from_points(corners.of(slot)), &mut visit);
+        self.nodes().each_box_at(depth, &|slot| bounds_of(&corners.of(slot)), &mut visit);
     }
 
     /// The work that the tree does for a whole cast in the mesh's own frame. One that does not move
@@ -194,7 +202,7 @@ impl<'a> Mesh<'a> {
         self.nodes().overlap(query, &mut |slots| {
             for slot in slots {
                 let triangle = corners.of(slot);
-                if Aabb::from_points(triangle).overlaps(query) && !visit((triangle, slot)) {
+                if bounds_of(&triangle).overlaps(query) && !visit((triangle, slot)) {
                     return None;
                 }
             }
@@ -214,7 +222,7 @@ impl<'a> Mesh<'a> {
         self.nodes().nearest(query, reach, &mut |slots| {
             for slot in slots {
                 let triangle = corners.of(slot);
-                if Aabb::from_points(triangle).gap_squared(query) <= u64::from(reach).pow(2) {
+                if bounds_of(&triangle).gap_squared(query) <= u64::from(reach).pow(2) {
                     reach = reach.min(visit((triangle, slot))?);
                 }
             }

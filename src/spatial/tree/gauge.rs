@@ -11,14 +11,32 @@ pub(crate) trait Gauge {
     type Reading: Copy + Default;
     type Rank: Copy + Ord;
 
+    /// The reading of a box that cannot matter.
+    const NOWHERE: Self::Reading;
+
+    /// What the faces of both readings say.
+    fn merge(a: Self::Reading, b: Self::Reading) -> Self::Reading;
+
     /// Takes in one more face.
     fn cut(&self, reading: &mut Self::Reading, face: usize, inset: u16);
 
     /// Orders boxes, nearer first, or gives `None` for one that cannot matter.
     fn rank(&self, reading: Self::Reading) -> Option<Self::Rank>;
 
+    /// Whether what lies below a plane comes before what lies above. The plane is a low face.
+    fn starts_below(&self, axis: usize, inset: u16) -> bool;
+
     /// Lowers the limit to what a visitor returned. `None` if nothing is left to find.
     fn shrink(&mut self, limit: u32) -> Option<()>;
+
+    /// Takes in both faces of one axis.
+    #[inline(always)]
+    fn between(&self, axis: usize, [low, high]: [u16; 2]) -> Self::Reading {
+        let mut reading = Self::Reading::default();
+        self.cut(&mut reading, 2 * axis, low);
+        self.cut(&mut reading, 2 * axis + 1, high);
+        reading
+    }
 
     /// Takes in a whole box.
     #[inline]
@@ -189,23 +207,43 @@ impl Gauge for Slabs {
     type Reading = Passage;
     type Rank = u32;
 
+    const NOWHERE: Passage = Passage([Self::MOST + 1; 2]);
+
+    #[inline(always)]
+    fn merge(Passage(a): Passage, Passage(b): Passage) -> Passage {
+        Passage([a[0].max(b[0]), a[1].max(b[1])])
+    }
+
     #[inline(always)]
     fn cut(&self, passage: &mut Passage, face: usize, inset: u16) {
         let axis = face / 2;
         let gap = i32::from(inset) - i32::from(self.starts[face]);
-        // A branch costs a small processor less than the rest.
-        if cfg!(target_os = "none") && gap <= 0 {
+        // A branch and an indexed store cost a small processor least. A large one does better with
+        // neither, and both shares in registers.
+        let is_small = cfg!(target_os = "none");
+        if is_small && gap <= 0 {
             return;
         }
         let share = ((gap.max(0) as u32).min(self.limits[axis].into()) * self.scales[axis]) >> 16;
-        let worst = &mut passage.0[(usize::from(self.leads[axis]) ^ face) % 2];
-        *worst = share.max(u32::from(*worst)) as u16;
+        let (role, shares) = ((usize::from(self.leads[axis]) ^ face) % 2, &mut passage.0);
+        if is_small {
+            shares[role] = share.max(shares[role].into()) as u16;
+        } else {
+            let as_exit = share as u16 & (role as u16).wrapping_neg();
+            *shares = [shares[0].max(share as u16 ^ as_exit), shares[1].max(as_exit)];
+        }
+    }
+
+    #[inline(always)]
+    fn starts_below(&self, axis: usize, _: u16) -> bool {
+        self.leads[axis] == 0
     }
 
     #[inline(always)]
     fn rank(&self, passage: Passage) -> Option<u32> {
         let (entry, exit) = (u32::from(passage.0[0]), u32::from(passage.0[1]));
-        (entry + exit <= u32::from(Self::MOST) && entry <= u32::from(self.horizon)).then_some(entry)
+        ((entry + exit <= u32::from(Self::MOST)) & (entry <= u32::from(self.horizon)))
+            .then_some(entry)
     }
 
     #[inline(always)]
@@ -249,10 +287,22 @@ impl Gauge for Vicinity {
     type Reading = [u32; 3];
     type Rank = u64;
 
+    const NOWHERE: [u32; 3] = [1 << 30; 3];
+
+    #[inline(always)]
+    fn merge(a: [u32; 3], b: [u32; 3]) -> [u32; 3] {
+        [a[0].max(b[0]), a[1].max(b[1]), a[2].max(b[2])]
+    }
+
     #[inline(always)]
     fn cut(&self, gaps: &mut [u32; 3], face: usize, inset: u16) {
         let gap = i32::from(inset) - self.starts[face];
         gaps[face / 2] = gap.max(gaps[face / 2] as i32) as u32;
+    }
+
+    #[inline(always)]
+    fn starts_below(&self, axis: usize, inset: u16) -> bool {
+        self.starts[2 * axis] < i32::from(inset)
     }
 
     #[inline(always)]

@@ -163,46 +163,74 @@ impl<L: Lanes> Ranker for SlabRanker<'_, L> {
     }
 }
 
-impl Ranker for Vicinity {
-    /// The squared distance above the lane's number.
-    type Ranks = [u64; 8];
+/// Ranks by squared distance in 32-bit lanes. Plain code, which the compiler widens to whatever the
+/// instruction set offers.
+struct GapRanker<'a> {
+    vicinity: &'a mut Vicinity,
+    /// The shift that brings every gap below 2^16. It is 0 unless the query is far outside.
+    coarseness: u32,
+    horizon: u32,
+}
+
+impl<'a> GapRanker<'a> {
+    #[inline(always)]
+    fn new(vicinity: &'a mut Vicinity) -> Self {
+        let widest = vicinity.starts.iter().fold(0, |widest, start| widest.max(0xffff - start));
+        let mut ranker =
+            Self { vicinity, coarseness: 32 - (widest >> 16).leading_zeros(), horizon: 0 };
+        ranker.shrink(u32::MAX);
+        ranker
+    }
+}
+
+impl Ranker for GapRanker<'_> {
+    /// A quarter of the squared distance, with the lane's number in place of its lowest bits.
+    type Ranks = [u32; 8];
 
     #[inline(always)]
-    fn none(&self) -> [u64; 8] {
-        [u64::MAX; 8]
+    fn none(&self) -> [u32; 8] {
+        [u32::MAX; 8]
     }
 
     #[inline(always)]
-    fn rank(&self, node: &Node) -> [u64; 8] {
-        let mut ranks = [0, 1, 2, 3, 4, 5, 6, 7];
+    fn rank(&self, node: &Node) -> [u32; 8] {
+        let mut ranks = [0; 8];
         for axis in 0..3 {
             let gap = |face: usize, lane: usize| {
                 i32::from(u16::from_le_bytes(row(node, face).as_chunks().0[lane]))
-                    - self.starts[face]
+                    - self.vicinity.starts[face]
             };
             for (lane, rank) in ranks.iter_mut().enumerate() {
-                let gap = gap(2 * axis, lane).max(gap(2 * axis + 1, lane)).max(0) as u32;
-                *rank += u64::from(gap).pow(2) << 3;
+                let gap = gap(2 * axis, lane).max(gap(2 * axis + 1, lane)).max(0) as u32
+                    >> self.coarseness;
+                *rank += (gap * gap) >> 2;
             }
+        }
+        for (lane, rank) in (0..).zip(&mut ranks) {
+            *rank = *rank & !7 | lane;
         }
         ranks
     }
 
     #[inline(always)]
-    fn nearest(&self, ranks: [u64; 8]) -> Option<usize> {
-        let least = ranks.into_iter().fold(u64::MAX, u64::min);
-        (least >> 3 <= self.horizon).then_some(least as usize & 7)
+    fn nearest(&self, ranks: [u32; 8]) -> Option<usize> {
+        let least = ranks.into_iter().fold(u32::MAX, u32::min);
+        (least <= self.horizon).then_some(least as usize & 7)
     }
 
     #[inline(always)]
-    fn without(&self, mut ranks: [u64; 8], lane: usize) -> [u64; 8] {
-        ranks[lane] = u64::MAX;
+    fn without(&self, mut ranks: [u32; 8], lane: usize) -> [u32; 8] {
+        for (other, rank) in (0..).zip(&mut ranks) {
+            *rank |= if other == lane as u32 { u32::MAX } else { 0 };
+        }
         ranks
     }
 
     #[inline(always)]
     fn shrink(&mut self, limit: u32) -> Option<()> {
-        Gauge::shrink(self, limit)
+        self.vicinity.shrink(limit)?;
+        self.horizon = (self.vicinity.horizon >> (2 * self.coarseness + 2)).min(3 << 30) as u32 | 7;
+        Some(())
     }
 }
 
@@ -225,10 +253,9 @@ impl<V: Visitor> Job for Walk<'_, Slabs, V> {
 impl<V: Visitor> Job for Walk<'_, Vicinity, V> {
     type Output = u32;
 
-    /// Plain code, which the compiler widens to whatever the instruction set offers.
     #[inline(always)]
     fn run<L: Lanes>(self, _: L) -> u32 {
-        walk(self.nodes, self.root, *self.gauge, self.visit)
+        walk(self.nodes, self.root, GapRanker::new(self.gauge), self.visit)
     }
 }
 
