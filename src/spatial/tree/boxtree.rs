@@ -15,7 +15,8 @@ use super::link::{Link, Pair, Visit};
 pub(super) const NODE_BYTES: usize = 8;
 type Node = [u8; NODE_BYTES];
 
-const MAX_LEAF: u32 = 4;
+/// With the trims, leaves of three keep the nodes near 6 bytes a primitive.
+const MAX_LEAF: u32 = 3;
 
 /// One fork and one trim for each primitive, and the trims promised when that budget ran out: one
 /// to each branch that waits.
@@ -66,13 +67,11 @@ impl Writer<'_> {
         let axis = (0..3).min_by_key(|&axis| trimmed_area(axis))?;
         // A trim costs every walk that gets here, and saves the rest for those that it turns away.
         let (before, after) = (self.area(&known.insets), trimmed_area(axis));
-        let rest = u64::from(branch.count.min(TRIM_CAP));
-        (known.may_trim && (before - after) * rest * TRIM_NUM > before * 16).then_some(axis)
+        // The rest counts as 7/8 of a node for each primitive below, up to five.
+        let rest = u64::from(branch.count.min(5));
+        (known.may_trim && 7 * (before - after) * rest > 8 * before).then_some(axis)
     }
 }
-
-const TRIM_CAP: u32 = 5;
-const TRIM_NUM: u64 = 14;
 
 /// `known` with some sides of one axis taken from `exact`.
 fn with_faces<const N: usize>(

@@ -19,11 +19,11 @@ type Node = [u8; NODE_BYTES];
 const OWNERS: usize = 6;
 const LINKS: usize = 7;
 
-/// Leaves of four keep the nodes under 4 bytes a primitive.
+/// Leaves of three or four keep the nodes near 4 bytes a primitive.
 const MAX_LEAF: u32 = 4;
 
 pub(super) fn max_nodes(count: u32) -> u32 {
-    count.saturating_sub(MAX_LEAF)
+    count.saturating_sub(MAX_LEAF - 1)
 }
 
 #[inline(always)]
@@ -48,7 +48,11 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
     type Known = Insets;
 
     fn is_leaf(&self, branch: Branch, _: &Insets) -> bool {
-        branch.count <= MAX_LEAF
+        // A full leaf is still split if that halves the primitives that a ray must test.
+        let cost = |branch: Branch| self.0.area(branch) * u64::from(branch.count);
+        let gains_little =
+            || 2 * self.0.children(branch).map(cost).iter().sum::<u64>() > cost(branch);
+        branch.count < MAX_LEAF || (branch.count == MAX_LEAF && gains_little())
     }
 
     fn write(&mut self, branch: Branch, parent: &Insets, node: &mut Node) -> [(Branch, Insets); 2] {

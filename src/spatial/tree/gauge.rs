@@ -197,41 +197,33 @@ fn remainders_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
     [x[0], x[1], y[0], y[1], z[0], z[1]]
 }
 
-/// The `entry` and the `exit` of a box, in Q0.15.
-/// The alignment lets a Cortex-M0 copy it, and the insets beside it, by whole words.
+/// The `exit` of a box above its `entry`, each in Q0.15.
 #[derive(Clone, Copy, Default)]
-#[repr(align(4))]
-pub(crate) struct Passage([u16; 2]);
+pub(crate) struct Passage(u32);
 
 impl Gauge for Slabs {
     type Reading = Passage;
     type Rank = u32;
 
-    const NOWHERE: Passage = Passage([Self::MOST + 1; 2]);
+    const NOWHERE: Passage = Passage(1 << 15);
 
     #[inline(always)]
     fn merge(Passage(a): Passage, Passage(b): Passage) -> Passage {
-        Passage([a[0].max(b[0]), a[1].max(b[1])])
+        Passage((a & 0xffff).max(b & 0xffff) | a.max(b) & !0xffff)
     }
 
     #[inline(always)]
     fn cut(&self, passage: &mut Passage, face: usize, inset: u16) {
         let axis = face / 2;
         let gap = i32::from(inset) - i32::from(self.starts[face]);
-        // A branch and an indexed store cost a small processor least. A large one does better with
-        // neither, and both shares in registers.
-        let is_small = cfg!(target_os = "none");
-        if is_small && gap <= 0 {
+        // A branch costs a small processor less than the rest.
+        if cfg!(target_os = "none") && gap <= 0 {
             return;
         }
         let share = ((gap.max(0) as u32).min(self.limits[axis].into()) * self.scales[axis]) >> 16;
-        let (role, shares) = ((usize::from(self.leads[axis]) ^ face) % 2, &mut passage.0);
-        if is_small {
-            shares[role] = share.max(shares[role].into()) as u16;
-        } else {
-            let as_exit = share as u16 & (role as u16).wrapping_neg();
-            *shares = [shares[0].max(share as u16 ^ as_exit), shares[1].max(as_exit)];
-        }
+        let place = 16 * ((u32::from(self.leads[axis]) ^ face as u32) % 2);
+        // The two differ in one half only, so the greater is the one with the greater share.
+        passage.0 = passage.0.max(passage.0 & !(0xffff << place) | share << place);
     }
 
     #[inline(always)]
@@ -241,7 +233,7 @@ impl Gauge for Slabs {
 
     #[inline(always)]
     fn rank(&self, passage: Passage) -> Option<u32> {
-        let (entry, exit) = (u32::from(passage.0[0]), u32::from(passage.0[1]));
+        let (entry, exit) = (passage.0 & 0xffff, passage.0 >> 16);
         ((entry + exit <= u32::from(Self::MOST)) & (entry <= u32::from(self.horizon)))
             .then_some(entry)
     }
