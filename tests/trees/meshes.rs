@@ -1,7 +1,7 @@
 //! Every tree gives a mesh the answers of brute force, bit for bit.
 
 use proptest::prelude::*;
-use samehit::spatial::Cast;
+use samehit::spatial::{Cast, allow_simd, simd_path};
 use samehit::{
     Aabb, Heuristic, Mesh, MeshBuilder, Placed, Pose, Real, Shape, TreeKind, Triangle, Vec3, real,
     vec3,
@@ -73,6 +73,25 @@ fn rough_ground() {
     let soup = Soup::ground(24, 1);
     let probes = Probe::scattered(&soup.vertices, real!(0.4), 60);
     assert!(assert_trees_match_brute_force(soup.builder(), Pose::IDENTITY, &probes) > 20);
+}
+
+#[test]
+fn the_portable_path_visits_and_answers_as_the_native_one_does() {
+    let soup = Soup::ground(40, 2);
+    let bytes = soup.builder().build().unwrap();
+    let mesh = Mesh::from_bytes(&bytes).unwrap();
+    let (placed, probes) = (
+        Placed::new(mesh, Pose::IDENTITY).unwrap(),
+        Probe::scattered(&soup.vertices, real!(0.4), 60),
+    );
+    let run =
+        |probe: &Probe| (mesh.visits(&Cast::segment(probe.from, probe.to)), probe.answers(&placed));
+    let native: Vec<_> = probes.iter().map(run).collect();
+    allow_simd(false);
+    let (path, portable) = (simd_path(), probes.iter().map(run).collect::<Vec<_>>());
+    allow_simd(true);
+    assert_eq!(path, "portable");
+    assert!(portable == native);
 }
 
 #[test]

@@ -109,3 +109,43 @@ pub(super) fn find_inner<'s>(
     }
     inner
 }
+
+#[cfg(test)]
+mod tests {
+    use std::vec;
+
+    use super::*;
+    use crate::mid::mesh::weld::weld;
+
+    const BOTH: u8 = FRONT | BACK;
+
+    /// The flags of a floor triangle that faces up, and of an unwelded neighbour on its first edge.
+    fn flags(far: I3, neighbour: [u32; 3]) -> [u8; 2] {
+        let (a, b) = ([0, 0, 0], [0, 0, 60_000]);
+        let vertices = [a, b, [60_000, 0, 0], a, b, far].map(Vec3::from_bits);
+        let mut scratch = &mut vec![0; 400][..];
+        let firsts = weld(&vertices, &mut scratch);
+        find_inner(&vertices, &[[0, 1, 2], neighbour], &firsts, &mut scratch).try_into().unwrap()
+    }
+
+    #[test]
+    fn an_edge_is_inner_from_the_side_that_its_neighbour_bends_to() {
+        let alike = |height: i32| flags([-60_000, height, 0], [4, 3, 5]);
+        assert_eq!([0, 2, -2].map(alike), [[BOTH; 2]; 3], "flat within rounding");
+        assert_eq!([9, 60_000].map(alike), [[FRONT; 2]; 2], "a valley");
+        assert_eq!([-9, -60_000].map(alike), [[BACK; 2]; 2], "a ridge");
+    }
+
+    #[test]
+    fn each_triangle_gets_the_bit_of_its_own_edge_and_winding() {
+        let valley = [-60_000, 9_000, 0];
+        assert_eq!(flags(valley, [5, 4, 3]), [FRONT, FRONT << 1]);
+        assert_eq!(flags(valley, [4, 5, 3]), [FRONT, BACK << 2]);
+    }
+
+    #[test]
+    fn a_fold_or_a_degenerate_triangle_hides_no_edge() {
+        assert_eq!(flags([60_000, 0, 0], [4, 3, 5]), [0; 2]);
+        assert_eq!(flags([0, 0, 30_000], [4, 3, 5]), [0; 2]);
+    }
+}

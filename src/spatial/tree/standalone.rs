@@ -23,7 +23,8 @@ const ENTRY: usize = Aabb::BYTES + 4;
 /// ```
 /// use samehit::spatial::{Search, Tree, TreeBuilder};
 /// use samehit::{Aabb, vec3};
-/// let boxes = [0, 4, 8].map(|x| Aabb::around(vec3!(1, 0, 0) * samehit::Real::from_int(x), vec3!(1, 1, 1)));
+/// let centers = [vec3!(0, 0, 0), vec3!(4, 0, 0), vec3!(8, 0, 0)];
+/// let boxes = centers.map(|center| Aabb::around(center, vec3!(1, 1, 1)));
 /// let bytes = TreeBuilder::new(&boxes).build()?;
 /// let mut found = Vec::new();
 /// Tree::from_bytes(&bytes)?.overlap(&Aabb::new(vec3!(2, 0, 0), vec3!(3, 0, 0)), |index| {
@@ -144,6 +145,13 @@ impl Search for Tree<'_> {
         if let Some(reach) = steps(reach).filter(|_| !query.is_empty()) {
             self.nearest_in_steps(query, reach, |index| steps(visit(index)?));
         }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Tree<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Tree({}, {})", self.kind(), self.len());
     }
 }
 
