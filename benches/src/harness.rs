@@ -1,14 +1,15 @@
 //! Choosing, timing and cross-checking.
 //!
-//! The two sides take turns, a whole round of queries each. A round is timed in slices, and the
-//! best time of each slice counts, which leaves out the moments when another process had the core.
+//! The two sides take turns, a whole round of queries each. A round is timed in slices on the
+//! thread's own clock, and the best time of each slice counts, so that other processes matter little.
 
 use std::hint::black_box;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cpu_time::ThreadTime;
 
 use crate::report::{self, Row};
 
@@ -168,7 +169,7 @@ impl Stopwatch {
     fn round<A>(&mut self, run: &mut impl FnMut(usize) -> A) {
         let slices = self.best.len();
         for (slice, best) in self.best.iter_mut().enumerate() {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             for query in self.count * slice / slices..self.count * (slice + 1) / slices {
                 black_box(&run(query));
             }

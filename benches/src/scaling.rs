@@ -1,5 +1,7 @@
 //! The `scaling` study: meshes ten times larger each, and queries on two threads.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use samehit::{Mesh, Placed, Pose, Ray, TreeKind};
 
@@ -35,9 +37,12 @@ fn queries(bench: &Bench) -> Result<()> {
         let on_threads = |threads: usize| {
             let work =
                 || (0..8 * rays.len()).for_each(|i| _ = std::hint::black_box(ray(i % rays.len())));
-            bench.time(1, |_| {
-                std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)))
-            })
+            let wall_time = |_| {
+                let start = Instant::now();
+                std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
+                start.elapsed().as_secs_f64()
+            };
+            (0..bench.options.rounds.get()).map(wall_time).fold(f64::MAX, f64::min)
         };
         let count = level.triangles.len();
         println!(
