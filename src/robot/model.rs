@@ -127,6 +127,11 @@ impl<'a> Robot<'a> {
         self.links().map(move |link| self.joint_above(link)).filter(Joint::is_driven)
     }
 
+    /// The value that `state` gives the joint above a link, which may be a mimic.
+    pub fn joint_value(self, link: u8, state: &[Wide]) -> Option<Wide> {
+        Some(value(self.get(link).filter(|_| state.len() == self.joint_count())?, state))
+    }
+
     /// Whether a pair of links is left out of self-collision checks.
     pub fn ignores(self, a: u8, b: u8) -> bool {
         let (at, bit) = Layout::read(self.bytes).ignore_bit(a, b);

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use samehit::robot::{Checker, LinkFrame, Motion, Part, Robot, Verdict};
-use samehit::{Geometry, Id, Real, Wide};
+use samehit::{Geometry, Id, MAX_ERROR, Real, Wide};
 use samehit_cook::{Error, Options, Result};
 use serde_json::{Value, json};
 
@@ -133,20 +133,26 @@ fn check_motion(
     Ok(reply)
 }
 
-/// Reads joint values by name. Those left out are zero.
+/// Reads joint values by name. Those left out are zero. A mimic may be given, as ROS publishes
+/// them, if it agrees with the joint that it follows.
 pub fn read_state(robot: Robot, json: Json) -> Result<Vec<Wide>> {
-    let mut state = vec![Wide::ZERO; robot.joint_count()];
+    let (mut state, mut others) = (vec![Wide::ZERO; robot.joint_count()], Vec::new());
     for (name, value) in json.entries()? {
-        let Some(index) = robot.joints().position(|joint| joint.name() == name) else {
-            let mut joints = robot.links().filter_map(|link| robot.parent(link));
-            let is_mimic = !name.is_empty() && joints.any(|(_, joint)| joint.name() == name);
-            let cause = if is_mimic { "mimics another joint" } else { "is no moving joint" };
-            let known = robot.joints().map(|joint| joint.name()).collect::<Vec<_>>().join(", ");
-            return Err(
-                value.error(format_args!("{name:?} {cause}; the joints to set are {known}"))
-            );
+        match robot.joints().position(|joint| joint.name() == name) {
+            Some(index) => state[index] = value.wide()?,
+            None => others.push((name, value)),
+        }
+    }
+    for (name, value) in others {
+        let has_it = |&link: &u8| robot.parent(link).is_some_and(|(_, joint)| joint.name() == name);
+        let link = robot.links().find(has_it).filter(|_| !name.is_empty());
+        let cause = match link.and_then(|link| robot.joint_value(link, &state)) {
+            Some(implied) if (implied - value.wide()?).abs() <= Wide::from(MAX_ERROR) => continue,
+            Some(implied) => format!("mimics another joint, which makes it {implied}"),
+            None => "is no moving joint".to_owned(),
         };
-        state[index] = value.wide()?;
+        let known = robot.joints().map(|joint| joint.name()).collect::<Vec<_>>().join(", ");
+        return Err(value.error(format_args!("{name:?} {cause}; the joints to set are {known}")));
     }
     Ok(state)
 }

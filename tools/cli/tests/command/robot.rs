@@ -112,7 +112,7 @@ fn a_chain_of_mimics_follows_its_driver_at_any_scale() {
         ARM,
         URDF.replace("</robot>", &(follower("b", "a") + &follower("a", "swing") + "</robot>")),
     );
-    let line = r#"{"joints": {"swing": 0.5}, "details": true}"#;
+    let line = r#"{"joints": {"a": 12.5, "swing": 0.5}, "details": true}"#;
     let links = &folder.run(&format!("robot {ARM} --scale 10"), line).answer()["links"];
     assert_like(
         links,
