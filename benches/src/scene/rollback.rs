@@ -123,13 +123,17 @@ fn dungeon(bench: &Bench, level: &SharedShape) -> Result<()> {
     let restore = |scene: &mut HeapScene| {
         scene.restore(Snapshot::from_bytes(snapshot.as_bytes())?, |_| Some(level.clone()))
     };
-    let mut frame = |scene: &mut HeapScene| {
-        restore(scene)?;
-        let mut actors = actors.clone();
-        (0..RESIMULATED_TICKS).try_fold(0, |_, _| actors.tick(scene, &character, &mut contacts))
+    // Every round repeats the same work, so each part of it can be timed as a slice of its own.
+    let (mut playing, parts) = (actors.clone(), 1 + RESIMULATED_TICKS);
+    let mut frame = |part: usize| {
+        if part > 0 {
+            return playing.tick(&mut scene, &character, &mut contacts).map(|_| ());
+        }
+        playing = actors.clone();
+        Ok(restore(&mut scene)?)
     };
-    frame(&mut scene)?;
-    let time = bench.time(1, |_| frame(&mut scene).ok());
+    (0..parts).try_for_each(&mut frame)?;
+    let time = bench.time(parts, frame) * parts as f64;
     let found = scene.contacts(Real::ZERO, &mut contacts);
     let ids = found.iter().flat_map(|it| [it.a.0, it.b.0]);
     let touching: HashSet<_> = ids.filter(|id| (1..=MOVERS as u32).contains(id)).collect();
@@ -162,24 +166,28 @@ fn crowd(bench: &Bench) -> Result<()> {
         (0..CROWD).map(|_| random.vector(0.05).reject_from(Dir::Y)).collect();
     poses.iter().try_for_each(|&(id, pose)| scene.insert(id, Collider::new(unit).at(pose)))?;
     let (mut contacts, mut count) = (vec![PlanarContact::EMPTY; 8 * CROWD], 0);
-    let mut second = || {
-        (0..60).try_for_each(|_| {
-            let found = scene.planar_contacts(Dir::Y, Real::ZERO, &mut contacts);
-            for contact in found.iter() {
-                let push = contact.normal * (contact.distance / 4);
-                poses[contact.a.0 as usize].1.position += push;
-                poses[contact.b.0 as usize].1.position -= push;
-            }
-            for ((_, pose), velocity) in poses.iter_mut().zip(&mut velocities) {
-                drift(&mut pose.position, velocity, &square);
-                pose.position = pose.position.clamp(square.min, square.max);
-            }
-            count = found.len();
-            scene.set_poses(&poses).map(|()| _ = std::hint::black_box(scene.checksum()))
-        })
+    let mut tick = |scene: &mut HeapScene, poses: &mut [(Id, Pose)], velocities: &mut [Vec3]| {
+        let found = scene.planar_contacts(Dir::Y, Real::ZERO, &mut contacts);
+        for contact in found.iter() {
+            let push = contact.normal * (contact.distance / 4);
+            poses[contact.a.0 as usize].1.position += push;
+            poses[contact.b.0 as usize].1.position -= push;
+        }
+        for ((_, pose), velocity) in poses.iter_mut().zip(velocities) {
+            drift(&mut pose.position, velocity, &square);
+            pose.position = pose.position.clamp(square.min, square.max);
+        }
+        count = found.len();
+        scene.set_poses(poses).map(|()| scene.checksum())
     };
-    second()?;
-    let time = bench.time(1, |_| second()) / 60.0;
+    (0..60).try_for_each(|_| tick(&mut scene, &mut poses, &mut velocities).map(|_| ()))?;
+    let settled = (scene.clone(), poses.clone(), velocities.clone());
+    let time = bench.time(60, |index| {
+        if index == 0 {
+            (scene, poses, velocities) = settled.clone();
+        }
+        tick(&mut scene, &mut poses, &mut velocities)
+    });
     row(&format!("A tick of {CROWD} crowded units, with {count} planar contacts"), time);
     Ok(())
 }
