@@ -4,11 +4,14 @@ use core::ops::Deref;
 
 use super::Shape;
 use crate::convex::Convex;
+use crate::math::basis::Basis;
 use crate::math::{WORLD_RADIUS, exact, root};
 use crate::narrow::{Piece, Placement};
 use crate::{Aabb, Error, Pose, Real, Vec3};
 
 const WORLD: u32 = WORLD_RADIUS.to_bits() as u32;
+/// What the box of a turned shape may miss by.
+const TURNING_ERROR: Real = Real::from_bits(3);
 
 /// Any shape at a pose: the target of a query between two shapes.
 ///
@@ -50,10 +53,28 @@ impl<'a> Placed<'a> {
     }
 
     /// A box in the world that holds the shape. `None` for a plane.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn bounds(&self) -> Option<Aabb> {
+        let half_extents = match &self.shape {
+            Shape::Sphere(sphere) => {
+                return Some(Aabb::around(self.pose.position, Vec3::splat(sphere.radius())));
+            }
+            _ if self.pose.rotation.is_identity() => return self.any_bounds(),
+            Shape::Capsule(capsule) => [0, capsule.half_height().to_bits(), 0],
+            Shape::Cuboid(cuboid) => cuboid.half_extents().to_bits(),
+            _ => return self.any_bounds(),
+        };
+        // The shapes that move in bulk get the same box without being made into pieces.
+        let [x, y, z] = Basis::new(self.pose.rotation).extents(half_extents);
+        let side = |fine: i64| Real::from_bits(((fine + exact::STEP - 1) >> exact::FINE) as i32);
+        let extents = Vec3::new(side(x), side(y), side(z)) + Vec3::splat(self.shape.rounding());
+        Some(in_world(&Aabb::around(self.pose.position, extents)).grown(TURNING_ERROR))
+    }
+
+    #[inline(never)]
+    fn any_bounds(&self) -> Option<Aabb> {
         let Pose { position, rotation } = self.pose;
-        if rotation.is_identity() || matches!(self.shape, Shape::Sphere(_)) {
+        if rotation.is_identity() {
             return Some(self.shape.bounds()?.shifted(position));
         }
         let placement = Placement::new(position.fine(), rotation);
@@ -68,7 +89,7 @@ impl<'a> Placed<'a> {
             Some(convex) => Piece::new(convex, placement).bounds(),
             None => placement.bounds(&self.shape.bounds()?),
         };
-        Some(in_world(&bounds).grown(Real::from_bits(3)))
+        Some(in_world(&bounds).grown(TURNING_ERROR))
     }
 
     #[inline]

@@ -285,7 +285,7 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());

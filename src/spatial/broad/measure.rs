@@ -23,15 +23,14 @@ pub(super) fn area(bounds: &Aabb) -> u64 {
 /// `bounds` with each face moved out by `steps`, as far as `i32` goes.
 #[inline]
 pub(crate) fn padded(bounds: &Aabb, steps: u32) -> Aabb {
+    let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
+    // Clamping first is quicker than saturating, since the limits leave the loops around this.
+    let (floor, ceiling) =
+        (i32::MIN.wrapping_add_unsigned(steps), i32::MAX.wrapping_sub_unsigned(steps));
     Aabb {
-        min: Vec3::from_bits(bounds.min.to_bits().map(|v| v.saturating_sub_unsigned(steps))),
-        max: Vec3::from_bits(bounds.max.to_bits().map(|v| v.saturating_add_unsigned(steps))),
+        min: Vec3::from_bits(from_fn(|axis| min[axis].max(floor).wrapping_sub_unsigned(steps))),
+        max: Vec3::from_bits(from_fn(|axis| max[axis].min(ceiling).wrapping_add_unsigned(steps))),
     }
-}
-
-#[inline]
-pub(super) fn squared(steps: u32) -> u64 {
-    u64::from(steps) * u64::from(steps)
 }
 
 /// About 256 times the base-2 logarithm of the area. In a mean of these, the few huge nodes above
@@ -45,4 +44,9 @@ pub(super) fn log_area(bounds: &Aabb) -> u32 {
 pub(super) fn rough_log(value: u64) -> u16 {
     let value = value.max(1);
     (value.ilog2() as u16) << 8 | u16::from((value << value.leading_zeros() >> 55) as u8)
+}
+
+#[inline]
+pub(super) fn squared(steps: u32) -> u64 {
+    u64::from(steps) * u64::from(steps)
 }

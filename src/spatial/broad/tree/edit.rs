@@ -88,7 +88,7 @@ impl Tree {
     }
 
     /// Copies the box in the item's record to its leaf, and leaves the nodes above as they are.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn stage(arena: &mut RegionsMut, item: u32) {
         let record = &arena.records[item as usize];
         let place = Place(record.back());
