@@ -58,7 +58,7 @@ const TRIANGLES: usize = (2 * (SIDE - 1) * (SIDE - 1)) as usize;
 
 /// Rolling ground with each tree and heuristic: the bytes, then queries that must walk the tree.
 pub(super) fn mesh_trees(random: &mut Generator, record: &mut Record) -> Outcome {
-    let mut out = [0; 5600];
+    let mut out = [0; 2700];
     for (kind, heuristic) in TreeKind::ALL.iter().flat_map(|&kind| HEURISTICS.map(|h| (kind, h))) {
         let size = any_size(random);
         let ground = rolling_ground(kind, heuristic, size, random, &mut out)?;
@@ -87,8 +87,11 @@ fn rolling_ground<'b>(
         let corner = cell + cell / (SIDE - 1);
         [[0, SIDE, 1], [1, SIDE, SIDE + 1]][index % 2].map(|offset| corner + offset)
     });
-    let (first, scratch) = (vertices(), &mut [0; 1800]);
-    let builder = MeshBuilder::new(&first, &triangles).tree(kind).heuristic(heuristic);
+    let (first, scratch) = (vertices(), &mut [0; 1400]);
+    let of = |count| MeshBuilder::new(&first, &triangles[..count]).tree(kind).heuristic(heuristic);
+    // The trees with the largest nodes get half of the ground.
+    let builder =
+        of(if of(TRIANGLES).bytes_needed() <= out.len() { TRIANGLES } else { TRIANGLES / 2 });
     if (kind, heuristic) == (TreeKind::Aabb, Heuristic::Median) {
         builder.build_into(out, scratch)?;
         return MeshBuilder::new(&vertices(), &triangles).refit(out, scratch);
@@ -117,11 +120,13 @@ fn query_ground(
 
 /// Each tree on its own, over boxes.
 pub(super) fn box_trees(random: &mut Generator, record: &mut Record) -> Outcome {
-    let (mut out, mut scratch) = ([0; 5000], [0; 1500]);
+    let (mut out, mut scratch) = ([0; 2300], [0; 900]);
     for &kind in TreeKind::ALL {
         let size = any_size(random);
         let boxes = [(); 24].map(|()| any_box(size, random));
-        let tree = TreeBuilder::new(&boxes).tree(kind).build_into(&mut out, &mut scratch)?;
+        let of = |count| TreeBuilder::new(&boxes[..count]).tree(kind);
+        let builder = of(if of(24).bytes_needed() <= out.len() { 24 } else { 12 });
+        let tree = builder.build_into(&mut out, &mut scratch)?;
         record.case(true, &digest_of(tree.as_bytes()));
         search(&tree, size, random, record);
     }

@@ -14,7 +14,7 @@ use crate::{
 type Outcome = Result<(), Error>;
 type Small<'a> = FixedScene<'a, COLLIDERS>;
 
-const COLLIDERS: usize = 10;
+const COLLIDERS: usize = 8;
 const ROOM: Real = Real::from_int(4);
 
 fn broad_phases() -> Result<[BroadPhase; 3], Error> {
@@ -118,7 +118,7 @@ fn in_motion(
 }
 
 pub(super) fn pairs(random: &mut Generator, record: &mut Record) -> Outcome {
-    let mut before = Touches::<45>::EMPTY;
+    let mut before = Touches::<28>::EMPTY;
     each_scene(random, &mut |scene, random| {
         let margin = random.length(Real::HALF);
         events(scene, &mut before, record)?;
@@ -132,7 +132,7 @@ pub(super) fn pairs(random: &mut Generator, record: &mut Record) -> Outcome {
 }
 
 #[inline(never)]
-fn events(scene: &Small, before: &mut Touches<45>, record: &mut Record) -> Outcome {
+fn events(scene: &Small, before: &mut Touches<28>, record: &mut Record) -> Outcome {
     let now = Touches::of(scene, Real::ZERO)?;
     let events = now.since(before).fold(Digest::new(), |mut all, event| *all.add(&event));
     record.case(now != *before, &events.finish());
@@ -143,7 +143,7 @@ fn events(scene: &Small, before: &mut Touches<45>, record: &mut Record) -> Outco
 /// A hit is a change that the difference of two snapshots finds.
 pub(super) fn snapshots(random: &mut Generator, record: &mut Record) -> Outcome {
     each_scene(random, &mut |scene, random| {
-        let (before, after) = (&mut [0; 1000], &mut [0; 1000]);
+        let (before, after) = (&mut [0; 800], &mut [0; 800]);
         let before = Snapshot::from_bytes(scene.snapshot(before)?.as_bytes())?;
         match random.below(3) {
             0 => scene.shift_origin(random.vec3(ROOM))?,

@@ -37,6 +37,8 @@ fn main() -> io::Result<()> {
 
     let memory = if target.starts_with("thumbv6m") {
         println!("cargo::rustc-cfg=microbit");
+        // This one measures stacks that 16 KiB would not hold, on a board with more RAM.
+        println!("cargo::rustc-link-arg-bin=worst=--defsym=_stack_start=0x20008000");
         MICROBIT
     } else if target.starts_with("thumbv7") {
         MPS2

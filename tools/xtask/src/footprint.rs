@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::cross::{Build, Profile};
 use crate::image::Image;
-use crate::platform::{BOARDS, M4, Platform};
+use crate::platform::{BOARDS, M0, M4, Platform};
 use crate::platforms::RUNNER;
 use crate::process::{self, cargo, output, target_dir};
 use crate::table;
@@ -50,7 +50,12 @@ impl Reading {
 }
 
 fn readings(board: Platform, program: &Path) -> Result<Vec<Reading>> {
-    output(&mut board.command(program)?)?.lines().map(Reading::parse).collect()
+    let mut qemu = board.command(program)?;
+    if board == M0 {
+        // Only the program that looks for the deepest stack is linked to use this much.
+        qemu.args(["-global", "nrf51-soc.sram-size=32768"]);
+    }
+    output(&mut qemu)?.lines().map(Reading::parse).collect()
 }
 
 fn print_by_board(title: &str, rows: &[Vec<String>]) {

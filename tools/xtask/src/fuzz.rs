@@ -64,7 +64,7 @@ pub fn replay(names: &[&str]) -> Result<()> {
     let platforms = names.iter().map(|name| Platform::named(name, &[AARCH64, POWERPC]));
     let platforms = platforms.collect::<Result<Vec<_>>>()?;
     let corpora = [root().join("fuzz/corpus"), found_corpus()];
-    let arguments = ["--bin", "replay", "--no-default-features"];
+    let arguments = ["--example", "replay", "--no-default-features"];
 
     let mut host = cargo("fuzz");
     let here =
@@ -73,7 +73,8 @@ pub fn replay(names: &[&str]) -> Result<()> {
 
     for platform in platforms {
         let build = Build { folder: "fuzz", arguments: &arguments, ..Build::default() };
-        let there = output(platform.command(&build.program(platform, "replay")?)?.args(&corpora))?;
+        let there =
+            output(platform.command(&build.program(platform, "examples/replay")?)?.args(&corpora))?;
         // The targets that are built only for this machine come last.
         for (here, there) in here.lines().zip(there.lines()) {
             ensure!(

@@ -55,7 +55,7 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// What a command prints. It is an error, which quotes the output, if the command fails or takes
+/// What a command prints. It is an error, which quotes the last lines, if the command fails or takes
 /// longer than a quarter of an hour, as an emulated board that has locked up does.
 pub fn output(command: &mut Command) -> Result<String> {
     const PATIENCE: Duration = Duration::from_secs(900);
@@ -80,7 +80,8 @@ pub fn output(command: &mut Command) -> Result<String> {
         thread::sleep(Duration::from_millis(10));
     };
     let text = reader.join().ok().context("the output was lost")??;
-    ensure!(status.success(), "{command:?} ended with {status}:\n{text}");
+    let ending = text.lines().skip(text.lines().count().saturating_sub(20)).collect::<Vec<_>>();
+    ensure!(status.success(), "{command:?} ended with {status}:\n{}", ending.join("\n"));
     Ok(text)
 }
 

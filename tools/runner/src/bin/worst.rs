@@ -26,7 +26,8 @@ fn run() -> Result<(), Error> {
     meter::calibrate();
     let random = &mut Generator::new(1);
     let mut tallies = [Tally::default(); QUERIES.len()];
-    let [mut first, mut second] = [([0; 1100], [Vec3::ZERO; 10]); 2];
+    let mut first = ([0; 1100], [Vec3::ZERO; 10]);
+    let mut second = first;
     for (target, query) in (0..13).flat_map(|target| (0..12).map(move |query| (target, query))) {
         for _ in 0..3 {
             let mut scene = FixedScene::<1>::new();
