@@ -97,6 +97,7 @@ pub(super) struct Draft<'s> {
 
 impl<'s> Draft<'s> {
     /// Puts `items` in slot order. `nodes` is at least as long.
+    #[inline(never)]
     pub fn build(
         primitives: &dyn Primitives,
         lattice: Lattice,

@@ -45,6 +45,7 @@ struct Planner<'a> {
 }
 
 /// Puts `items` in slot order and writes the nodes depth first. Gives the root and their number.
+#[inline(never)]
 pub(super) fn encode<const N: usize>(
     primitives: &dyn Primitives,
     lattice: Lattice,

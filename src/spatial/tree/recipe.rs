@@ -113,6 +113,7 @@ impl Recipe {
         spare: &mut [u8],
         body: &mut [u8],
     ) -> (Link, u32) {
+        // The builders are not inlined, so that the stack holds only the one in use.
         if self.is(TreeKind::Kd) {
             return planes::encode::<KD_BYTES>(primitives, lattice, items, body.as_chunks_mut().0);
         } else if self.is(TreeKind::Bsp) {

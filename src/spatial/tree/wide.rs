@@ -32,6 +32,7 @@ fn row(node: &Node, face: usize) -> &Packed {
 }
 
 /// Writes the nodes depth first. Gives the root and their number.
+#[inline(never)]
 pub(super) fn encode(draft: &Draft, scratch: &mut [u8], nodes: &mut [Node]) -> (Link, u32) {
     let plan = Plan::new(draft, scratch);
     if plan.is_leaf(draft.root()) {
