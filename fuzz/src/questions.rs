@@ -169,10 +169,10 @@ impl<'a> Questions<'a> {
         let Ok(sweep) = Sweep::new(body, self.motion) else { return };
         let sweep = if self.has(0x3) { sweep.skip_back_faces() } else { sweep };
         let sweep = if self.has(0x4) { sweep.skip_started_inside() } else { sweep };
-        let (first, mut hits) = (scene.sweep(&sweep, filter), [SweepHit::EMPTY; 4]);
-        let all = scene.sweep_all(&sweep, filter, &mut hits);
+        let (first, mut hits) = (scene.sweep(sweep, filter), [SweepHit::EMPTY; 4]);
+        let all = scene.sweep_all(sweep, filter, &mut hits);
         assert_eq!(first.as_ref(), all.first(), "{sweep:?}");
-        assert_eq!(first.is_some(), scene.sweep_any(&sweep, filter), "{sweep:?}");
+        assert_eq!(first.is_some(), scene.sweep_any(sweep, filter), "{sweep:?}");
         answers.note("sweep", &all);
 
         let axis = self.pose.rotation * samehit::Dir::X;
