@@ -7,17 +7,18 @@ use crate::{Error, Feature};
 
 macro_rules! token {
     ($name:ident, $feature:literal, $variant:ident) => {
+        // The private field keeps code that makes such a shape from being linted as unreachable.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum $name {
-            #[cfg(feature = $feature)]
-            On,
-        }
+        pub(crate) struct $name(
+            #[cfg(feature = $feature)] (),
+            #[cfg(not(feature = $feature))] core::convert::Infallible,
+        );
 
         impl $name {
             /// The token, or the error that names the missing feature.
             pub(crate) const fn check() -> Result<Self, Error> {
                 #[cfg(feature = $feature)]
-                let token = Some(Self::On);
+                let token = Some(Self(()));
                 #[cfg(not(feature = $feature))]
                 let token = None;
                 match token {
