@@ -17,17 +17,17 @@ pub(crate) const STEP: i64 = 1 << FINE;
 /// The fraction bits of a [`Unit`](crate::Unit).
 pub(crate) const UNIT_BITS: u32 = 30;
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn add(a: I3, b: I3) -> I3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn sub(a: I3, b: I3) -> I3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn neg(a: I3) -> I3 {
     [-a[0], -a[1], -a[2]]
 }
@@ -47,12 +47,12 @@ pub(crate) const fn neg_long(a: L3) -> L3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn widen(a: I3) -> L3 {
     [a[0] as i64, a[1] as i64, a[2] as i64]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn mul(a: i32, b: i32) -> i64 {
     a as i64 * b as i64
 }
@@ -63,7 +63,7 @@ pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
 }
 
 /// Bits: the product of the two lengths is below 2^63.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn dot(a: I3, b: I3) -> i64 {
     mul(a[0], b[0]) + mul(a[1], b[1]) + mul(a[2], b[2])
 }

@@ -129,7 +129,7 @@ pub(super) fn entry(hull: &[u8], table: Range<usize>, size: usize, number: usize
 }
 
 /// A number of one or two bytes.
-#[inline]
+#[inline(always)]
 pub(super) fn index(bytes: &[u8]) -> usize {
     match *bytes {
         [only] => only.into(),
@@ -139,11 +139,20 @@ pub(super) fn index(bytes: &[u8]) -> usize {
 }
 
 /// Three coordinates of two or four bytes each.
-#[inline]
+#[inline(always)]
 pub(super) fn coordinates(bytes: &[u8]) -> Point {
-    match (bytes.as_chunks::<4>().0, bytes.as_chunks::<2>().0) {
-        (&[x, y, z], _) => [i32::from_le_bytes(x), i32::from_le_bytes(y), i32::from_le_bytes(z)],
-        (_, &[x, y, z]) => [x, y, z].map(|bytes| i16::from_le_bytes(bytes).into()),
+    // Spelt out, so that firmware optimised for size still gets three plain loads.
+    match *bytes {
+        [a, b, c, d, e, f] => [
+            i16::from_le_bytes([a, b]) as i32,
+            i16::from_le_bytes([c, d]) as i32,
+            i16::from_le_bytes([e, f]) as i32,
+        ],
+        [a, b, c, d, e, f, g, h, i, j, k, l] => [
+            i32::from_le_bytes([a, b, c, d]),
+            i32::from_le_bytes([e, f, g, h]),
+            i32::from_le_bytes([i, j, k, l]),
+        ],
         _ => [0; 3],
     }
 }

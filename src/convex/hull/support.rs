@@ -12,10 +12,10 @@ pub(super) const SCANNED: usize = 16;
 /// The table is indexed by three signs and three comparisons, of which 48 combinations occur.
 pub(super) const SECTORS: usize = 64;
 
-fn sector(direction: [i32; 3]) -> usize {
-    let [x, y, z] = direction.map(i32::unsigned_abs);
-    let bits = [direction[0] < 0, direction[1] < 0, direction[2] < 0, x < y, y < z, z < x];
-    bits.into_iter().rev().fold(0, |sector, bit| 2 * sector + usize::from(bit))
+fn sector([x, y, z]: [i32; 3]) -> usize {
+    let (a, b, c) = (x.unsigned_abs(), y.unsigned_abs(), z.unsigned_abs());
+    let bit = |is_set: bool, place: u32| usize::from(is_set) << place;
+    bit(x < 0, 0) | bit(y < 0, 1) | bit(z < 0, 2) | bit(a < b, 3) | bit(b < c, 4) | bit(c < a, 5)
 }
 
 /// A direction in the middle of a sector.
@@ -31,10 +31,10 @@ pub(super) fn middle_of(sector: usize) -> [i64; 3] {
 pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
     let layout = Layout::read(bytes);
     match (layout.short_coordinates, layout.index_size()) {
-        (true, 1) => search::<6, 1>(bytes, direction),
-        (false, 1) => search::<12, 1>(bytes, direction),
-        (true, _) => search::<6, 2>(bytes, direction),
-        (false, _) => search::<12, 2>(bytes, direction),
+        (true, 1) => search::<6, 1>(bytes, layout, direction),
+        (false, 1) => search::<12, 1>(bytes, layout, direction),
+        (true, _) => search::<6, 2>(bytes, layout, direction),
+        (false, _) => search::<12, 2>(bytes, layout, direction),
     }
     .unwrap_or(0)
 }
@@ -42,9 +42,9 @@ pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
 /// For vertices of `POINT` bytes and vertex numbers of `INDEX` bytes.
 fn search<const POINT: usize, const INDEX: usize>(
     bytes: &[u8],
+    layout: Layout,
     direction: [i32; 3],
 ) -> Option<u32> {
-    let layout = Layout::read(bytes);
     let vertices = bytes.get(layout.vertices())?.as_chunks::<POINT>().0;
     // Bits: a vertex is shorter than 2^30 and the direction than 2^32.
     let height = |vertex: &[u8; POINT]| dot(coordinates(vertex), direction);
