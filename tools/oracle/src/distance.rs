@@ -114,22 +114,30 @@ impl<N: Number> Polytope<N> {
 /// The separation, and the same as a height along a direction and that direction's squared length.
 fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> (f64, [N; 2]) {
     let float = |value: &N| value.to_f64().expect("any size");
-    let (mut best, mut exactly) = (f64::MIN, [N::zero(), N::one()]);
+    let (mut best, mut exactly) = (f64::NEG_INFINITY, [N::zero(), N::zero()]);
+    let signed_square = |height: &N| height.clone() * Signed::abs(height);
     // The points of the difference that ruled out recent directions rule out most others too.
     let mut witnesses: Vec<V<N>> = Vec::new();
     let mut try_both_ways = |direction: V<N>| {
         let size = length(&direction.each_ref().map(float));
         for direction in [scale(&direction, &-N::one()), direction] {
             if size > 0.0
-                && witnesses.iter().rev().all(|point| float(&dot(point, &direction)) / size > best)
+                && witnesses
+                    .iter()
+                    .rev()
+                    .all(|point| float(&dot(point, &direction)) / size >= best - best.abs() * 1e-14)
             {
                 let point = sub(a.lowest(&direction), b.lowest(&scale(&direction, &-N::one())));
-                let height = dot(&point, &direction);
-                if float(&height) / size > best {
-                    (best, exactly) =
-                        (float(&height) / size, [height, dot(&direction, &direction)]);
+                let (height, square) = (dot(&point, &direction), dot(&direction, &direction));
+                if exactly[1].is_zero()
+                    || signed_square(&height) * exactly[1].clone()
+                        > signed_square(&exactly[0]) * square.clone()
+                {
+                    (best, exactly) = (float(&height) / size, [height, square]);
                 }
-                witnesses.push(point);
+                if !witnesses.contains(&point) {
+                    witnesses.push(point);
+                }
             }
         }
     };
