@@ -180,7 +180,7 @@ fn on_cone_profile(point: L3, radius: i64, half_height: i64, [out, up]: [i32; 2]
     let corner = |corner: L3| (Dir::from_long(from(corner)).unwrap_or(side), corner);
     if point[0] <= radius && (past_base >= 0 || (past_side <= 0 && past_base >= past_side)) {
         (Dir::NEG_Y, [point[0], -half_height, 0])
-    } else if exact::along(from(tip), uphill) >= 0 {
+    } else if point[1] >= half_height && exact::along(from(tip), uphill) >= 0 {
         corner(tip)
     } else if exact::along(from(rim), uphill) <= 0 && point[0] > radius {
         corner(rim)

@@ -195,6 +195,14 @@ fn closed_mesh_holds_exactly_its_points_even_under_edges_and_corners() {
 }
 
 #[test]
+fn point_on_the_axis_of_a_very_flat_or_thin_cone_is_on_the_right_side() {
+    let flat = body(Cone::new(Real::from_bits(21), real!(7700)).unwrap(), Vec3::ZERO);
+    assert_eq!(flat.project(Vec3::ZERO).map(|near| near.distance.to_bits()), Some(-21));
+    let thin = body(Cone::new(real!(1), Real::ZERO).unwrap(), Vec3::ZERO);
+    assert_eq!(thin.project(vec3!(0, 3, 0)).map(|near| near.distance), Some(real!(2)));
+}
+
+#[test]
 fn projection_finds_the_surface_from_inside_and_outside() {
     let drum = body(Cylinder::new(real!(2), real!(1)).unwrap(), vec3!(5, 0, 0));
     for (point, surface, distance) in [

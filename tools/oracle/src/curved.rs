@@ -63,10 +63,13 @@ fn crest(axis: &V<f64>, separation: &dyn Fn(&V<f64>) -> f64) -> V<f64> {
     const STRIDE: f64 = std::f64::consts::TAU / 48.0;
     let [across, along] = axes_around(axis);
     let at = |angle: f64| add(&scale(&across, &angle.cos()), &scale(&along, &angle.sin()));
-    let angles =
-        (0..48).map(|index| f64::from(index) * STRIDE).map(|angle| (separation(&at(angle)), angle));
-    let (_, rough) = angles.max_by(|first, second| first.0.total_cmp(&second.0)).expect("an angle");
-    at(rough + peak(STRIDE, |angle| separation(&at(rough + angle))).1)
+    let value = |angle: f64| separation(&at(angle));
+    let angles = (0..48).map(|index| f64::from(index) * STRIDE);
+    let tops =
+        angles.filter(|&angle| value(angle) >= value(angle - STRIDE).max(value(angle + STRIDE)));
+    let peaks = tops.map(|rough| (peak(STRIDE, |angle| value(rough + angle)), rough));
+    let best = peaks.max_by(|first, second| first.0.0.total_cmp(&second.0.0));
+    at(best.map_or(0.0, |((_, angle), rough)| rough + angle))
 }
 
 /// The greatest value between `-width` and `width`, and where it is, by golden sections.
