@@ -51,7 +51,7 @@ fn rays(bench: &mut Bench, mixed: &Mixed, random: &mut Random) {
         bench.race(
             Label { workload: "scene-ray", input, peer: "parry3d" },
             rays.len(),
-            |index| mixed.scene.raycast(&rays[index], Filter::ALL),
+            |index| mixed.scene.raycast(rays[index], Filter::ALL),
             |index| {
                 let (ray, reach) = &peers[index];
                 let leaf = |leaf: u32, best| {
@@ -87,7 +87,7 @@ fn sweeps(bench: &mut Bench, mixed: &Mixed, random: &mut Random) -> Result<()> {
         bench.race(
             Label { workload: "scene-sweep", input, peer: "parry3d" },
             sweeps.len(),
-            |index| mixed.scene.sweep(&sweeps[index], Filter::ALL),
+            |index| mixed.scene.sweep(sweeps[index], Filter::ALL),
             |index| {
                 let (start, heading, reach) = &peers[index];
                 let bounds = peer_mover.compute_aabb(start);
