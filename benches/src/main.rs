@@ -45,7 +45,10 @@ fn main() -> Result<()> {
             ("--peer", options) => options.peer = value(&argument, arguments.next())?,
             ("--plot", options) => options.plot = Some(value(&argument, arguments.next())?),
             ("--rounds", options) => options.rounds = value(&argument, arguments.next())?,
-            ("--help" | "-h", _) => return Ok(println!("{USAGE}")),
+            ("--help" | "-h", _) => {
+                println!("{USAGE}");
+                return Ok(());
+            }
             (option, _) if option.starts_with('-') => bail!("unknown option {option}\n\n{USAGE}"),
             (_, options) => options.workloads.push(argument),
         }
