@@ -53,7 +53,7 @@ macro_rules! scalar {
             /// `numerator / denominator`, toward zero, saturating.
             #[inline]
             pub const fn ratio(numerator: i32, denominator: i32) -> Self {
-                Self::quotient((numerator as $double) << <$fixed>::FRAC_NBITS, denominator as $double)
+                Self::scaled_quotient(numerator as $double, denominator as $double)
             }
 
             /// The value nearest a decimal such as `"-1.25"`, ties to even. For constants.
@@ -95,6 +95,12 @@ macro_rules! scalar {
                 Self::from_bits($saturate(self.to_bits() as $double + span * t.to_bits() as $double / (1 << UNIT_BITS)))
             }
 
+            /// The quotient of two numbers of one scale.
+            #[inline]
+            const fn scaled_quotient(numerator: $double, denominator: $double) -> Self {
+                Self::quotient(numerator << <$fixed>::FRAC_NBITS, denominator)
+            }
+
             /// Division by zero saturates by the numerator's sign, and zero over zero is zero.
             #[inline]
             const fn quotient(numerator: $double, denominator: $double) -> Self {
@@ -118,7 +124,7 @@ macro_rules! scalar {
         operator!($name, Mul::mul, MulAssign::mul_assign, i32, |a, b| Self::from_bits(a.to_bits().saturating_mul(b.into())));
         operator!($name, Div::div, DivAssign::div_assign, i32, |a, b| Self::quotient(a.to_bits().into(), b.into()));
         operator!($name, Div::div, DivAssign::div_assign, $name, |a, b| {
-            Self::quotient(<$double>::from(a.to_bits()) << <$fixed>::FRAC_NBITS, b.to_bits().into())
+            Self::scaled_quotient(a.to_bits() as $double, b.to_bits() as $double)
         });
         product!($name, $name, $double, $saturate);
 

@@ -236,7 +236,7 @@ impl Maker<'_, '_> {
             Kind::Mesh => {
                 let triangles: Vec<_> =
                     (0..6).map(|_| [0; 3].map(|_| self.source.below(6))).collect();
-                let tree = self.source.pick(&TreeKind::ALL);
+                let tree = self.source.pick(TreeKind::ALL);
                 SharedShape::from_bytes(
                     MeshBuilder::new(&self.cloud(6), &triangles).tree(tree).build()?,
                 )?

@@ -47,11 +47,10 @@ fn main() -> ExitCode {
                     }
                 }
                 let Tally { hits, misses, marked, .. } = checker.tally;
-                if hits + misses > 0 {
+                if let Some(percent) = (100 * hits).checked_div(hits + misses) {
                     let [tight, loose] = [4, 16].map(|bound| worst(&checker.tally, bound));
                     println!(
-                        "| {name} | {target:?} | {other:?} | {}% | {marked} | {tight} | {loose} |",
-                        100 * hits / (hits + misses)
+                        "| {name} | {target:?} | {other:?} | {percent}% | {marked} | {tight} | {loose} |"
                     );
                 }
             }
