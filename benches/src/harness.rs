@@ -15,10 +15,8 @@ use crate::report::{self, Row};
 
 const SLICES: usize = 64;
 
-/// Float peers slip through edges and round grazing cases their own way, but only rarely. The worst
-/// is parry's box sweep on a heightfield, which stops late on 1.2% of those where its own sweep on
-/// the same triangles as a mesh agrees with ours.
-const MOST_DISAGREEMENT: f64 = 0.02;
+/// Float peers slip through edges and round grazing cases their own way, but only rarely.
+const MOST_DISAGREEMENT: f64 = 0.01;
 
 pub struct Options {
     pub workloads: Vec<String>,

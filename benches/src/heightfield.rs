@@ -57,14 +57,19 @@ fn race(
     let Vec3 { x, z, .. } = field.bounds().max;
     let peer = parry3d::shape::HeightField::new(heights, parry_vector(Vec3::new(x, real(1.0), z)));
     let vertices: Vec<_> = field.triangles().flat_map(|facet| facet.corners).collect();
-    let triangles = (0..vertices.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
+    let triangles: Vec<_> =
+        (0..vertices.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
+    let peer_origin = Vec3::new(x, Real::ZERO, z) * real(0.5);
+    let corners = vertices.iter().map(|&corner| parry_vector(corner - peer_origin)).collect();
+    let referee = parry3d::shape::TriMesh::new(corners, triangles.clone())?;
     let surface = Surface {
         family: "heightfield",
         level: &Level { name: name.into(), vertices, triangles },
         ours: Placed::new(field, Pose::IDENTITY)?,
         peer: &peer,
         peer_scale: 1.0,
-        peer_origin: Vec3::new(x, Real::ZERO, z) * real(0.5),
+        peer_origin,
+        referee: Some(&referee),
     };
     surface.ray(bench)?;
     surface.sweep(bench)

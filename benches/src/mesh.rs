@@ -30,6 +30,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             ours,
             peer: &peer,
             peer_origin: Vec3::ZERO,
+            referee: None,
             peer_scale,
         };
         surface.ray(bench)?;

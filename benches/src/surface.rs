@@ -16,6 +16,9 @@ pub struct Surface<'a> {
     pub level: &'a Level,
     pub ours: Placed<'a>,
     pub peer: &'a dyn parry3d::shape::Shape,
+    /// The same triangles as the peer's mesh, if `peer` is not that. Its sweep of a heightfield now
+    /// and then stops late, so a sweep that differs is checked against this. It is not timed.
+    pub referee: Option<&'a dyn parry3d::shape::Shape>,
     /// Where the peer has its origin, in our frame.
     pub peer_origin: Vec3,
     /// The level's [`peer_scale`](Level::peer_scale).
@@ -127,6 +130,19 @@ impl Surface<'_> {
             let options = query::ShapeCastOptions::with_max_time_of_impact(1.0);
             // A gap of a few steps at the stop is a longer way back along a grazing sweep.
             let tolerance = (size / 20.0).max(8.0 * self.level.tolerance());
+            let cast = |surface: &dyn parry3d::shape::Shape, i: usize| {
+                let (still, (pose, motion)) = (PeerPose::IDENTITY, &peer[i]);
+                query::cast_shapes(
+                    &still,
+                    Vector::ZERO,
+                    surface,
+                    pose,
+                    *motion,
+                    &*mover.peer,
+                    options,
+                )
+                .ok()?
+            };
             bench.race(
                 label,
                 sweeps.len(),
@@ -134,22 +150,13 @@ impl Surface<'_> {
                     let sweep = Sweep::new(Body::new(mover.ours, sweeps[i].0).ok()?, sweeps[i].1);
                     self.ours.sweep(&sweep.ok()?)
                 },
-                |i| {
-                    let (still, (pose, motion)) = (PeerPose::IDENTITY, &peer[i]);
-                    query::cast_shapes(
-                        &still,
-                        Vector::ZERO,
-                        self.peer,
-                        pose,
-                        *motion,
-                        &*mover.peer,
-                        options,
-                    )
-                    .ok()?
-                },
-                |ours, peer| {
-                    let peer = peer.map(|hit| hit.time_of_impact * (10.0 * size) as f32);
-                    is_close(ours.map(|hit| hit.distance), peer, tolerance)
+                |i| (i, cast(self.peer, i)),
+                |ours, &(i, peer)| {
+                    let agrees = |peer: Option<query::ShapeCastHit>| {
+                        let peer = peer.map(|hit| hit.time_of_impact * (10.0 * size) as f32);
+                        is_close(ours.map(|hit| hit.distance), peer, tolerance)
+                    };
+                    agrees(peer) || self.referee.is_some_and(|referee| agrees(cast(referee, i)))
                 },
             );
             Ok(())
