@@ -62,6 +62,8 @@ pub struct Answers {
     /// Each query's name, the digest of its answer, and the answer as text if it was asked for.
     all: Vec<(&'static str, u64, String)>,
     is_verbose: bool,
+    /// The first query whose closest, any and all forms disagreed.
+    contradiction: Option<String>,
 }
 
 impl Answers {
@@ -70,6 +72,12 @@ impl Answers {
             answers.iter().map(|answer| answer.digest_from(self.origin)).collect();
         let text = if self.is_verbose { format!("{answers:#?}") } else { String::new() };
         self.all.push((name, Digest::of(&digests[..]), text));
+    }
+
+    fn check(&mut self, forms_agree: bool, query: &dyn Debug) {
+        if !forms_agree {
+            self.contradiction.get_or_insert_with(|| format!("{query:?}"));
+        }
     }
 
     pub fn digest(&self) -> u64 {
@@ -105,7 +113,10 @@ impl<'a> Questions<'a> {
     pub fn compare(&self, scenes: [(&HeapScene, Vec3); 2]) -> u64 {
         let ask =
             |is_verbose| scenes.map(|(scene, origin)| self.answers(scene, origin, is_verbose));
-        let [first, second] = ask(false).map(|answers| answers.digest());
+        let [first, second] = ask(false).map(|answers| {
+            assert_eq!(answers.contradiction, None);
+            answers.digest()
+        });
         if first != second {
             let [first, second] = ask(true).map(|answers| answers.all);
             let (a, b) = first.into_iter().zip(second).find(|(a, b)| a.1 != b.1).unwrap();
@@ -115,12 +126,13 @@ impl<'a> Questions<'a> {
         first
     }
 
+    /// For forged geometry, whose answers need only exist.
     pub fn ask(&self, scene: &HeapScene) -> u64 {
         self.answers(scene, Vec3::ZERO, false).digest()
     }
 
     fn answers(&self, scene: &HeapScene, origin: Vec3, is_verbose: bool) -> Answers {
-        let mut answers = Answers { origin, all: Vec::new(), is_verbose };
+        let mut answers = Answers { origin, all: Vec::new(), is_verbose, contradiction: None };
         let filter =
             if self.has(0x18) { Filter::ALL.with_mask(1).with_group(1) } else { Filter::ALL };
         let start = self.pose.position + origin;
@@ -144,8 +156,8 @@ impl<'a> Questions<'a> {
         let ray = if self.has(0x3) { ray.skip_back_faces() } else { ray };
         let (first, mut hits) = (scene.raycast(ray, filter), [RayHit::EMPTY; 4]);
         let all = scene.raycast_all(ray, filter, &mut hits);
-        assert_eq!(first.as_ref(), all.first(), "{ray:?}");
-        assert_eq!(first.is_some(), scene.raycast_any(ray, filter), "{ray:?}");
+        answers.check(first.as_ref() == all.first(), &ray);
+        answers.check(first.is_some() == scene.raycast_any(ray, filter), &ray);
         answers.note("raycast", &all);
         answers.note("project", scene.project(point, self.reach, filter).as_slice());
         answers.note("containing", &scene.containing(point, filter, &mut [Id(0); 4]));
@@ -154,7 +166,7 @@ impl<'a> Questions<'a> {
     fn at_rest(&self, scene: &HeapScene, body: &Body, filter: Filter, answers: &mut Answers) {
         let (first, mut found) = (scene.nearest(body, self.reach, filter), [Proximity::EMPTY; 3]);
         let nearest = scene.nearest_k(body, self.reach, filter, &mut found);
-        assert_eq!(first.as_ref(), nearest.first(), "{body:?}");
+        answers.check(first.as_ref() == nearest.first(), &body);
         answers.note("nearest", &nearest);
         answers.note("overlap_any", &[scene.overlap_any(body, filter)]);
         answers.note("overlap_all", &scene.overlap_all(body, filter, &mut [Id(0); 4]));
@@ -171,8 +183,8 @@ impl<'a> Questions<'a> {
         let sweep = if self.has(0x4) { sweep.skip_started_inside() } else { sweep };
         let (first, mut hits) = (scene.sweep(sweep, filter), [SweepHit::EMPTY; 4]);
         let all = scene.sweep_all(sweep, filter, &mut hits);
-        assert_eq!(first.as_ref(), all.first(), "{sweep:?}");
-        assert_eq!(first.is_some(), scene.sweep_any(sweep, filter), "{sweep:?}");
+        answers.check(first.as_ref() == all.first(), &sweep);
+        answers.check(first.is_some() == scene.sweep_any(sweep, filter), &sweep);
         answers.note("sweep", &all);
 
         let axis = self.pose.rotation * samehit::Dir::X;

@@ -16,8 +16,9 @@ pub const BUILD: Build =
 const DEFMT_PRINT: Tool = Tool { program: "defmt-print", install: "cargo install defmt-print" };
 
 /// Each program with the feature that it needs, a line that it must log, and its most KiB of code.
-const PROGRAMS: [(&str, &str, &str, u64); 3] = [
+const PROGRAMS: [(&str, &str, &str, u64); 4] = [
     ("level", "", "the crate is hidden behind the ridge", 64),
+    ("level", "sweep", "the player lands", 128),
     ("arm", "arm", "refused", 128),
     ("rover", "rover", "stopped", 128),
 ];
@@ -33,7 +34,7 @@ pub fn run() -> Result<()> {
 
         let image = Image::read(&build.artifact(BOARD, name))?;
         let sizes = [image.code(), image.cooked, image.ram].map(|bytes| bytes.to_string());
-        rows.push([name.to_owned()].into_iter().chain(sizes).collect());
+        rows.push([format!("{name} [{feature}]")].into_iter().chain(sizes).collect());
         if image.code() > limit * 1024 {
             over.push(format!("the code of `{name}` is over {limit} KiB"));
         }

@@ -1,4 +1,4 @@
-//! Rays, an overlap and a sweep against a mesh that is read in place from flash.
+//! A ray and an overlap, and with the feature `sweep` a sweep, against a mesh read from flash.
 
 #![no_std]
 #![no_main]
@@ -34,14 +34,16 @@ fn run() -> Result<(), Error> {
     }
 
     let player = Capsule::new(real!(0.5), real!(0.3))?;
-    let fall = Sweep::new(Body::new(player, eye)?, vec3!(0, -3, 0))?;
-    let landing = unwrap!(scene.sweep(fall, Filter::ALL));
-    info!("the player lands at {} on triangle {}", landing.position, landing.triangle);
+    if cfg!(feature = "sweep") {
+        let fall = Sweep::new(Body::new(player, eye)?, vec3!(0, -3, 0))?;
+        let landing = unwrap!(scene.sweep(fall, Filter::ALL));
+        info!("the player lands at {} on triangle {}", landing.position, landing.triangle);
+    }
 
     let mut ids = [Id(0); 4];
     let touched = scene.overlap_all(Body::new(player, crate_at)?, Filter::ALL, &mut ids);
     info!("in the crate's place the player would touch {}", touched[..]);
 
-    info!("digest {:x}", Digest::new().add(&seen).add(&landing).add(&touched[..]).finish());
+    info!("digest {:x}", Digest::new().add(&seen).add(&touched[..]).finish());
     Ok(())
 }
