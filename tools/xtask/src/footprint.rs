@@ -17,12 +17,12 @@ const KIB: u64 = 1024;
 /// Each kind of query with the stack that it aims for, and the ceiling that fails the task. With
 /// every shape and tree compiled in the aims are not met, so the ceilings hold what is reached.
 const QUERIES: [(&str, u64, u64); 6] = [
-    ("ray", 2 * KIB, 8 * KIB),
-    ("overlap", 2 * KIB, 8 * KIB),
-    ("distance", 6 * KIB, 13 * KIB),
-    ("sweep", 6 * KIB, 13 * KIB),
-    ("contacts", 6 * KIB, 13 * KIB),
-    ("impact", 6 * KIB, 13 * KIB),
+    ("ray", 2 * KIB, 7 * KIB),
+    ("overlap", 2 * KIB, 7 * KIB),
+    ("distance", 6 * KIB, 12 * KIB),
+    ("sweep", 6 * KIB, 12 * KIB),
+    ("contacts", 6 * KIB, 12 * KIB),
+    ("impact", 6 * KIB, 12 * KIB),
 ];
 
 /// A line that the runner's `Tally` printed.
