@@ -21,7 +21,7 @@ pub fn run(input: &[u8]) -> u64 {
         digest.add(&model.vertices[..]).add(&model.triangles[..]);
     }
     if let Ok(map) = parse_png(input) {
-        assert_eq!(map.samples.len(), map.columns as usize * map.rows as usize);
+        assert_eq!(map.samples.len(), map.columns * map.rows);
         digest.add(&map.samples[..]);
     }
     digest.add(&[parse_urdf(input).is_ok(), parse_srdf(input).is_ok()]);
