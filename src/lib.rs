@@ -63,6 +63,7 @@ mod narrow;
 pub mod robot;
 mod scene;
 pub mod spatial;
+mod stack;
 mod volume;
 
 pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};

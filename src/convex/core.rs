@@ -39,8 +39,14 @@ impl Curved {
     /// The point of the bottom or top rim toward `radial`, a direction at a right angle to Y.
     pub(crate) fn rim(&self, radial: I3, top: bool) -> L3 {
         let radius = if top && self.pointed { 0 } else { self.radius };
-        let [x, _, z] = exact::stretch(radial, i64::from(radius) * exact::STEP);
-        [x, i64::from(if top { self.half_height } else { -self.half_height }) * exact::STEP, z]
+        let fine = |unit: i32| {
+            exact::round_shift(exact::mul(unit, radius), exact::UNIT_BITS - exact::FINE)
+        };
+        [
+            fine(radial[0]),
+            i64::from(if top { self.half_height } else { -self.half_height }) * exact::STEP,
+            fine(radial[2]),
+        ]
     }
 
     /// The outward normal of the side, as its radial and its Y component.
@@ -58,7 +64,7 @@ impl Curved {
 
     /// The fine point that lies farthest along `direction`.
     pub(crate) fn support(&self, direction: I3) -> L3 {
-        let radial = Self::radial(exact::widen(direction));
+        let radial = Dir::from_lattice([direction[0], 0, direction[2]]).unwrap_or(Dir::X).to_bits();
         let outward =
             if self.pointed { exact::dot(direction, radial) >> exact::UNIT_BITS } else { 0 };
         let top =

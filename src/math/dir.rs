@@ -138,7 +138,7 @@ impl Dir {
     }
 
     /// A vector over its own length.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub(crate) const fn over([x, y, z]: I3, length: Root) -> Self {
         Self([length.unit(x), length.unit(y), length.unit(z)])
     }

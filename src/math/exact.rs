@@ -87,7 +87,20 @@ pub(crate) const fn cross(a: I3, b: I3) -> L3 {
 /// Exact for any two vectors: below 2^96.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
-    dot_long(a, widen(b))
+    if cfg!(target_pointer_width = "64") { dot_long(a, widen(b)) } else { dot_by_halves(&a, &b) }
+}
+
+/// [`dot_wide`] in six 32-bit products.
+#[inline(always)]
+const fn dot_by_halves(a: &L3, b: &I3) -> i128 {
+    let (mut sum, mut axis) = (0, 0);
+    while axis < 3 {
+        let low = a[axis] as u32 as i64 * b[axis] as i64;
+        let high = mul((a[axis] >> 32) as i32, b[axis]) + (low >> 32);
+        sum += (high as i128) << 32 | low as u32 as i128;
+        axis += 1;
+    }
+    sum
 }
 
 /// Bits: the product of the two lengths is below 2^127.

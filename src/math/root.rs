@@ -32,7 +32,7 @@ impl Root {
         let halvings = square.leading_zeros() / 2;
         let mantissa = square << (2 * halvings);
         // With x = mantissa / 2^64: the table gives 8 bits of 1/sqrt(x), and a Newton step 15, in Q30.
-        let guess = GUESS[((mantissa >> 56) as usize - 64) % GUESS.len()] as u64;
+        let guess = GUESS[((mantissa >> 56) as usize).saturating_sub(64)] as u64;
         let excess = (3 << 30) - (((guess * guess) * (mantissa >> 32)) >> 32);
         let rough = (guess * excess) >> 16;
         // With e = 1 - x * rough^2 in Q44, the series 1 + e/2 + 3e^2/8 triples the bits.

@@ -6,7 +6,9 @@
 
 use core::fmt;
 
+use super::pieces::Part;
 use super::{Shape, record};
+use crate::convex::Convex;
 use crate::cooked::{self, Kind, u32_at};
 use crate::feature::CompoundOn;
 use crate::math::WORLD_RADIUS;
@@ -84,7 +86,14 @@ impl<'a> Compound<'a> {
         (0..u32_at(self.0, COUNT)).map(move |index| compound.part(index))
     }
 
-    pub(super) fn part(&self, index: u32) -> (Shape<'a>, Pose) {
+    /// A part as a piece.
+    #[inline(never)]
+    pub(super) fn convex_part(&self, index: u32) -> Part<'a> {
+        let (shape, pose) = self.part(index);
+        Part { convex: shape.convex().unwrap_or(Convex::POINT), pose }
+    }
+
+    fn part(&self, index: u32) -> (Shape<'a>, Pose) {
         let (entry, hull) = self.entry(index);
         (record::trusted(&entry[RECORD..], hull), record::pose_at(&entry, 0))
     }

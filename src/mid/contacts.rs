@@ -1,10 +1,10 @@
 //! Contact manifolds between two shapes.
 
 use super::found::{Collector, Ranked};
-use super::pair::{Pair, Pieces};
+use super::frame::{Frame, Pieces};
 use super::{Body, Found, Id, PieceId, Placed, Shape};
 use crate::math::digest_fields;
-use crate::narrow::{self, Obstacle, Wanted};
+use crate::narrow::{self, Gap, Obstacle, Patch, Wanted};
 use crate::{Digest, Digestible, Dir, Real, Vec3};
 
 /// One point of a [`Manifold`].
@@ -66,8 +66,8 @@ impl Manifold<()> {
 
     /// The same manifold between the colliders `a` and `b`.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub const fn with_ids(self, a: Id, b: Id) -> Manifold {
-        let Self { piece_a, piece_b, normal, marked, len, points, .. } = self;
+    pub const fn with_ids(&self, a: Id, b: Id) -> Manifold {
+        let Self { piece_a, piece_b, normal, marked, len, points, .. } = *self;
         Manifold { a, b, piece_a, piece_b, normal, marked, len, points }
     }
 }
@@ -78,10 +78,11 @@ impl Manifold {
 }
 
 impl<I: Copy + Ord> Ranked for Manifold<I> {
-    type Rank = (I, I, PieceId, PieceId);
+    type Rank = (I, I, u64);
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self::Rank {
-        (self.a, self.b, self.piece_a, self.piece_b)
+        (self.a, self.b, self.piece_a.rank_with(&self.piece_b))
     }
 }
 
@@ -106,7 +107,7 @@ impl Placed<'_> {
         manifolds: &'b mut [Manifold<()>],
     ) -> Found<'b, Manifold<()>> {
         let mut manifolds = Collector::new(manifolds);
-        self.each_manifold(body, margin, &mut |manifold| manifolds.push(manifold));
+        self.each_manifold(body, margin, &mut |manifold| manifolds.push(*manifold));
         manifolds.finish_many()
     }
 
@@ -115,7 +116,7 @@ impl Placed<'_> {
         &self,
         other: &Placed<'_>,
         margin: Real,
-        visit: &mut dyn FnMut(Manifold<()>),
+        visit: &mut dyn FnMut(&Manifold<()>),
     ) {
         // A plane must be the target, and a surface should be, for its inner edges to count.
         let rank = |placed: &Placed| match placed.shape {
@@ -127,33 +128,42 @@ impl Placed<'_> {
             return;
         }
         let is_flipped = rank(other) > rank(self);
-        let pair = if is_flipped { Pair::new(other, self) } else { Pair::new(self, other) };
+        let (target, query) = if is_flipped { (other, self) } else { (self, other) };
+        let frame = Frame::new(target, query);
         let mut visit = |pieces: &Pieces| {
-            manifold(&pair, pieces, margin, is_flipped).map(&mut *visit);
+            manifold(&frame, pieces, margin, is_flipped, visit);
             true
         };
-        pair.with_sole_pieces(&mut visit).unwrap_or_else(|| pair.all_close(margin, &mut visit));
+        frame.with_sole_pieces(&mut visit).unwrap_or_else(|| frame.all_close(margin, &mut visit));
     }
 }
 
-/// The target is `a`, or `b` if `is_flipped`.
-fn manifold(pair: &Pair, pieces: &Pieces, margin: Real, is_flipped: bool) -> Option<Manifold<()>> {
-    let points = pieces.target.touches_at_a_point(pieces.query);
-    let gap =
-        pieces.target.gap(pieces.query, Wanted { reach: (margin + Real::STEP).fine(), points })?;
-    if Real::from_fine(gap.distance) > margin {
-        return None;
+/// Visits the manifold of two pieces, if they have one. The target is `a`, or `b` if `is_flipped`.
+#[inline(never)]
+fn manifold(
+    frame: &Frame,
+    pieces: &Pieces,
+    margin: Real,
+    is_flipped: bool,
+    visit: &mut dyn FnMut(&Manifold<()>),
+) {
+    let (mut gap, points) = (Gap::BLANK, pieces.target.touches_at_a_point(pieces.query));
+    let wanted = Wanted { reach: (margin + Real::STEP).fine(), points };
+    if pieces.target.gap(pieces.query, wanted, &mut gap).is_none()
+        || Real::from_fine(gap.distance) > margin
+    {
+        return;
     }
-    let normal = match (pieces.target, pair.target.shape.inner_edges(pieces.target_slot)) {
+    let normal = match (pieces.target, frame.target.shape.inner_edges(pieces.target_slot)) {
         (Obstacle::Piece(piece), inner @ 1..) => {
             narrow::surface_normal(pieces.query, piece, inner, &gap).unwrap_or(gap.normal)
         }
         _ => gap.normal,
     };
-    let world = pair.world();
+    let world = frame.world();
     let (target, query) = (
-        pair.target.shape.piece_id(pieces.target_slot),
-        pair.query.shape.piece_id(pieces.query_slot),
+        frame.target.shape.piece_id(pieces.target_slot),
+        frame.query.shape.piece_id(pieces.query_slot),
     );
     let (piece_a, piece_b, outward) = if is_flipped {
         (query, target, -world.dir(normal))
@@ -162,13 +172,13 @@ fn manifold(pair: &Pair, pieces: &Pieces, margin: Real, is_flipped: bool) -> Opt
     };
     let mut manifold =
         Manifold { piece_a, piece_b, normal: outward, marked: gap.marked, ..Manifold::BLANK };
-    narrow::each_touch(pieces.query, pieces.target, &gap, normal, margin.fine(), &mut |touch| {
+    let patch = Patch { normal, margin: margin.fine(), is_on_a: is_flipped };
+    narrow::each_touch(pieces.query, pieces.target, &mut gap, &patch, |touch| {
         if let Some(contact) = manifold.points.get_mut(usize::from(manifold.len)) {
-            let point = world.point(if is_flipped { touch.on_a } else { touch.on_b });
-            *contact =
-                Contact { point, distance: Real::from_fine(touch.distance), feature: touch.name };
+            let (point, distance) = (world.point(touch.point), Real::from_fine(touch.distance));
+            *contact = Contact { point, distance, feature: touch.name };
             manifold.len += 1;
         }
     });
-    Some(manifold)
+    visit(&manifold);
 }

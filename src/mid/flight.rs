@@ -1,15 +1,19 @@
 //! Continuous collision: shapes that travel and spin.
 
 use super::found::Ranked;
-use super::pair::{self, Pair, Pieces};
+use core::cell::Cell;
+
+use super::cull;
+use super::frame::{Frame, Pieces};
 use super::path::{Path, time_of};
 use super::sweep::stop;
 use super::{Body, Impact, PieceId, Placed, Sweep};
 use crate::math::exact::{self, L3};
 use crate::math::time::Time;
 use crate::math::{WORLD_RADIUS, root};
-use crate::narrow::{self, Landing, Moving, Obstacle, Spin, Stroke};
+use crate::narrow::{self, Landing, Moving, Obstacle, Piece, Spin, Stroke};
 use crate::spatial::{Cast, Reach};
+use crate::stack::{self, in_own_frame};
 use crate::{Aabb, Dir, Error, Pose, Real, Turns, Unit, Vec3};
 
 /// A body whose origin travels in a straight line while it spins about that origin at a constant rate.
@@ -83,7 +87,7 @@ impl<'a> Flight<'a> {
         if self.spin.turns == Turns::ZERO {
             return self.sweep.probe();
         }
-        pair::cast(&self.any_turn_at(self.sweep.path.from), Vec3::from_bits(self.sweep.path.span()))
+        cull::cast(&self.any_turn_at(self.sweep.path.from), Vec3::from_bits(self.sweep.path.span()))
     }
 
     /// How far along the probe impacts of at most this fraction can lie.
@@ -126,91 +130,86 @@ impl<'a> Flight<'a> {
     }
 
     /// The first impact on `target`, which flies by `escape` if that is given, if it is by `limit`.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn against(
         &self,
         target: &Placed<'_>,
         escape: Option<&Flight<'_>>,
         mut limit: Unit,
     ) -> Option<Impact<()>> {
-        let pair = Pair::new(target, self.body());
-        let in_frame = |flight: &Flight| {
-            (
-                pair.frame_offset(flight.sweep.path.span()),
-                Spin { axis: pair.frame_dir(flight.spin.axis), ..flight.spin },
-            )
-        };
-        let ((travel, spin), (target_travel, target_spin)) =
-            (in_frame(self), escape.map_or(([0; 3], Spin::NONE), in_frame));
-        let motion = exact::sub_long(travel, target_travel);
-        let stroke =
-            Stroke { motion, length: root::long_length(motion), tolerance: pair.tolerance() };
-        let is_straight = spin.turns == Turns::ZERO && target_spin.turns == Turns::ZERO;
-        let mut best = None;
-        pair.all_query_pieces(&mut |query, query_slot| {
-            let mover = Moving::new(query, pair.query_origin(), travel, spin);
-            let start = self.reach_at(limit);
-            let mut visit = |target: Obstacle<'_>, target_slot| {
-                let latest = time_of(self.reach_at(limit));
-                let landing = match target {
-                    _ if is_straight => {
-                        narrow::sweep(query, target, &stroke, latest).map(|mut landing| {
-                            landing.gap.on_b = exact::add_long(
-                                landing.gap.on_b,
-                                landing.time.vector(target_travel),
-                            );
-                            landing
-                        })
-                    }
-                    Obstacle::Plane(normal) => {
-                        narrow::impact(&mover, Err(normal), stroke.tolerance, latest)
-                    }
-                    Obstacle::Piece(piece) => {
-                        let other = Moving::new(piece, [0; 3], target_travel, target_spin);
-                        narrow::impact(&mover, Ok(&other), stroke.tolerance, latest)
-                    }
-                };
-                if let Some(landing) =
-                    landing.filter(|landing| self.sweep.path.fraction(landing.time) <= limit)
-                {
-                    let impact = self.hit(
-                        &pair,
-                        &Pieces { query, query_slot, target, target_slot },
-                        &landing,
-                        escape,
-                    );
-                    limit = impact.fraction;
-                    impact.compete(&mut best);
+        let frame = Frame::new(target, self.body());
+        let (course, mut best) = (Course::new(&frame, self, escape), None);
+        frame.all_query_pieces(None, |query, query_slot| {
+            let (reach, mover) = (Cell::new(self.reach_at(limit)), course.mover(&frame, query));
+            // Firmware walks again for each batch, and must then find the same pieces.
+            let walk = |found: &mut dyn FnMut(u32) -> bool| {
+                if !target.shape.has_parts() {
+                    found(0);
+                    return;
                 }
-                Some(self.reach_at(limit))
+                let (cast, mover) = self.cast_in(&frame, &course, query);
+                target.shape.cast_slots(&cast, mover, reach.get(), &mut |slot| {
+                    found(slot).then(|| reach.get().0)
+                });
             };
-            // A target that spins may turn any of its pieces into the way.
-            let is_cast = target_spin.turns == Turns::ZERO && stroke.length < Real::MAX.fine();
-            let bounds = || match (is_cast, is_straight) {
-                (true, true) => query.bounds(),
-                (true, false) => self.any_turn_at(Vec3::from_fine(pair.query_origin())),
-                (false, _) => Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS)),
-            };
-            pair.all_along(&bounds, if is_cast { motion } else { [0; 3] }, start, &mut visit)
+            stack::all_found(walk, |target_slot| {
+                frame.with_target(target_slot, |target| {
+                    let (mut landing, latest) = (Landing::BLANK, time_of(self.reach_at(limit)));
+                    if course.land(&mover, target, latest, &mut landing).is_some()
+                        && self.sweep.path.fraction(landing.time) <= limit
+                    {
+                        let pieces = Pieces { query, query_slot, target, target_slot };
+                        limit = self.sweep.path.fraction(landing.time);
+                        in_own_frame(|| {
+                            self.hit(&frame, &pieces, &landing, escape).compete(&mut best)
+                        });
+                        if !stack::IS_SCARCE {
+                            reach.set(self.reach_at(limit));
+                        }
+                    }
+                });
+                true
+            });
+            Some(Real::MAX)
         });
         best
+    }
+
+    /// A cast that meets the target's pieces that `query` may hit, and `query` if that is all it does.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn cast_in<'p>(
+        &self,
+        frame: &Frame,
+        course: &Course,
+        query: &'p Piece<'p>,
+    ) -> (Cast, Option<&'p Piece<'p>>) {
+        let motion = Vec3::from_fine(course.stroke.motion);
+        // A target that spins may turn any of its pieces into the way.
+        if course.spins[1].turns != Turns::ZERO || course.stroke.length >= Real::MAX.fine() {
+            (cull::cast(&Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS)), Vec3::ZERO), None)
+        } else if course.is_straight() {
+            (cull::cast(&query.bounds(), motion), Some(query))
+        } else {
+            (cull::cast(&self.any_turn_at(Vec3::from_fine(frame.query_origin())), motion), None)
+        }
     }
 
     #[inline(never)]
     fn hit(
         &self,
-        pair: &Pair,
+        frame: &Frame,
         pieces: &Pieces,
         landing: &Landing,
         escape: Option<&Flight<'_>>,
     ) -> Impact<()> {
-        let (world, time) = (pair.world(), landing.time);
-        let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);
+        let (world, time) = (frame.world(), landing.time);
+        let PieceId { part, triangle, material } = frame.target.shape.piece_id(pieces.target_slot);
         let normal = world.dir(landing.gap.normal);
         Impact {
             id: (),
             fraction: self.sweep.path.fraction(time),
             pose: self.pose(time, stop(time.vector(self.travel()), normal, landing.spare)),
-            target_pose: escape.map_or(pair.target.pose, |escape| {
+            target_pose: escape.map_or(frame.target.pose, |escape| {
                 escape.pose(time, stop(time.vector(escape.travel()), -normal, 0))
             }),
             depth: landing.depth(),
@@ -221,6 +220,67 @@ impl<'a> Flight<'a> {
             triangle,
             material,
             status: landing.status,
+        }
+    }
+}
+
+/// How the mover and the target fly in their working frame.
+struct Course {
+    /// The mover's travel as the target sees it.
+    stroke: Stroke,
+    target_travel: L3,
+    /// The mover's and the target's.
+    spins: [Spin; 2],
+}
+
+impl Course {
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn new(frame: &Frame, flight: &Flight, escape: Option<&Flight>) -> Self {
+        let in_frame = |flight: &Flight| {
+            let spin = Spin { axis: frame.frame_dir(flight.spin.axis), ..flight.spin };
+            (frame.frame_offset(flight.sweep.path.span()), spin)
+        };
+        let ((travel, spin), (target_travel, target_spin)) =
+            (in_frame(flight), escape.map_or(([0; 3], Spin::NONE), in_frame));
+        let motion = exact::sub_long(travel, target_travel);
+        let stroke =
+            Stroke { motion, length: root::long_length(motion), tolerance: frame.tolerance() };
+        Self { stroke, target_travel, spins: [spin, target_spin] }
+    }
+
+    fn is_straight(&self) -> bool {
+        self.spins.iter().all(|spin| spin.turns == Turns::ZERO)
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn mover<'p>(&self, frame: &Frame, query: &'p Piece<'p>) -> Moving<'p> {
+        let travel = exact::add_long(self.stroke.motion, self.target_travel);
+        Moving::new(query, frame.query_origin(), travel, self.spins[0])
+    }
+
+    /// Finds where one piece of each first meet. It may be `None` if that is after `limit`.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn land(
+        &self,
+        mover: &Moving,
+        target: &Obstacle,
+        limit: Time,
+        landing: &mut Landing,
+    ) -> Option<()> {
+        if self.is_straight() {
+            narrow::sweep(mover.piece, target, &self.stroke, limit, landing)?;
+            landing.gap.on_b =
+                exact::add_long(landing.gap.on_b, landing.time.vector(self.target_travel));
+            return Some(());
+        }
+        match target {
+            Obstacle::Plane(normal) => {
+                narrow::impact(mover, Err(normal), self.stroke.tolerance, limit, landing)
+            }
+            Obstacle::Piece(piece) => {
+                let other = Moving::new(piece, [0; 3], self.target_travel, self.spins[1]);
+                narrow::impact(mover, Ok(&other), self.stroke.tolerance, limit, landing)
+            }
         }
     }
 }

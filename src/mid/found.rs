@@ -57,7 +57,7 @@ impl<T: Digestible> Digestible for Found<'_, T> {
 
 /// A result with a place in the canonical order. No two results of one query have the same.
 pub(crate) trait Ranked: Copy {
-    type Rank: Ord;
+    type Rank: Copy + Ord;
     fn rank(&self) -> Self::Rank;
 
     /// Puts `self` in `best` if it comes first.
@@ -111,11 +111,64 @@ impl<'b, T: Ranked> Collector<'b, T> {
         Found { items, overflowed: self.overflowed }
     }
 
-    /// [`finish`](Self::finish) for thousands of results: several times quicker, for more code.
+    /// [`finish`](Self::finish) for thousands of results: several times quicker, for more code
+    /// and stack than firmware has to spare.
     pub(crate) fn finish_many(self) -> Found<'b, T> {
+        if crate::stack::IS_SCARCE {
+            return self.finish();
+        }
         let items = &mut self.buffer[..self.len];
-        quicksort(items);
+        if size_of::<T>() > 2 * size_of::<Keyed<T::Rank>>() {
+            quicksort::<T, KEYED_RUN>(items, sort_by_keys);
+        } else {
+            quicksort::<T, SHORT_RUN>(items, insertion_sort);
+        }
         Found { items, overflowed: self.overflowed }
+    }
+}
+
+/// The longest runs that are sorted by insertion, and by their keys.
+const SHORT_RUN: usize = 12;
+const KEYED_RUN: usize = 256;
+
+/// Stands in for a large result while it is sorted.
+#[derive(Clone, Copy)]
+struct Keyed<R> {
+    rank: R,
+    place: u16,
+}
+
+impl<R: Copy + Ord> Ranked for Keyed<R> {
+    type Rank = R;
+
+    #[inline(always)]
+    fn rank(&self) -> R {
+        self.rank
+    }
+}
+
+/// Sorts at most [`KEYED_RUN`] items, and moves each only once.
+fn sort_by_keys<T: Ranked>(items: &mut [T]) {
+    let mut keys = heapless::Vec::<_, KEYED_RUN>::new();
+    for (item, place) in items.iter().zip(0..) {
+        _ = keys.push(Keyed { rank: item.rank(), place });
+    }
+    quicksort::<_, SHORT_RUN>(&mut keys, insertion_sort);
+    for start in 0..keys.len() {
+        if usize::from(keys[start].place) == start {
+            continue;
+        }
+        // Each place of a cycle takes the item that its key came from.
+        let (first, mut hole) = (items[start], start);
+        loop {
+            let from = usize::from(core::mem::replace(&mut keys[hole].place, hole as u16));
+            if from == start {
+                break;
+            }
+            items.copy_within(from..=from, hole);
+            hole = from;
+        }
+        items[hole] = first;
     }
 }
 
@@ -131,22 +184,21 @@ fn heapsort<T: Ranked>(items: &mut [T]) {
 
 /// A run that is still long after too many partitions goes to heapsort, so that the time is
 /// `n log n` and the stack fixed for any input.
-fn quicksort<T: Ranked>(items: &mut [T]) {
-    const SHORT_RUN: usize = 12;
+fn quicksort<T: Ranked, const RUN: usize>(items: &mut [T], sort_run: impl Fn(&mut [T])) {
     // The end of each pending run, and how many partitions have led to it.
     let (mut runs, mut pending, mut start) = ([(items.len(), 0u8); 33], 1, 0);
     while pending > 0 {
         let (end, depth) = runs[pending - 1];
         let run = &mut items[start..end];
-        if run.len() > SHORT_RUN && usize::from(depth) + 1 < runs.len() {
+        if run.len() > RUN && usize::from(depth) + 1 < runs.len() {
             runs[pending] = (start + partition(run), depth + 1);
             runs[pending - 1].1 = depth + 1;
             pending += 1;
         } else {
-            if run.len() > SHORT_RUN {
+            if run.len() > RUN {
                 heapsort(run)
             } else {
-                insertion_sort(run)
+                sort_run(run)
             }
             (start, pending) = (end, pending - 1);
         }
@@ -213,8 +265,10 @@ mod tests {
             let mut ids: std::vec::Vec<_> = (0..len).map(pattern).map(Id).collect();
             let mut expected = ids.clone();
             expected.sort();
-            quicksort(&mut ids);
-            assert_eq!(ids, expected);
+            let mut by_keys = ids.clone();
+            quicksort::<_, SHORT_RUN>(&mut ids, insertion_sort);
+            quicksort::<_, KEYED_RUN>(&mut by_keys, sort_by_keys);
+            assert_eq!((&ids, &by_keys), (&expected, &expected));
         }
     }
 }

@@ -3,14 +3,16 @@
 mod balls;
 mod compound;
 mod contacts;
+mod cull;
 mod flight;
 mod found;
+mod frame;
 mod geometry;
 mod heightfield;
 mod hit;
 mod mesh;
 mod overlap;
-mod pair;
+
 mod path;
 mod pieces;
 mod placed;
@@ -26,6 +28,7 @@ mod sweep;
 
 pub use compound::{Compound, CompoundBuilder};
 pub use contacts::{Contact, Manifold};
+pub(crate) use cull::{CULL_MARGIN, steps_within};
 pub use flight::Flight;
 pub use found::Found;
 pub(crate) use found::{Collector, Ranked};
@@ -35,7 +38,6 @@ pub(crate) use geometry::sealed::Sealed as Handle;
 pub use heightfield::{Heightfield, HeightfieldBuilder};
 pub use hit::{Id, Impact, Proximity, RayHit, SweepHit};
 pub use mesh::{Facet, Mesh, MeshBuilder};
-pub(crate) use pair::CULL_MARGIN;
 pub use pieces::PieceId;
 pub use placed::{Body, Placed};
 pub use points::Points;

@@ -1,8 +1,7 @@
 //! Whether two shapes touch, and whether a shape holds a point.
 
 use super::balls::Balls;
-use super::pair::Pair;
-use super::pieces::Part;
+use super::frame::{Frame, Pieces};
 use super::{Body, Placed, Shape};
 use crate::convex::Core;
 use crate::math::exact::{self, I3};
@@ -16,11 +15,13 @@ impl Placed<'_> {
         Balls::new(self, body).map_or_else(|| self.any_piece_touches(body), |balls| balls.touch())
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn any_piece_touches(&self, body: &Body<'_>) -> bool {
-        let pair = Pair::new(self, body);
-        pair.with_sole_pieces(|pieces| pieces.target.touches(pieces.query)).unwrap_or_else(|| {
-            !pair.all_close(Real::ZERO, &mut |pieces| !pieces.target.touches(pieces.query))
-        })
+        let frame = Frame::new(self, body);
+        let touches = |pieces: &Pieces| pieces.target.touches(pieces.query);
+        frame
+            .with_sole_pieces(touches)
+            .unwrap_or_else(|| !frame.all_close(Real::ZERO, |pieces| !touches(pieces)))
     }
 
     /// The same for any other shape. Two planes never count as touching.
@@ -44,22 +45,21 @@ impl Placed<'_> {
     }
 
     /// Whether the triangles straight above a point of the shape's own frame do not cancel.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn winds_around(&self, point: Vec3) -> bool {
         // An open mesh would otherwise hold all that is under it, as a heightfield does.
         if matches!(self.shape, Shape::Mesh(mesh) if !mesh.bounds().contains_point(point)) {
             return false;
         }
         let mut winding = 0i32;
-        self.shape.all_overlapping(
-            &Aabb::new(point, Vec3 { y: Real::MAX, ..point }),
-            &mut |Part { convex, .. }| {
-                if let Core::Triangle(corners) = convex.core {
-                    winding +=
-                        crossing_above(corners.map(|corner| exact::sub(corner, point.to_bits())));
-                }
-                true
-            },
-        );
+        let above = Aabb::new(point, Vec3 { y: Real::MAX, ..point });
+        self.shape.overlap_slots(&above, None, &mut |slot| {
+            if let Core::Triangle(corners) = self.shape.part(slot).convex.core {
+                winding +=
+                    crossing_above(corners.map(|corner| exact::sub(corner, point.to_bits())));
+            }
+            true
+        });
         winding != 0
     }
 }

@@ -113,7 +113,7 @@ impl<'a> Placed<'a> {
             (bounds.max - center).abs().max((bounds.min - center).abs()).is_in_world()
         };
         self.shape.bounds().is_none_or(is_near)
-            || self.shape.all_parts(&mut |part| {
+            || self.shape.all_parts(|part| {
                 farthest(&part.convex, &Pose { position: part.pose.position - center, ..part.pose })
                     <= WORLD
             })

@@ -2,9 +2,10 @@
 
 use super::balls::Balls;
 use super::found::Ranked;
-use super::pair::{Pair, Pieces};
+use super::frame::{Frame, Pieces};
 use super::{Body, PieceId, Placed, Proximity};
-use crate::narrow::Wanted;
+use crate::narrow::{Gap, Wanted};
+use crate::stack::in_own_frame;
 use crate::{Pose, Real, Sphere, Status, Vec3};
 
 impl Placed<'_> {
@@ -19,14 +20,18 @@ impl Placed<'_> {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn nearest_piece(&self, body: &Body<'_>, mut reach: Real) -> Option<Proximity<()>> {
-        let pair = Pair::new(self, body);
-        pair.with_sole_pieces(|pieces| measure(&pair, pieces, reach)).unwrap_or_else(|| {
+        let (frame, mut gap) = (Frame::new(self, body), Gap::BLANK);
+        let sole = |pieces: &Pieces| {
+            measure(pieces, reach, &mut gap).then(|| report(&frame, pieces, &gap))
+        };
+        frame.with_sole_pieces(sole).unwrap_or_else(|| {
             let mut best = None;
-            pair.each_near(reach, &mut |pieces| {
-                if let Some(near) = measure(&pair, pieces, reach) {
-                    reach = near.distance;
-                    near.compete(&mut best);
+            frame.each_near(reach, |pieces| {
+                if measure(pieces, reach, &mut gap) {
+                    reach = Real::from_fine(gap.distance);
+                    in_own_frame(|| report(&frame, pieces, &gap).compete(&mut best));
                 }
                 reach
             });
@@ -41,24 +46,27 @@ impl Placed<'_> {
     }
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn measure(pair: &Pair, pieces: &Pieces, reach: Real) -> Option<Proximity<()>> {
-    let gap = pieces
-        .target
-        .gap(pieces.query, Wanted { reach: (reach + Real::STEP).fine(), points: true })?;
-    let distance = Some(Real::from_fine(gap.distance)).filter(|&distance| distance <= reach)?;
-    let world = pair.world();
-    let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);
-    Some(Proximity {
+/// Finds the gap with its points, and tells whether it is at most `reach`.
+#[inline(always)]
+fn measure(pieces: &Pieces, reach: Real, gap: &mut Gap) -> bool {
+    let wanted = Wanted { reach: (reach + Real::STEP).fine(), points: true };
+    pieces.target.gap(pieces.query, wanted, gap).is_some() && Real::from_fine(gap.distance) <= reach
+}
+
+#[inline(always)]
+fn report(frame: &Frame, pieces: &Pieces, gap: &Gap) -> Proximity<()> {
+    let world = frame.world();
+    let PieceId { part, triangle, material } = frame.target.shape.piece_id(pieces.target_slot);
+    Proximity {
         id: (),
-        distance,
+        distance: Real::from_fine(gap.distance),
         query_point: world.point(gap.on_a),
-        query_part: pair.query.shape.piece_id(pieces.query_slot).number(),
+        query_part: frame.query.shape.piece_id(pieces.query_slot).number(),
         point: world.point(gap.on_b),
         normal: world.dir(gap.normal),
         part,
         triangle,
         material,
         status: Status::marked_if(gap.marked),
-    })
+    }
 }

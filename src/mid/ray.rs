@@ -1,6 +1,6 @@
 //! Rays.
 
-use super::pair::CULL_MARGIN;
+use super::CULL_MARGIN;
 use super::path::Path;
 use crate::math::exact::{self, L3};
 use crate::spatial::{Cast, Reach};

@@ -3,8 +3,8 @@
 //! Each end moves into the shape's frame once, on its own, so two rays that share an end still do
 //! there, and every triangle of a mesh sees the same segment.
 
+use super::CULL_MARGIN;
 use super::found::Collector;
-use super::pair::CULL_MARGIN;
 use super::pieces::{Part, PieceId};
 use super::{Found, Placed, Ray, RayHit, Shape};
 use crate::convex::{Convex, Core};
@@ -185,8 +185,9 @@ impl<'r> Local<'r> {
             offer(self.solid(entry, exact::sub(self.to, self.from), 0));
         } else if let Shape::Compound(_) | Shape::Points(_) = self.shape {
             let cast = Cast { extent: Vec3::splat(CULL_MARGIN), ..self.segment() };
-            self.shape
-                .walk_cast(&cast, reach, &mut |part| offer(self.part(part)).map(|reach| reach.0));
+            self.shape.cast_slots(&cast, None, reach, &mut |slot| {
+                offer(self.part(&self.shape.part(slot), slot)).map(|reach| reach.0)
+            });
         }
     }
 
@@ -218,10 +219,10 @@ impl<'r> Local<'r> {
         }
     }
 
-    fn part(&self, part: &Part) -> Option<Meeting> {
+    fn part(&self, part: &Part, slot: u32) -> Option<Meeting> {
         let turn = Placement::new([0; 3], part.pose.rotation);
         let local = |end: I3| turn.own_vector(exact::sub(end, part.pose.position.to_bits()));
-        let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, part.slot)?;
+        let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, slot)?;
         match &mut meeting.with {
             Piece::Triangle(crossing) => {
                 let front = Dir::from_long(crossing.normal).map(|front| turn.dir(front).to_bits());

@@ -1,14 +1,16 @@
 //! A shape that moves in a straight line against one placed shape.
 
 use super::balls::Balls;
+use super::cull;
 use super::found::{Collector, Ranked};
-use super::pair::{self, Pair, Pieces};
+use super::frame::{Frame, Pieces};
 use super::path::{Path, time_of};
 use super::{Body, Found, PieceId, Placed, Shape, SweepHit};
 use crate::math::exact::{self, L3};
 use crate::math::time::Time;
 use crate::narrow::{self, Landing, Obstacle, Stroke};
 use crate::spatial::{Cast, Reach};
+
 use crate::{Aabb, Dir, Error, Pose, Real, Vec3};
 
 /// A body and the straight motion that it is to make.
@@ -80,7 +82,7 @@ impl<'a> Sweep<'a> {
     /// A cast in the world that meets the box of anything that the sweep hits.
     #[inline]
     pub(crate) fn probe(&self) -> Cast {
-        pair::cast(&self.body.bounds().unwrap_or(Aabb::EMPTY), Vec3::from_bits(self.path.span()))
+        cull::cast(&self.body.bounds().unwrap_or(Aabb::EMPTY), Vec3::from_bits(self.path.span()))
     }
 
     /// How far along the probe hits of at most this distance can lie.
@@ -91,43 +93,42 @@ impl<'a> Sweep<'a> {
 
     /// The answer, if the closed form for two spheres gives it.
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn of_two_balls(&self, target: &Placed<'_>) -> Option<Option<SweepHit<()>>> {
         Balls::new(target, &self.body).filter(Balls::is_plain_sweep).map(|balls| balls.sweep(self))
     }
 
     /// Visits each piece's hit, at least those within the distance that the visitor last gave.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn walk(
         &self,
         target: &Placed<'_>,
         limit: Real,
-        visit: &mut dyn FnMut(&Pair, &Pieces, &Landing) -> Option<Real>,
+        visit: &mut dyn FnMut(&Frame, &Pieces, &Landing) -> Option<Real>,
     ) {
-        let pair = Pair::new(target, &self.body);
-        let motion = pair.frame_offset(self.path.span());
-        let stroke = Stroke { motion, length: self.path.length, tolerance: pair.tolerance() };
-        let mut reach = self.reach_at(limit);
-        pair.all_query_pieces(&mut |query, query_slot| {
-            let start = reach;
-            pair.all_along(&|| query.bounds(), motion, start, &mut |target, target_slot| {
-                if !(self.skips_back_faces && target.faces_along(motion))
-                    && let Some(landing) = narrow::sweep(query, target, &stroke, time_of(reach))
+        let frame = Frame::new(target, &self.body);
+        let motion = frame.frame_offset(self.path.span());
+        let stroke = Stroke { motion, length: self.path.length, tolerance: frame.tolerance() };
+        let (mut reach, mut landing) = (self.reach_at(limit), Landing::BLANK);
+        frame.all_query_pieces(None, |query, query_slot| {
+            let all = frame.all_along(query, &stroke.motion, reach, |target, target_slot| {
+                if !(self.skips_back_faces && target.faces_along(stroke.motion))
+                    && narrow::sweep(query, target, &stroke, time_of(reach), &mut landing).is_some()
                     && !(self.skips_started_inside && landing.status.started_inside())
                 {
-                    reach = self.reach_at(visit(
-                        &pair,
-                        &Pieces { query, query_slot, target, target_slot },
-                        &landing,
-                    )?);
+                    let pieces = Pieces { query, query_slot, target, target_slot };
+                    reach = self.reach_at(visit(&frame, &pieces, &landing)?);
                 }
                 Some(reach)
-            })
+            });
+            all.then_some(Real::MAX)
         });
     }
 
     #[inline(never)]
-    fn hit(&self, pair: &Pair, pieces: &Pieces, landing: &Landing) -> SweepHit<()> {
-        let (world, gap) = (pair.world(), &landing.gap);
-        let PieceId { part, triangle, material } = pair.target.shape.piece_id(pieces.target_slot);
+    fn hit(&self, frame: &Frame, pieces: &Pieces, landing: &Landing) -> SweepHit<()> {
+        let (world, gap) = (frame.world(), &landing.gap);
+        let PieceId { part, triangle, material } = frame.target.shape.piece_id(pieces.target_slot);
         let (travelled, normal) =
             (landing.time.vector(exact::to_fine(self.path.span())), world.dir(gap.normal));
         let mut hit = SweepHit {
@@ -148,12 +149,12 @@ impl<'a> Sweep<'a> {
         if let Obstacle::Piece(piece) = pieces.target {
             let (mut normal, face) = (gap.normal, piece.facing(gap.normal));
             if triangle.is_some() && normal != face {
-                let inner = pair.target.shape.inner_edges(pieces.target_slot);
+                let inner = frame.target.shape.inner_edges(pieces.target_slot);
                 normal = narrow::landing_normal(
                     pieces.query,
                     piece,
                     inner,
-                    pair.frame_offset(self.path.span()),
+                    frame.frame_offset(self.path.span()),
                     landing,
                 );
             }
@@ -246,11 +247,11 @@ impl Placed<'_> {
 
     fn first_piece_hit(&self, sweep: &Sweep<'_>, mut limit: Real) -> Option<SweepHit<()>> {
         let mut best = None;
-        sweep.walk(self, limit, &mut |pair, pieces, landing| {
+        sweep.walk(self, limit, &mut |frame, pieces, landing| {
             let distance = sweep.path.distance(landing.time);
             if distance <= limit {
                 limit = distance;
-                sweep.hit(pair, pieces, landing).compete(&mut best);
+                sweep.hit(frame, pieces, landing).compete(&mut best);
             }
             Some(limit)
         });
@@ -262,8 +263,8 @@ impl Placed<'_> {
         if let Some(hit) = sweep.of_two_balls(self) {
             return hit.into_iter().for_each(visit);
         }
-        sweep.walk(self, Real::MAX, &mut |pair, pieces, landing| {
-            visit(sweep.hit(pair, pieces, landing));
+        sweep.walk(self, Real::MAX, &mut |frame, pieces, landing| {
+            visit(sweep.hit(frame, pieces, landing));
             Some(Real::MAX)
         });
     }

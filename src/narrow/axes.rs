@@ -4,25 +4,17 @@
 //! against the whole of both cores, so a wrong or ill-conditioned one can only lose. It takes
 //! constant memory, however large the hulls.
 
-use super::Piece;
 use super::difference::Difference;
+use super::{Gap, Piece};
 use crate::convex::Core;
 use crate::math::exact::{self, I3, cross, dot};
 use crate::{Dir, Hull};
 
 /// The best axis so far, and the signed gap between the cores along it.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
-    pub(super) normal: Dir,
-    pub(super) gap: i64,
-}
-
-impl Axis {
-    pub(super) fn measured(difference: &Difference, normal: Dir) -> Self {
-        let mut lowest = [[0; 3]; 2];
-        difference.lowest(normal.to_bits(), &mut lowest);
-        Self { normal, gap: normal.measure(exact::sub_long(lowest[0], lowest[1])) }
-    }
+struct Axis {
+    normal: Dir,
+    gap: i64,
 }
 
 struct Contest<'d> {
@@ -37,8 +29,10 @@ impl Contest<'_> {
     /// against edges.
     fn enter(&mut self, normal: Dir) {
         let (a, b) = (self.difference.a, self.difference.b);
-        let ([low_a, high_a], [low_b, high_b]) =
-            (a.interval(normal, a.placement.origin), b.interval(normal, a.placement.origin));
+        let ([low_a, high_a], [low_b, high_b]) = (
+            a.interval(normal, a.placement.origin),
+            b.interval(normal, exact::add_long(a.placement.origin, self.difference.offset)),
+        );
         let (forward, backward, margin) =
             (low_a - high_b, low_b - high_a, self.difference.noise() / 4);
         let axis = if backward > forward + margin {
@@ -57,9 +51,9 @@ impl Contest<'_> {
     }
 }
 
-/// The axis of least depth, unless the gap along some axis is more than `far`.
+/// Finds the gap along the axis of least depth, unless that along some axis is more than `far`.
 #[inline(never)]
-pub(super) fn least_depth(difference: &Difference, far: i64) -> Option<Axis> {
+pub(super) fn least_depth(difference: &Difference, far: i64, gap: &mut Gap) -> Option<()> {
     let (a, b) = (difference.a, difference.b);
     let mut contest = Contest { difference, best: None, enough: far };
     for (piece, is_a) in [(b, false), (a, true)] {
@@ -85,7 +79,7 @@ pub(super) fn least_depth(difference: &Difference, far: i64) -> Option<Axis> {
         each_edge(b, None, &mut |edge, _| some_edge = Some(edge));
         some_edge.and_then(Dir::from_lattice).map_or(Dir::Y, Dir::perpendicular)
     });
-    contest.is_open().then(|| Axis::measured(difference, normal))
+    contest.is_open().then(|| difference.measure(normal, gap))
 }
 
 /// Whether some normal between those of an edge's two faces is at a right angle to `direction`.

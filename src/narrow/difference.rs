@@ -5,8 +5,9 @@
 //! decision about those points is exact. Metre-sized shapes get about 12 bits below the step;
 //! only pairs that span half the world get a unit of 2 steps.
 
-use super::Piece;
 use super::simplex::Origins;
+use super::{Gap, Piece};
+use crate::Dir;
 use crate::math::exact::{self, I3, L3, STEP};
 use crate::math::root;
 
@@ -19,9 +20,10 @@ pub(super) struct Difference<'p> {
     pub(super) a: &'p Piece<'p>,
     pub(super) b: &'p Piece<'p>,
     /// `a` is moved by this.
-    offset: L3,
+    pub(super) offset: L3,
     /// `a` is then drawn out by this, into the volume that it sweeps.
-    stroke: Option<L3>,
+    stroke: L3,
+    is_swept: bool,
     /// The middle of the difference before the offset.
     middle: L3,
     /// How far the difference reaches from its middle, without the stroke.
@@ -29,7 +31,7 @@ pub(super) struct Difference<'p> {
     /// The most that turning the two shapes has moved their points.
     blur: i32,
     /// A lattice unit is this power of two of a fine length.
-    shift: u32,
+    shift: u8,
 }
 
 impl<'p> Difference<'p> {
@@ -39,41 +41,44 @@ impl<'p> Difference<'p> {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = exact::sub_long(ball_a.center, ball_b.center);
         let size = ball_a.radius + ball_b.radius;
-        let shift = shift_for(root::length_bound(middle), size, WORLD_SPAN);
+        let shift = shift_for(root::length_bound(middle), size, WORLD_SPAN) as u8;
         let blur = ((3 * (size + ball_a.lever + ball_b.lever).min(WORLD_SPAN)) >> 30) as i32;
-        Self { a, b, offset: [0; 3], stroke: None, middle, size, blur, shift }
+        Self { a, b, offset: [0; 3], stroke: [0; 3], is_swept: false, middle, size, blur, shift }
     }
 
-    /// With `a` moved by `offset` more, and still in the world.
+    /// Moves `a` by `offset` more, to where it is still in the world.
     #[inline]
-    pub(super) fn moved(&self, offset: L3) -> Self {
-        self.moved_within(offset, WORLD_SPAN)
+    pub(super) fn move_by(&mut self, offset: &L3) {
+        self.move_within(offset, WORLD_SPAN);
     }
 
-    /// With `a` moved by `pull` more, which may take it out of the world.
-    pub(super) fn pulled(&self, pull: L3) -> Self {
-        self.moved_within(pull, i64::MAX)
-    }
-
-    /// With `a` replaced by all that it passes through from offset `from` to offset `to`.
+    /// Undoes every move and stroke, and moves `a` by `offset`.
     #[inline]
-    pub(super) fn swept(&self, from: L3, to: L3) -> Self {
-        let away = |offset: L3| root::length_bound(exact::add_long(self.middle, offset));
+    pub(super) fn move_to(&mut self, offset: &L3) {
+        (self.offset, self.stroke, self.is_swept) = ([0; 3], [0; 3], false);
+        self.move_by(offset);
+    }
+
+    /// Moves `a` by `pull` more, which may take it out of the world.
+    pub(super) fn pull(&mut self, pull: &L3) {
+        self.move_within(pull, i64::MAX);
+    }
+
+    /// Replaces `a` by all that it passes through as it moves from `from` more to `to` more.
+    #[inline]
+    pub(super) fn draw_out(&mut self, from: L3, to: L3) {
+        let away = |offset: L3| root::length_bound(exact::add_long(self.center(), offset));
         // The 16 steps are room for a nudge.
-        let shift = shift_for(away(from).max(away(to)) + 16 * STEP, self.size, WORLD_SPAN);
-        Self { offset: from, stroke: Some(exact::sub_long(to, from)), shift, ..*self }
+        self.shift = shift_for(away(from).max(away(to)) + 16 * STEP, self.size, WORLD_SPAN) as u8;
+        self.offset = exact::add_long(self.offset, from);
+        (self.stroke, self.is_swept) = (exact::sub_long(to, from), true);
     }
 
-    /// Moved by a few steps more, on the same lattice.
-    #[inline]
-    pub(super) fn nudged(&self, nudge: L3) -> Self {
-        Self { offset: exact::add_long(self.offset, nudge), ..*self }
-    }
-
-    #[inline]
-    fn moved_within(&self, offset: L3, most: i64) -> Self {
-        let away = root::length_bound(exact::add_long(self.center(), offset));
-        Self { shift: shift_for(away, self.size, most), ..self.nudged(offset) }
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn move_within(&mut self, offset: &L3, most: i64) {
+        self.offset = exact::add_long(self.offset, *offset);
+        self.shift = shift_for(root::length_bound(self.center()), self.size, most) as u8;
     }
 
     /// About the middle of the difference, at the stroke's start.
@@ -82,27 +87,52 @@ impl<'p> Difference<'p> {
         exact::add_long(self.middle, self.offset)
     }
 
-    /// A first direction from `b` toward `a`.
+    /// Sets a gap to the separation along `normal`.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn measure(&self, normal: Dir, gap: &mut Gap) {
+        let mut lowest = [[0; 3]; 2];
+        self.lowest(normal.to_bits(), &mut lowest);
+        gap.set(normal, normal.measure(exact::sub_long(lowest[0], lowest[1])));
+    }
+
+    /// A first direction from `b` toward `a`, fitted.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn guess(&self) -> L3 {
-        let center = match self.stroke {
-            Some([x, y, z]) => exact::add_long(self.center(), [x / 2, y / 2, z / 2]),
-            None => self.center(),
-        };
-        if center == [0; 3] { [0, 1, 0] } else { center }
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn guess(&self) -> I3 {
+        let [x, y, z] = self.stroke;
+        let center = exact::add_long(self.center(), [x / 2, y / 2, z / 2]);
+        if exact::bit_length(center) == 0 { [0, 1 << 29, 0] } else { exact::fit(center) }
     }
 
     /// The point that lies farthest *against* `direction`: the one that tells how well it separates.
     #[inline]
-    pub(super) fn lowest(&self, direction: I3, [on_a, on_b]: &mut Origins) -> I3 {
-        *on_a = exact::add_long(self.a.support(exact::neg(direction)), self.offset);
-        if let Some(stroke) = self.stroke
-            && exact::dot_wide(stroke, direction) < 0
-        {
-            *on_a = exact::add_long(*on_a, stroke);
+    pub(super) fn lowest(&self, direction: I3, origins: &mut Origins) -> I3 {
+        origins[0] = self.a.support(exact::neg(direction));
+        origins[1] = self.b.support(direction);
+        self.point_between(&direction, origins)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn point_between(&self, direction: &I3, [on_a, on_b]: &mut Origins) -> I3 {
+        *on_a = exact::add_long(*on_a, self.offset);
+        if self.is_swept && exact::dot_wide(self.stroke, *direction) < 0 {
+            *on_a = exact::add_long(*on_a, self.stroke);
         }
-        *on_b = self.b.support(direction);
-        exact::to_units(exact::sub_long(*on_a, *on_b), self.shift)
+        self.on_lattice(exact::sub_long(*on_a, *on_b))
+    }
+
+    /// The lattice point nearest a fine one.
+    #[inline(always)]
+    pub(super) fn on_lattice(&self, point: L3) -> I3 {
+        exact::to_units(point, self.shift.into())
+    }
+
+    /// A length in lattice units as a fine one.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn fine(&self, units: i64) -> i64 {
+        units << self.shift
     }
 
     /// Whether `new` lies lower than `old` along a fitted direction, by enough to go on searching.
@@ -110,7 +140,8 @@ impl<'p> Difference<'p> {
     /// Fitting moved each component of the direction by at most a half. A gain above what that could
     /// fake is a gain along the exact direction too.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn gains(&self, direction: I3, old: I3, new: I3) -> bool {
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn gains(&self, &direction: &I3, &old: &I3, &new: &I3) -> bool {
         let step = exact::sub(old, new);
         let [x, y, z] = exact::widen(step);
         exact::dot(direction, step)

@@ -5,7 +5,7 @@
 
 use heapless::Vec;
 
-use super::axes::Axis;
+use super::Gap;
 use super::difference::Difference;
 use super::simplex::Simplex;
 use crate::Dir;
@@ -25,33 +25,30 @@ pub(super) enum Certainty {
     Unknown,
 }
 
-#[derive(Clone, Copy)]
-struct Face {
-    corners: [u8; 3],
-    /// From the origin to the face's plane, in lattice units.
-    distance: i32,
-}
-
 struct Polytope<'d> {
     difference: &'d Difference<'d>,
     points: Vec<I3, MAX_POINTS, u8>,
-    faces: Vec<Face, MAX_FACES, u8>,
+    /// The corners of each face, and the lattice units from the origin to its plane.
+    faces: Vec<[u8; 3], MAX_FACES, u8>,
+    distances: Vec<i32, MAX_FACES, u8>,
     /// The least depth so far in lattice units times 2^30, and its outward direction.
     best: (i64, Dir),
 }
 
-/// The axis of least depth, from a simplex that holds the origin.
+/// Finds the gap along the axis of least depth, from a simplex that holds the origin.
 #[inline(never)]
-pub(super) fn least_depth(difference: &Difference, simplex: &Simplex) -> (Axis, Certainty) {
+pub(super) fn least_depth(difference: &Difference, simplex: &Simplex, gap: &mut Gap) -> Certainty {
     let mut polytope = Polytope {
         difference,
         points: Vec::new(),
         faces: Vec::new(),
+        distances: Vec::new(),
         best: (i64::MAX, Dir::NEG_Y),
     };
-    polytope.points.extend(simplex.points());
+    simplex.points().for_each(|point| _ = polytope.points.push(point));
     let certainty = polytope.expand();
-    (Axis::measured(difference, -polytope.best.1), certainty)
+    difference.measure(-polytope.best.1, gap);
+    certainty
 }
 
 impl Polytope<'_> {
@@ -61,11 +58,11 @@ impl Polytope<'_> {
         if !self.make_tetrahedron(tolerance) {
             return Certainty::Exact;
         }
-        while let Some(&nearest) = self.faces.iter().min_by_key(|face| face.distance) {
-            let floor = i64::from(nearest.distance) << UNIT_BITS;
-            let point = self.probe(Dir::from_long(self.normal(nearest.corners)).unwrap_or(Dir::Y));
+        while let Some((nearest, distance)) = self.nearest_face() {
+            let floor = i64::from(distance) << UNIT_BITS;
+            let point = self.probe(self.outward(nearest).unwrap_or(Dir::Y));
             let doubt = self.best.0 - floor;
-            if doubt <= tolerance || !self.sees(nearest.corners, point) {
+            if doubt <= tolerance || !self.sees(nearest, point) {
                 return Certainty::Exact;
             }
             if self.add(point).is_none() {
@@ -79,6 +76,11 @@ impl Polytope<'_> {
         Certainty::Unknown
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn nearest_face(&self) -> Option<([u8; 3], i32)> {
+        self.faces.iter().copied().zip(self.distances.iter().copied()).min_by_key(|face| face.1)
+    }
+
     /// The farthest point along `outward`, which is also tried as the answer.
     fn probe(&mut self, outward: Dir) -> I3 {
         let point = self.difference.lowest((-outward).to_bits(), &mut [[0; 3]; 2]);
@@ -90,11 +92,12 @@ impl Polytope<'_> {
     }
 
     /// Grows the simplex to a tetrahedron. False if a direction with no depth turns up first.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn make_tetrahedron(&mut self, tolerance: i64) -> bool {
         while self.points.len() < 4 {
             let outward = match *self.points {
                 [a, b] => Dir::from_lattice(sub(b, a)).map(Dir::perpendicular),
-                [_, _, _] => Dir::from_long(self.normal([0, 1, 2])),
+                [_, _, _] => self.outward([0, 1, 2]),
                 _ => None,
             };
             // The simplex holds the origin, so a point with any depth along `outward` is off its span.
@@ -112,18 +115,20 @@ impl Polytope<'_> {
     }
 
     /// Replaces the faces that see `point` by a fan from it. `None` when there is no room.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn add(&mut self, point: I3) -> Option<()> {
         let apex = self.points.len() as u8;
         self.points.push(point).ok()?;
         // An edge between two removed faces comes up once each way, and cancels.
         let mut horizon = Vec::<[u8; 2], MAX_POINTS, u8>::new();
         let mut index = 0;
-        while let Some(&Face { corners, .. }) = self.faces.get(index) {
+        while let Some(&corners) = self.faces.get(index) {
             if !self.sees(corners, point) {
                 index += 1;
                 continue;
             }
             self.faces.swap_remove(index);
+            self.distances.swap_remove(index);
             let [a, b, c] = corners;
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 match horizon.iter().position(|&edge| edge == [to, from]) {
@@ -132,13 +137,19 @@ impl Polytope<'_> {
                 }
             }
         }
-        horizon.into_iter().try_for_each(|[from, to]| self.add_face([from, to, apex]))
+        horizon.iter().try_for_each(|&[from, to]| self.add_face([from, to, apex]))
     }
 
     fn add_face(&mut self, corners: [u8; 3]) -> Option<()> {
-        let normal = Dir::from_long(self.normal(corners))?;
+        let normal = self.outward(corners)?;
         let distance = (dot(normal.to_bits(), self.point(corners[0])) >> UNIT_BITS) as i32;
-        self.faces.push(Face { corners, distance }).ok()
+        self.faces.push(corners).ok()?;
+        self.distances.push(distance).ok()
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn outward(&self, corners: [u8; 3]) -> Option<Dir> {
+        Dir::from_long(self.normal(corners))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]

@@ -2,7 +2,7 @@
 
 use super::difference::Difference;
 use super::simplex::{Origins, Simplex};
-use crate::math::exact::{self, I3, L3, dot, mul_long};
+use crate::math::exact::{self, I3, dot, mul_long};
 
 /// Every round strictly shortens the distance, so polytopes end long before this.
 const MAX_ROUNDS: u32 = 128;
@@ -18,64 +18,82 @@ pub(super) enum Ending {
     Capped,
 }
 
-/// Where a search keeps the origins of its points, if it needs them.
-#[derive(Default)]
-pub(super) struct Trail {
-    /// By the slots of the simplex's vertices.
-    pub(super) vertices: [Origins; 4],
-    /// Of the lowest point along the simplex's direction, unless the ending is `Near`.
+/// The origins of a simplex's vertices, by their slots.
+pub(super) type Trail = [Origins; 4];
+
+/// What a search leaves behind.
+pub(super) struct Search {
+    pub(super) simplex: Simplex,
+    /// The origins of the lowest point along the simplex's direction, unless the ending is `Near`.
     pub(super) lowest: Origins,
+    /// The fitted direction to look in next.
+    pub(super) direction: I3,
 }
 
-/// Searches from the direction `guess` until the distance is known or known to be at most `near`.
-/// `None` if a plane shows that it is more than `far`. Both are fine lengths, not negative.
-#[inline(never)]
-pub(super) fn search(
-    difference: &Difference,
-    guess: L3,
-    [near, far]: [i64; 2],
-    simplex: &mut Simplex,
-    mut trail: Option<&mut Trail>,
-) -> Option<Ending> {
-    let (near, far) = (difference.units(near), difference.units(far) + 1);
-    let (mut direction, mut origins) = (exact::fit(guess), Origins::default());
-    for round in 0..=MAX_ROUNDS {
-        let point = difference.lowest(direction, &mut origins);
-        if exceeds(direction, point, far) {
-            return None;
-        }
-        let slot = if round == 0 {
-            *simplex = Simplex::new(point);
-            0
-        } else if round < MAX_ROUNDS && difference.gains(direction, simplex.first(), point) {
-            simplex.add(point)
-        } else {
-            if let Some(trail) = trail {
-                trail.lowest = origins;
-            }
-            return Some(if round < MAX_ROUNDS { Ending::Nearest } else { Ending::Capped });
-        };
-        if let Some(trail) = &mut trail {
-            trail.vertices[slot % 4] = origins;
-        }
-        direction = exact::fit(simplex.direction);
-        if simplex.holds_origin() || (near > 0 && !exceeds(direction, simplex.first(), near)) {
-            break;
-        }
+impl Search {
+    /// One that starts from a fitted direction.
+    #[inline(always)]
+    pub(super) fn toward(direction: I3) -> Self {
+        Self { simplex: Simplex::BLANK, lowest: [[0; 3]; 2], direction }
     }
-    Some(Ending::Near)
+
+    /// Searches until the distance is known or known to be at most `near`. `None` if a plane shows
+    /// that it is more than `far`. Both are fine lengths, not negative.
+    #[inline(never)]
+    pub(super) fn run(
+        &mut self,
+        difference: &Difference,
+        near: i64,
+        far: i64,
+        mut trail: Option<&mut Trail>,
+    ) -> Option<Ending> {
+        let (near, far) = (difference.units(near) as u32, difference.units(far) as u32 + 1);
+        for round in 0..=MAX_ROUNDS {
+            let point = difference.lowest(self.direction, &mut self.lowest);
+            if exceeds(&self.direction, &point, far) {
+                return None;
+            }
+            let slot = if round == 0 {
+                self.simplex.restart(point);
+                0
+            } else if round == MAX_ROUNDS {
+                return Some(Ending::Capped);
+            } else if difference.gains(&self.direction, self.simplex.first(), &point) {
+                self.simplex.add(point)
+            } else {
+                return Some(Ending::Nearest);
+            };
+            if let Some(trail) = &mut trail {
+                trail[slot % 4] = self.lowest;
+            }
+            if self.turn_and_is_near(near) {
+                break;
+            }
+        }
+        Some(Ending::Near)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn turn_and_is_near(&mut self, near: u32) -> bool {
+        self.direction = exact::fit(self.simplex.direction);
+        self.simplex.holds_origin()
+            || (near > 0 && !exceeds(&self.direction, self.simplex.first(), near))
+    }
 }
 
-/// Whether `point` lies more than `length` along a fitted direction.
+/// Whether `point` lies more than `length` along a fitted direction. The length is at most 2^31.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn exceeds(direction: I3, point: I3, length: i64) -> bool {
-    let height = dot(direction, point);
+#[cfg_attr(target_os = "none", inline(never))]
+fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
+    let height = dot(*direction, *point);
     height > 0
-        && mul_long(height, height) > mul_long(length * length, exact::square(direction) as i64)
+        && mul_long(height, height)
+            > mul_long(i64::from(length).pow(2), exact::square(*direction) as i64)
 }
 
 /// Whether the cores may be within `reach` of each other: false only if a plane shows that they are not.
 #[inline]
 pub(super) fn within(difference: &Difference, reach: i64) -> bool {
-    search(difference, difference.guess(), [reach; 2], &mut Simplex::new([0; 3]), None).is_some()
+    Search::toward(difference.guess()).run(difference, reach, reach, None).is_some()
 }

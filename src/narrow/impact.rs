@@ -4,8 +4,8 @@
 //! its travel along `n` plus `arm * |spin × n|`. So the gap along `n` bounds a time before which
 //! nothing can touch. A shape that spins flat on a floor has no such speed, and costs one round.
 
-use super::sweep::{self, Landing, Tolerance};
-use super::{Obstacle, Piece, Placement};
+use super::sweep::{Landing, Tolerance};
+use super::{Gap, Obstacle, Piece, Placement};
 use crate::math::basis::Basis;
 use crate::math::exact::{self, L3, STEP, UNIT_BITS};
 use crate::math::root;
@@ -39,7 +39,7 @@ impl Spin {
 /// A piece with the motion of the body that it is part of, all in the working frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Moving<'p> {
-    piece: &'p Piece<'p>,
+    pub(crate) piece: &'p Piece<'p>,
     pivot: L3,
     travel: L3,
     spin: Spin,
@@ -48,6 +48,7 @@ pub(crate) struct Moving<'p> {
 }
 
 impl<'p> Moving<'p> {
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn new(piece: &'p Piece<'p>, pivot: L3, travel: L3, spin: Spin) -> Self {
         let ball = piece.ball();
         let offset = exact::sub_long(ball.center, pivot);
@@ -80,6 +81,7 @@ impl<'p> Moving<'p> {
     }
 
     /// The most that any point advances along `direction` over the whole motion.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn speed_along(&self, direction: Dir) -> i64 {
         let sine = (root::long_length(exact::cross(self.spin.axis.to_bits(), direction.to_bits()))
             >> UNIT_BITS)
@@ -89,37 +91,59 @@ impl<'p> Moving<'p> {
     }
 }
 
-/// When `a` first runs into `b`, or else into the half-space behind `plane`. It may be `None` if
-/// that is after `limit`, and is otherwise the same whatever `limit` is.
+/// Finds the gap at a time, and gives the most that rounding can have changed it.
+#[inline(always)]
+fn gap_at(
+    a: &Moving,
+    b: Result<&Moving, &Dir>,
+    time: Time,
+    guess: Option<&Dir>,
+    gap: &mut Gap,
+) -> Option<i64> {
+    let piece;
+    let obstacle = match b {
+        Ok(b) => {
+            piece = b.at(time);
+            Obstacle::Piece(&piece)
+        }
+        Err(&normal) => Obstacle::Plane(normal),
+    };
+    obstacle.gap_after(&a.at(time), &[0; 3], guess, gap)
+}
+
+/// Finds when `a` first runs into `b`, or else into the half-space behind a plane. It may be
+/// `None` if that is after `limit`, and is otherwise the same whatever `limit` is.
+#[inline(never)]
 pub(crate) fn impact(
     a: &Moving,
-    b: Result<&Moving, Dir>,
+    b: Result<&Moving, &Dir>,
     tolerance: Tolerance,
     limit: Time,
-) -> Option<Landing> {
+    landing: &mut Landing,
+) -> Option<()> {
     let (thin, slop) = (tolerance.is_thin(a.piece), tolerance.slop());
-    let mut time = Time::START;
-    // A touch is a hit only if the mover then goes on into the other piece, not if it brushes past.
-    let mut touch: Option<Landing> = None;
-    let mut guess = None;
+    let (mut time, mut gap, mut guess, mut is_touching) = (Time::START, Gap::BLANK, None, false);
     for round in 1..=MAX_ROUNDS {
-        let piece_b = b.map(|b| b.at(time));
-        let obstacle =
-            piece_b.as_ref().map_or_else(|&normal| Obstacle::Plane(normal), Obstacle::Piece);
-        let (gap, noise) = sweep::gap_and_noise(&a.at(time), obstacle, guess)?;
+        let noise = gap_at(a, b, time, guess.as_ref(), &mut gap)?;
         guess = Some(gap.normal);
-        let status = Status::marked_if(gap.marked);
-        let here = Landing { time, gap, spare: gap.distance - noise, status };
-        if round == 1 && gap.distance < -slop {
-            return Some(Landing { status: Status::inside(gap.marked), ..here });
+        // A touch is a hit only if the mover then goes on into the other piece, not if it brushes
+        // past. Until that is known the landing stays where the touch began.
+        let was_touching = core::mem::replace(&mut is_touching, gap.distance <= noise + STEP);
+        if !(was_touching && is_touching) {
+            (landing.time, landing.spare) = (time, gap.distance - noise);
+            landing.gap = gap;
+            landing.status = Status::marked_if(gap.marked);
         }
-        let is_touching = gap.distance <= noise + STEP;
-        touch = touch.or(Some(here)).filter(|_| is_touching);
+        if round == 1 && gap.distance < -slop {
+            landing.status = Status::inside(gap.marked);
+            return Some(());
+        }
         if is_touching && (thin || gap.distance < -slop / 2 && round > 1) {
-            return touch;
+            return Some(());
         }
         if round == MAX_ROUNDS {
-            return Some(Landing { status: Status::Marked, ..touch.unwrap_or(here) });
+            landing.status = Status::Marked;
+            return Some(());
         }
         let speed = a.speed_along(-gap.normal) + b.map_or(0, |b| b.speed_along(gap.normal));
         let floor = if thin { noise } else { -slop };
@@ -128,7 +152,7 @@ pub(crate) fn impact(
         }
         let room = gap.distance - if is_touching { floor } else { noise + STEP / 4 };
         time = Time(time.0 + Time::of(room.into(), speed.max(0).into()).0).min(Time::END);
-        if touch.is_none() && time > limit {
+        if !is_touching && time > limit {
             return None;
         }
     }

@@ -9,10 +9,13 @@ use crate::math::exact::{self, L3, STEP, cross, dot, sub};
 ///
 /// Bit `i` of `inner` says that the edge from corner `i` is flat or concave seen from the front,
 /// and bit `3 + i` the same from the back. The triangle is in the working frame.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Gap) -> Option<Dir> {
     let Core::Triangle(corners) = b.core else { return None };
-    let front =
-        b.front().filter(|&front| inner != 0 && front != gap.normal && front != -gap.normal)?;
+    if inner == 0 || gap.is_on_face {
+        return None;
+    }
+    let front = b.front().filter(|&front| front != gap.normal && front != -gap.normal)?;
     let [low, high] = a.interval(front, exact::to_fine(corners[0]));
     let (low, high) = (low - a.radius, high + a.radius);
     // Between cores that are apart the normal tells the side. Otherwise most of `a` does.

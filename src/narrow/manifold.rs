@@ -11,10 +11,11 @@ use heapless::Vec;
 
 use super::difference::shift_for;
 use super::face::{Face, MAX_CORNERS, face_toward};
-use super::{Gap, Obstacle, Piece};
+use super::outline::{Outline, area, crossing, set_bits, transposed};
+use super::{Gap, Obstacle, Piece, Wanted};
 use crate::Dir;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, FINE, I3, L3, STEP, mul};
+use crate::math::exact::{self, FINE, I3, L3, STEP};
 use crate::math::root;
 
 /// Two convex polygons overlap in at most this many corners, and the closest point may be one more.
@@ -25,49 +26,51 @@ const NONE: u32 = u32::MAX;
 /// One point of contact.
 #[derive(Clone, Copy)]
 pub(crate) struct Touch {
-    pub(crate) on_a: L3,
-    pub(crate) on_b: L3,
+    /// On the piece that was asked for.
+    pub(crate) point: L3,
     pub(crate) distance: i64,
     pub(crate) name: u32,
 }
 
-impl Touch {
-    fn closest(gap: &Gap) -> Self {
-        Self { on_a: gap.on_a, on_b: gap.on_b, distance: gap.distance, name: 0 }
-    }
+/// Which points of a manifold are wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    /// The gap's normal, or one that replaces it.
+    pub(crate) normal: Dir,
+    /// The largest gap of a point.
+    pub(crate) margin: i64,
+    /// Whether the points lie on `a` and not on `b`.
+    pub(crate) is_on_a: bool,
 }
 
-/// Visits one to four points within `margin`, in order of name. `normal` is the gap's own or one
-/// that replaces it. The gap needs its points only if the two touch at one point.
-#[cfg_attr(target_os = "none", inline(never))]
+/// Visits one to four points, in order of name.
+#[inline(always)]
 pub(crate) fn each_touch(
     a: &Piece,
-    obstacle: Obstacle,
-    gap: &Gap,
-    normal: Dir,
-    margin: i64,
-    visit: &mut dyn FnMut(&Touch),
+    obstacle: &Obstacle,
+    gap: &mut Gap,
+    patch: &Patch,
+    mut visit: impl FnMut(&Touch),
 ) {
-    if obstacle.touches_at_a_point(a) {
-        visit(&Touch::closest(gap));
-        return;
+    let mut corners = Vec::new();
+    if obstacle.touches_at_a_point(a) || clip(a, obstacle, gap, patch, &mut corners) {
+        if !gap.has_points {
+            obstacle.gap(a, Wanted::ALL, gap);
+        }
+        let point = if patch.is_on_a { gap.on_a } else { gap.on_b };
+        visit(&Touch { point, distance: gap.distance, name: 0 });
     }
-    let mut patch = Vec::new();
-    if clip(a, obstacle, gap, normal, margin, &mut patch) {
-        visit(&Touch::closest(&obstacle.with_points(a, gap)));
-    }
-    patch.iter().for_each(visit);
+    corners.iter().for_each(visit);
 }
 
 /// Finds the corners of the area. True if the closest point must be added, for which it leaves room.
 #[inline(never)]
 fn clip(
     a: &Piece,
-    obstacle: Obstacle,
+    obstacle: &Obstacle,
     gap: &Gap,
-    normal: Dir,
-    margin: i64,
-    patch: &mut Vec<Touch, 4, u8>,
+    &Patch { normal, margin, is_on_a }: &Patch,
+    corners: &mut Vec<Touch, 4, u8>,
 ) -> bool {
     let (mut face_a, mut face_b, mut radius_b) = (Face::new(), Face::new(), 0);
     face_toward(a, (-normal).to_bits(), &mut face_a);
@@ -88,14 +91,15 @@ fn clip(
     let frame = Frame::new(normal, span(&face_a, origin_a).max(span(&face_b, origin_b)));
     let base = rise - a.radius - radius_b;
     let mut area = Area {
-        frame: &frame,
+        step: STEP >> frame.shift,
+        near: ((2 * STEP) >> frame.shift).max(1) as u32,
         most: (margin + STEP / 2 - 1 - base) >> frame.shift,
         spots: Vec::new(),
     };
     let outline_a = frame.outline(&face_a, origin_a);
     if face_b.is_empty() {
-        outline_a
-            .corners()
+        (0..face_a.len())
+            .map(|corner| outline_a.corner(corner))
             .for_each(|(at, name)| area.offer(at, [at[0], at[1], 0], [name, NONE, NONE, NONE]));
     } else {
         // Round shapes side by side touch along a line even if their cores are not quite in line.
@@ -109,12 +113,12 @@ fn clip(
         normal == gap.normal && least > gap.distance + STEP + (2 << frame.shift)
     });
 
-    let lift = |height: i64| exact::stretch(normal.to_bits(), height);
-    let (origin_a, origin_b) =
-        (exact::sub_long(origin_a, lift(a.radius)), exact::add_long(origin_b, lift(radius_b)));
-    for spot in area.widest(4 - usize::from(lacks_closest)) {
-        let (on_a, on_b) = (frame.point(spot.on_a, origin_a), frame.point(spot.on_b, origin_b));
-        _ = patch.push(Touch { on_a, on_b, distance: distance(&spot), name: spot.name });
+    let (origin, lift) = if is_on_a { (origin_a, -a.radius) } else { (origin_b, radius_b) };
+    let origin = exact::add_long(origin, exact::stretch(normal.to_bits(), lift));
+    area.keep_widest(4 - usize::from(lacks_closest));
+    for spot in &area.spots {
+        let point = frame.point(if is_on_a { spot.on_a } else { spot.on_b }, origin);
+        _ = corners.push(Touch { point, distance: distance(spot), name: spot.name });
     }
     lacks_closest
 }
@@ -133,10 +137,11 @@ impl Frame {
         Self { axes: Basis { rows: [x, y, z] }, shift: shift_for(0, span, i64::MAX) }
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn outline<'f>(&self, face: &'f Face, origin: L3) -> Outline<'f> {
         let place =
             |point: L3| self.axes.turn(exact::to_units(exact::sub_long(point, origin), self.shift));
-        Outline { face, points: face.iter().map(|corner| place(corner.point)).collect() }
+        Outline::new(face, place)
     }
 
     fn point(&self, point: I3, origin: L3) -> L3 {
@@ -170,42 +175,41 @@ impl Spot {
     }
 }
 
-struct Area<'f> {
-    frame: &'f Frame,
+struct Area {
+    /// One step, and the distance below which two spots are one.
+    step: i64,
+    near: u32,
     /// The largest gap of a spot that is kept.
     most: i64,
     spots: Vec<Spot, MAX_CANDIDATES, u8>,
 }
 
-impl Area<'_> {
+impl Area {
     fn overlap(&mut self, a: &Outline, b: &Outline, leeway: i64) {
-        for (at, name) in a.corners() {
+        let ((within_a, across_a), (within_b, across_b)) = (a.sides(b), b.sides(a));
+        for corner in set_bits(within_b) {
+            let (at, name) = a.corner(corner);
             if let Some(on_b) = b.point_at(at, leeway) {
                 self.offer(at, on_b, [name, NONE, NONE, NONE]);
             }
         }
-        for (at, name) in b.corners() {
+        for corner in set_bits(within_a) {
+            let (at, name) = b.corner(corner);
             if let Some(on_a) = a.point_at(at, leeway) {
                 self.offer(on_a, at, [NONE, NONE, name, NONE]);
             }
         }
-        for (edge_a, [a0, a1]) in a.edges() {
-            for (edge_b, [b0, b1]) in b.edges() {
-                if let Some((along_b, along_a)) = crossing(edge_a, edge_b)
-                    .and_then(|along_b| Some((along_b, crossing(edge_b, edge_a)?)))
-                {
-                    let (on_a, on_b) = (between(edge_a, along_a), between(edge_b, along_b));
-                    self.offer(on_a, on_b, [a0.min(a1), a0.max(a1), b0.min(b1), b0.max(b1)]);
-                }
-            }
+        for pair in set_bits(across_a & transposed(across_b)) {
+            let ((edge_a, [a0, a1]), (edge_b, [b0, b1])) = (a.edge(pair / 8), b.edge(pair % 8));
+            let (on_a, on_b) = (crossing(edge_b, edge_a), crossing(edge_a, edge_b));
+            self.offer(on_a, on_b, [a0.min(a1), a0.max(a1), b0.min(b1), b0.max(b1)]);
         }
     }
 
     /// Keeps a spot if it is near enough and new.
     fn offer(&mut self, on_a: I3, on_b: I3, names: [u32; 4]) {
-        let near = ((2 * STEP) >> self.frame.shift) as u32;
         let is_here = |spot: &Spot| {
-            spot.on_b[0].abs_diff(on_b[0]).max(spot.on_b[1].abs_diff(on_b[1])) < near.max(1)
+            spot.on_b[0].abs_diff(on_b[0]).max(spot.on_b[1].abs_diff(on_b[1])) < self.near
         };
         let spot = Spot { on_a, on_b, name: 0 };
         if spot.gap() <= self.most && !self.spots.iter().any(is_here) {
@@ -216,103 +220,45 @@ impl Area<'_> {
         }
     }
 
-    /// Up to `room` spots that span much of the area, one of them within a step of the deepest, in
-    /// order of name. Depth has no other say, so a body that rocks changes at most one of its points.
+    /// Keeps up to `room` spots, in order of name.
+    fn keep_widest(&mut self, room: usize) {
+        if self.spots.len() > room {
+            let kept = self.widest(room);
+            self.spots.clear();
+            kept.iter().for_each(|&spot| _ = self.spots.push(spot));
+        }
+        for sorted in 1..self.spots.len() {
+            for index in (0..sorted).rev() {
+                if self.spots[index].name > self.spots[index + 1].name {
+                    self.spots.swap(index, index + 1);
+                }
+            }
+        }
+    }
+
+    /// Up to `room` spots that span much of the area, one of them within a step of the deepest.
+    /// Depth has no other say, so a body that rocks changes at most one of its points.
     fn widest(&self, room: usize) -> Vec<Spot, 4, u8> {
         let best = |score: &dyn Fn(&Spot) -> i64| self.spots.iter().min_by_key(|spot| -score(spot));
         let apart = |a: &Spot, b: &Spot| exact::square(exact::sub(a.point(), b.point())) as i64;
         let mut kept = Vec::<Spot, 4, u8>::new();
-        if self.spots.len() <= room {
-            kept.extend(self.spots.iter().copied());
-        } else if let Some(first) = self.spots.first() {
-            let second = best(&|spot| apart(spot, first)).unwrap_or(first);
-            let aside = |spot: &Spot| area([first.point(), second.point()], spot.point());
-            for spot in [Some(first), Some(second), best(&aside), best(&|spot| -aside(spot))]
-                .into_iter()
-                .flatten()
-            {
-                if kept.len() < room && kept.iter().all(|kept| kept.name != spot.name) {
-                    _ = kept.push(*spot);
-                }
-            }
-            let deepest = best(&|spot| -spot.gap()).unwrap_or(first);
-            if kept.iter().all(|kept| kept.gap() > deepest.gap() + (STEP >> self.frame.shift))
-                && let Some(nearest) = kept.iter_mut().min_by_key(|kept| apart(kept, deepest))
-            {
-                *nearest = *deepest;
+        let Some(first) = self.spots.first() else { return kept };
+        let second = best(&|spot| apart(spot, first)).unwrap_or(first);
+        let aside = |spot: &Spot| area([first.point(), second.point()], spot.point());
+        for spot in [Some(first), Some(second), best(&aside), best(&|spot| -aside(spot))]
+            .into_iter()
+            .flatten()
+        {
+            if kept.len() < room && kept.iter().all(|kept| kept.name != spot.name) {
+                _ = kept.push(*spot);
             }
         }
-        for sorted in 1..kept.len() {
-            for index in (0..sorted).rev() {
-                if kept[index].name > kept[index + 1].name {
-                    kept.swap(index, index + 1);
-                }
-            }
+        let deepest = best(&|spot| -spot.gap()).unwrap_or(first);
+        if kept.iter().all(|kept| kept.gap() > deepest.gap() + self.step)
+            && let Some(nearest) = kept.iter_mut().min_by_key(|kept| apart(kept, deepest))
+        {
+            *nearest = *deepest;
         }
         kept
     }
-}
-
-/// A face with its corners on the lattice.
-struct Outline<'f> {
-    face: &'f Face,
-    points: Vec<I3, MAX_CORNERS, u8>,
-}
-
-impl Outline<'_> {
-    fn corners(&self) -> impl Iterator<Item = (I3, u32)> {
-        self.points.iter().zip(self.face).map(|(&point, corner)| (point, corner.name))
-    }
-
-    /// The ends of each edge, and their names.
-    fn edges(&self) -> impl Iterator<Item = ([I3; 2], [u32; 2])> {
-        let len = self.points.len();
-        (0..if len < 3 { len.saturating_sub(1) } else { len }).map(move |from| {
-            let to = if from + 1 == len { 0 } else { from + 1 };
-            ([self.points[from], self.points[to]], [self.face[from].name, self.face[to].name])
-        })
-    }
-
-    /// The face's point that is seen at `at`, if any. A segment counts as `leeway` wide each way.
-    fn point_at(&self, at: I3, leeway: i64) -> Option<I3> {
-        if let [from, to] = *self.points {
-            let flat = |point: I3| [point[0] - from[0], point[1] - from[1], 0];
-            let (edge, offset) = (flat(to), flat(at));
-            let (along, length) = (exact::dot(edge, offset), exact::dot(edge, edge));
-            let is_near =
-                area([from, to], at).abs() <= leeway * i64::from(edge[0].abs().max(edge[1].abs()));
-            return (is_near && length > 0 && (0..=length).contains(&along))
-                .then(|| between([from, to], [along, length]));
-        }
-        (2..self.points.len()).find_map(|last| {
-            let [p, q, r] = [self.points[0], self.points[last - 1], self.points[last]];
-            let (at_p, at_q, at_r) = (area([q, r], at), area([r, p], at), area([p, q], at));
-            ((at_p.max(at_q).max(at_r) > 0) != (at_p.min(at_q).min(at_r) < 0)).then(|| {
-                let on_edge = between([p, q], [at_q.abs(), (at_p + at_q).abs()]);
-                between([on_edge, r], [at_r.abs(), (at_p + at_q + at_r).abs()])
-            })
-        })
-    }
-}
-
-/// How far along `edge`, as a part and a whole, it properly crosses the line through `line`.
-#[inline]
-fn crossing(line: [I3; 2], edge: [I3; 2]) -> Option<[i64; 2]> {
-    let (start, end) = (area(line, edge[0]), area(line, edge[1]));
-    (start.signum() * end.signum() < 0).then(|| [start.abs(), (start - end).abs()])
-}
-
-#[inline]
-fn between([from, to]: [I3; 2], [part, whole]: [i64; 2]) -> I3 {
-    let share = exact::rough_share(part as u128, whole as u128);
-    let component = |axis: usize| {
-        from[axis] + exact::round_shift(i64::from(to[axis] - from[axis]) * share, 31) as i32
-    };
-    [component(0), component(1), component(2)]
-}
-
-/// Twice the signed area of a triangle seen along Z.
-#[inline]
-fn area([p, q]: [I3; 2], r: I3) -> i64 {
-    mul(q[0] - p[0], r[1] - p[1]) - mul(q[1] - p[1], r[0] - p[0])
 }

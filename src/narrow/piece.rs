@@ -133,11 +133,9 @@ impl<'a> Piece<'a> {
         Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement, lever: 0 }
     }
 
-    /// A bare point.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn point(point: L3) -> Self {
-        Self::new(Convex::POINT, Placement::at(point))
-    }
+    /// A bare point at the origin.
+    pub(super) const POINT: &'static Piece<'static> =
+        &Piece { core: Core::Point, radius: 0, placement: Placement::IDENTITY, lever: 0 };
 
     /// The same piece somewhere else.
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -173,6 +171,7 @@ impl<'a> Piece<'a> {
             (direction.to_bits(), |height: i64| height >> (exact::UNIT_BITS - exact::FINE));
         let own = self.placement.own_vector(unit);
         let (low, high) = match self.core {
+            Core::Point => (0, 0),
             Core::Triangle([a, b, c]) => {
                 let (a, b, c) = (exact::dot(a, own), exact::dot(b, own), exact::dot(c, own));
                 (a.min(b).min(c), a.max(b).max(c))
@@ -225,11 +224,16 @@ impl<'a> Piece<'a> {
     /// A lattice box around the piece, radius included. It may miss by the 2 steps that turning can err.
     #[inline]
     pub(crate) fn bounds(&self) -> Aabb {
-        let core = match (&self.core, &self.placement.basis) {
+        self.core_bounds().grown(Real::from_fine(self.radius))
+    }
+
+    /// The same around the core.
+    #[inline]
+    pub(crate) fn core_bounds(&self) -> Aabb {
+        match (&self.core, &self.placement.basis) {
             (Core::Triangle(_) | Core::Curved(_), Some(_)) => self.tight_bounds(),
             _ => self.placement.bounds(&self.core.bounds()),
-        };
-        core.grown(Real::from_fine(self.radius))
+        }
     }
 
     fn tight_bounds(&self) -> Aabb {

@@ -1,136 +1,220 @@
 //! Closed forms for a point against a core.
 
 use super::{Gap, Piece};
-use crate::Dir;
 use crate::convex::{Core, Curved};
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, L3, STEP};
+use crate::stack::in_own_frame;
+use crate::{Dir, Hull};
 
-/// If one core is a point and the other has a closed form: that point, the other piece, and
-/// whether the point is `b`.
+/// Whether one core is a point and the other is no hull.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-pub(super) fn closed_form<'p, 'a>(
-    a: &'p Piece<'a>,
-    b: &'p Piece<'a>,
-) -> Option<(L3, &'p Piece<'a>, bool)> {
-    let (point, other, is_flipped) = if a.is_ball() { (a, b, false) } else { (b, a, true) };
-    (point.is_ball() && !matches!(other.core, Core::Hull(_))).then_some((
-        point.placement.origin,
-        other,
-        is_flipped,
-    ))
+pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
+    let is_hull = |piece: &Piece| matches!(piece.core, Core::Hull(_));
+    (a.is_ball() && !is_hull(b)) || (b.is_ball() && !is_hull(a))
 }
 
-/// The signed gap from `piece`'s core, which is no hull, to `point`. It may be `None` if it is more than `reach`.
-#[inline(never)]
-pub(super) fn gap_to_point(point: L3, piece: &Piece, reach: i64) -> Option<Gap> {
-    let own = piece.placement.own_point(point);
-    let (normal, surface) = match &piece.core {
-        Core::Triangle(corners) => on_triangle(own, *corners, reach + 8 * STEP)?,
-        Core::Curved(curved) => on_curved(own, curved),
-        core => on_cuboid(own, core.bounds().max.fine()),
-    };
-    Some(placed(point, piece, normal, surface))
+/// Finds the gap between two such cores, with `a` moved by `offset`. It may be `None` if that is
+/// more than `reach`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn closed_form(
+    a: &Piece,
+    b: &Piece,
+    offset: &L3,
+    reach: i64,
+    gap: &mut Gap,
+) -> Option<()> {
+    in_either_order(a, b, offset, gap, |piece, gap| gap_to_point(piece, reach, gap))
 }
 
 /// Whether that gap is at most `reach`.
 #[inline(never)]
-pub(super) fn is_near(point: L3, piece: &Piece, reach: i64) -> bool {
-    gap_to_point(point, piece, reach).is_some_and(|gap| gap.distance <= reach)
+pub(super) fn is_near(a: &Piece, b: &Piece, reach: i64) -> bool {
+    let (point, piece) = if a.is_ball() { (a, b) } else { (b, a) };
+    let mut gap = Gap::BLANK;
+    gap.on_a = point.placement.origin;
+    gap_to_point(piece, reach, &mut gap).is_some() && gap.distance <= reach
 }
 
-/// The gap from a hull with faces to a point that is in it, if `a` and `b` are those.
-pub(super) fn inside_hull(a: &Piece, b: &Piece) -> Option<Gap> {
-    let (Core::Point, Core::Hull(hull)) = (&a.core, &b.core) else { return None };
-    let own = b.placement.own_point(a.placement.origin);
-    let above = |face: u32| {
-        let normal = hull.face_normal(face);
-        (
-            exact::along(
-                exact::sub_long(own, hull.vertex(hull.face_vertex(face, 0)).fine()),
-                normal.to_bits(),
-            ),
-            normal,
-        )
-    };
-    let (height, normal) = (0..hull.face_count()).map(above).max_by_key(|&(height, _)| height)?;
-    Some(placed(
-        a.placement.origin,
-        b,
-        normal,
-        exact::sub_long(own, exact::stretch(normal.to_bits(), height)),
-    ))
+/// Finds the gap between a hull and a point that is in it, with `a` moved by `offset`.
+#[inline(never)]
+pub(super) fn inside_hull(a: &Piece, b: &Piece, offset: &L3, gap: &mut Gap) -> Option<()> {
+    in_either_order(a, b, offset, gap, |piece, gap| {
+        let Core::Hull(hull) = &piece.core else { return None };
+        let own = piece.placement.own_point(gap.on_a);
+        on_hull(&own, hull, gap);
+        place(piece, gap);
+        Some(())
+    })
 }
 
-/// From a normal and a point of the surface in the piece's own frame.
-#[inline]
-fn placed(point: L3, piece: &Piece, normal: Dir, surface: L3) -> Gap {
-    let (normal, on_b) = (piece.placement.dir(normal), piece.placement.fine_point(surface));
-    Gap {
-        distance: normal.measure(exact::sub_long(point, on_b)),
-        normal,
-        on_a: point,
-        on_b,
-        marked: false,
+/// Lets `find` treat whichever of the two is the point as `a`, at the gap's `on_a`.
+#[inline(always)]
+fn in_either_order(
+    a: &Piece,
+    b: &Piece,
+    offset: &L3,
+    gap: &mut Gap,
+    find: impl FnOnce(&Piece, &mut Gap) -> Option<()>,
+) -> Option<()> {
+    let is_flipped = !a.is_ball();
+    for (axis, on_a) in gap.on_a.iter_mut().enumerate() {
+        *on_a = match is_flipped {
+            true => b.placement.origin[axis] - offset[axis],
+            false => a.placement.origin[axis] + offset[axis],
+        };
     }
+    find(if is_flipped { a } else { b }, gap)?;
+    if is_flipped {
+        for (axis, offset) in offset.iter().enumerate() {
+            (gap.on_a[axis], gap.on_b[axis]) = (gap.on_b[axis] + offset, gap.on_a[axis] + offset);
+        }
+        (gap.normal, gap.is_on_face) = (-gap.normal, false);
+    }
+    Some(())
 }
 
-/// The nearest point of a triangle and the direction from it, unless that is clearly farther than `reach`.
+/// Finds the signed gap from `piece`'s core, which is no hull, to the point in the gap's `on_a`.
+/// It may be `None` if that is more than `reach`.
+#[inline(never)]
+pub(super) fn gap_to_point(piece: &Piece, reach: i64, gap: &mut Gap) -> Option<()> {
+    let own = piece.placement.own_point(gap.on_a);
+    gap.is_on_face = false;
+    match &piece.core {
+        Core::Triangle(corners) => on_triangle(&own, corners, reach + 8 * STEP, gap)?,
+        Core::Curved(curved) => on_curved(&own, curved, gap),
+        core => in_own_frame(|| (gap.normal, gap.on_b) = on_cuboid(own, core.bounds().max.fine())),
+    }
+    place(piece, gap);
+    Some(())
+}
+
+/// Finishes a gap whose normal and `on_b` are in the piece's own frame.
+#[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-fn on_triangle(point: L3, corners: [I3; 3], reach: i64) -> Option<(Dir, L3)> {
+fn place(piece: &Piece, gap: &mut Gap) {
+    gap.normal = piece.placement.dir(gap.normal);
+    gap.on_b = piece.placement.fine_point(gap.on_b);
+    gap.distance = gap.normal.measure(exact::sub_long(gap.on_a, gap.on_b));
+    (gap.has_points, gap.marked) = (true, false);
+}
+
+/// Finds the face of a hull that is nearest a point in it, and the point's foot there.
+#[cfg_attr(target_os = "none", inline(never))]
+fn on_hull(point: &L3, hull: &Hull, gap: &mut Gap) {
+    let mut greatest = None;
+    for face in 0..hull.face_count() {
+        let (normal, corner) = (hull.face_normal(face), hull.vertex(hull.face_vertex(face, 0)));
+        let height = Some(exact::along(exact::sub_long(*point, corner.fine()), normal.to_bits()));
+        if height >= greatest {
+            (greatest, gap.normal) = (height, normal);
+        }
+    }
+    if greatest.is_none() {
+        // It is a point or a segment, and any direction across it leads out.
+        let span = hull.vertex(hull.vertex_count() - 1).steps_from(hull.vertex(0));
+        gap.normal = Dir::from_lattice(span).map_or(Dir::Y, Dir::perpendicular);
+    }
+    gap.on_b = exact::sub_long(*point, exact::stretch(gap.normal.to_bits(), greatest.unwrap_or(0)));
+    gap.is_on_face = false;
+}
+
+/// Where the nearest point of a triangle lies.
+#[derive(Clone, Copy)]
+enum Region {
+    Face,
+    /// Between this corner and the next.
+    Edge(usize),
+    Corner,
+}
+
+/// Finds the nearest point of a triangle and the direction from it, unless that is clearly farther
+/// than `reach`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn on_triangle(point: &L3, corners: &[I3; 3], reach: i64, gap: &mut Gap) -> Option<()> {
     let front =
         exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
-    let up = exact::fit(front);
-    let mut nearest = None;
-    for (from, to) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])]
-    {
-        let (edge, offset) = (exact::sub(to, from), exact::sub_long(point, exact::to_fine(from)));
+    match nearest_on_rim(point, corners, &exact::fit(front), &mut gap.on_b) {
+        Region::Face => on_face(point, corners[0], &front, gap),
+        _ if square_between(point, &gap.on_b) > exact::mul_long(reach, reach) => None,
+        region => {
+            gap.normal = in_own_frame(|| {
+                let away = match region {
+                    Region::Edge(from) => away_from_edge(point, corners, from),
+                    _ => exact::sub_long(*point, gap.on_b),
+                };
+                Dir::from_long(away).unwrap_or_else(|| across_triangle(corners, &front))
+            });
+            Some(())
+        }
+    }
+}
+
+/// Finds the nearest point of the edges, unless `point` lies over the face.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn nearest_on_rim(point: &L3, corners: &[I3; 3], up: &I3, nearest: &mut L3) -> Region {
+    let (mut region, mut least) = (Region::Face, i128::MAX);
+    for first in 0..3 {
+        let (from, to) = (&corners[first], &corners[if first == 2 { 0 } else { first + 1 }]);
+        let (edge, offset) =
+            (exact::sub(*to, *from), exact::sub_long(*point, exact::to_fine(*from)));
         // With no area, every edge counts as facing the point.
-        if exact::dot_long(exact::cross(edge, up), offset) < 0 {
+        if in_own_frame(|| exact::dot_long(exact::cross(edge, *up), offset) < 0) {
             continue;
         }
-        let (along, length) =
-            (exact::dot_wide(offset, edge), i128::from(exact::dot(edge, edge)) << exact::FINE);
+        let along = exact::dot_wide(offset, edge);
+        let length = i128::from(exact::dot(edge, edge)) << exact::FINE;
         if 0 < along && along < length {
-            let surface = exact::blend(
-                exact::to_fine(from),
-                exact::to_fine(to),
-                exact::rough_share(along as u128, length as u128),
-            );
-            nearest = Some((surface, Some((edge, offset))));
-            break;
+            let share = exact::rough_share(along as u128, length as u128);
+            in_own_frame(|| {
+                *nearest = exact::blend(exact::to_fine(*from), exact::to_fine(*to), share)
+            });
+            return Region::Edge(first);
         }
-        let corner = exact::to_fine(if along <= 0 { from } else { to });
-        let square = |surface: L3| {
-            exact::dot_long(exact::sub_long(point, surface), exact::sub_long(point, surface))
-        };
-        if nearest.is_none_or(|(other, _)| square(corner) < square(other)) {
-            nearest = Some((corner, None));
+        let corner = exact::to_fine(if along <= 0 { *from } else { *to });
+        let square = square_between(point, &corner);
+        if square < least {
+            (region, least, *nearest) = (Region::Corner, square, corner);
         }
     }
-    let Some((surface, beside)) = nearest else {
-        let front = Dir::from_long(front)?;
-        let height = front.measure(exact::sub_long(point, exact::to_fine(corners[0])));
-        return Some((
-            if height < 0 { -front } else { front },
-            exact::sub_long(point, exact::stretch(front.to_bits(), height)),
-        ));
-    };
-    let away = exact::sub_long(point, surface);
-    if exact::dot_long(away, away) > exact::mul_long(reach, reach) {
-        return None;
-    }
-    // Beside an edge, the rounding of the foot must not tilt the direction along that edge.
-    let away = beside.map_or(away, |(edge, offset)| {
-        exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset, edge))))
-    });
-    let across = || {
-        corners
-            .iter()
-            .find_map(|&corner| Dir::from_lattice(exact::sub(corner, corners[0])))
-            .map_or(Dir::Y, Dir::perpendicular)
-    };
-    Some((Dir::from_long(away).or_else(|| Dir::from_long(front)).unwrap_or_else(across), surface))
+    region
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn on_face(point: &L3, corner: I3, front: &L3, gap: &mut Gap) -> Option<()> {
+    let front = Dir::from_long(*front)?;
+    let height = front.measure(exact::sub_long(*point, exact::to_fine(corner)));
+    gap.on_b = exact::sub_long(*point, exact::stretch(front.to_bits(), height));
+    (gap.normal, gap.is_on_face) = (if height < 0 { -front } else { front }, true);
+    Some(())
+}
+
+/// The direction from an edge to a point beside it. The rounding of the point's foot would tilt
+/// it along that edge.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn away_from_edge(point: &L3, corners: &[I3; 3], first: usize) -> L3 {
+    let (from, to) = (corners[first % 3], corners[(first + 1) % 3]);
+    let (edge, offset) = (exact::sub(to, from), exact::sub_long(*point, exact::to_fine(from)));
+    exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset, edge))))
+}
+
+/// A way out for a point that lies on the rim.
+#[cold]
+fn across_triangle(corners: &[I3; 3], front: &L3) -> Dir {
+    let edge =
+        || corners.iter().find_map(|&corner| Dir::from_lattice(exact::sub(corner, corners[0])));
+    Dir::from_long(*front).unwrap_or_else(|| edge().map_or(Dir::Y, Dir::perpendicular))
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn square_between(a: &L3, b: &L3) -> i128 {
+    let offset = exact::sub_long(*a, *b);
+    exact::dot_long(offset, offset)
 }
 
 /// The nearest point of a box's surface, and the outward normal there.
@@ -150,25 +234,32 @@ fn on_cuboid(point: L3, extents: L3) -> (Dir, L3) {
     (if point[axis] < 0 { -normal } else { normal }, surface)
 }
 
-/// The same for a cylinder or cone, in the half-plane through its axis and the point.
+/// Finds the same for a cylinder or cone, in the half-plane through its axis and the point.
 #[inline(never)]
-fn on_curved(point: L3, curved: &Curved) -> (Dir, L3) {
-    let radial = Curved::radial(point);
-    let flat = [Dir::trusted(radial).measure(point), point[1], 0];
+fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
+    let radial = Curved::radial(*point);
+    let flat = [Dir::trusted(radial).measure(*point), point[1], 0];
+    on_profile(&flat, curved, gap);
+    in_own_frame(|| {
+        let [normal_out, normal_up, _] = exact::widen(gap.normal.to_bits());
+        let [x, _, z] = exact::widen(radial);
+        gap.normal =
+            Dir::from_long([x * normal_out, normal_up << exact::UNIT_BITS, z * normal_out])
+                .unwrap_or(gap.normal);
+        [gap.on_b[0], _, gap.on_b[2]] = exact::stretch(radial, gap.on_b[0]);
+    });
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+fn on_profile(point: &L3, curved: &Curved, gap: &mut Gap) {
     let (radius, half_height) =
         (i64::from(curved.radius) * STEP, i64::from(curved.half_height) * STEP);
-    let (normal, [out, up, _]) = if curved.pointed && curved.half_height > 0 {
-        on_cone_profile(flat, radius, half_height, curved.side_normal())
+    (gap.normal, gap.on_b) = if curved.pointed && curved.half_height > 0 {
+        on_cone_profile(*point, radius, half_height, curved.side_normal())
     } else {
         // The depth of the box is never the least.
-        on_cuboid(flat, [radius, half_height, i64::MAX / 2])
+        on_cuboid(*point, [radius, half_height, i64::MAX / 2])
     };
-    let [normal_out, normal_up, _] = exact::widen(normal.to_bits());
-    let [x, _, z] = exact::widen(radial);
-    let normal = Dir::from_long([x * normal_out, normal_up << exact::UNIT_BITS, z * normal_out])
-        .unwrap_or(normal);
-    let [x, _, z] = exact::stretch(radial, out);
-    (normal, [x, up, z])
 }
 
 /// The same for the triangle that is a cone's profile, and a point with `x >= 0`.

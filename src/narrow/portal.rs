@@ -36,27 +36,31 @@ impl Portal {
     }
 }
 
-/// Why the search ends without a hit.
+/// Why a portal search ends without a hit.
 pub(super) enum NoHit {
     Misses,
+    /// It starts inside, grazes, or is degenerate.
     Undecided,
 }
 
-/// When the mover stops and the gap there, unless it enters by at most `slop` or only after `limit`.
+/// Finds the gap where the mover stops, unless it enters by at most `slop` or only after `limit`.
+/// Gives the time, and the most that rounding can have changed the gap.
 #[inline(never)]
 pub(super) fn land(
     at_start: &Difference,
     stroke: &Stroke,
     slop: i64,
     limit: Time,
-) -> Result<(Time, Gap, i64), NoHit> {
+    gap: &mut Gap,
+) -> Result<(Time, i64), NoHit> {
     // The lattice is finest where the two pass closest.
     let passing = if stroke.length <= Stroke::SHORT {
         Time::START
     } else {
         stroke.time_nearest(at_start.center())
     };
-    let difference = at_start.moved(passing.vector(stroke.motion));
+    let mut difference = *at_start;
+    difference.move_by(&passing.vector(stroke.motion));
     let (line, noise) = (fit(stroke.motion), difference.noise());
     let mut portal = Portal::default();
     surround_line(&difference, line, &mut portal)?;
@@ -71,12 +75,8 @@ pub(super) fn land(
         if i128::from(dot(direction, point)) + dot_wide(to_limit, direction) > clear {
             return Err(NoHit::Misses);
         }
-        if difference.gains(direction, a, point) {
-            // Of the three triangles that the new vertex makes, keep the one around the line.
-            let moment = cross(line, point);
-            let (to_a, to_b, to_c) =
-                (dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c));
-            portal.keep(if to_a >= 0 && to_b <= 0 { 2 } else { usize::from(to_b < 0 || to_c > 0) });
+        if difference.gains(&direction, &a, &point) {
+            portal.keep(corner_to_replace(line, [a, b, c], point));
             continue;
         }
         let normal = Dir::from_long(normal).ok_or(NoHit::Undecided)?;
@@ -102,11 +102,22 @@ pub(super) fn land(
         let (Some(a), Some(b), Some(c)) = (weight(b, c), weight(c, a), weight(a, b)) else { break };
         let time = Time::of((gap_at_start - noise).into(), closing.into());
         let [on_a, on_b] = blend(&[a, b, c], &|index| portal.origins[index % 4]);
-        let on_a = exact::add_long(on_a, Time(time.0 - passing.0).vector(stroke.motion));
-        let distance = gap_at_start - time.length(closing);
-        return Ok((time, Gap { distance, normal, on_a, on_b, marked: false }, noise));
+        gap.set(normal, gap_at_start - time.length(closing));
+        gap.on_a = exact::add_long(on_a, Time(time.0 - passing.0).vector(stroke.motion));
+        (gap.on_b, gap.has_points) = (on_b, true);
+        return Ok((time, noise));
     }
     Err(NoHit::Undecided)
+}
+
+/// Of the three triangles that a new point makes with a portal's edges, one is around the line.
+/// This is the corner that it lacks.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn corner_to_replace(line: I3, [a, b, c]: [I3; 3], point: I3) -> usize {
+    let moment = cross(line, point);
+    let (to_a, to_b, to_c) = (dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c));
+    if to_a >= 0 && to_b <= 0 { 2 } else { usize::from(to_b < 0 || to_c > 0) }
 }
 
 /// Finds three points that turn counter-clockwise about the line through the origin.

@@ -5,6 +5,7 @@
 //! that face, or a plane that parts the two by a clear gap. So the general test, which takes all
 //! other cases, would agree, and A still sees B exactly when B sees A.
 
+use super::portal::{NoHit, corner_to_replace};
 use super::ray_solid::Entry;
 use super::ray_triangle::ray_crosses;
 use crate::math::exact::{self, I3, cross, dot, dot_wide, fit, neg, sub};
@@ -13,13 +14,6 @@ use crate::{Dir, Hull, MAX_ERROR, Status};
 
 /// Each phase needs about log2 of the number of vertices.
 const MAX_ROUNDS: u32 = 16;
-
-/// Why the search ends without a hit.
-pub(super) enum NoHit {
-    Misses,
-    /// The ray starts inside, grazes, or is degenerate.
-    Undecided,
-}
 
 /// Bits: corners count from the ray's start, so they and the span are shorter than 2^31.
 struct Search<'h> {
@@ -31,29 +25,22 @@ struct Search<'h> {
 #[inline(never)]
 pub(super) fn ray_enters_hull(from: I3, to: I3, hull: &Hull) -> Result<Entry, NoHit> {
     let search = Search { hull, from, span: sub(to, from) };
-    let [mut a, mut b, mut c] = search.portal()?;
+    let mut portal = search.portal()?;
     for _ in 0..MAX_ROUNDS {
+        let [a, b, c] = portal;
         let outward = cross(sub(c, a), sub(b, a));
         let corner = search.farthest(fit(outward))?;
         if dot_wide(outward, sub(corner, a)) <= 0 {
             return search.entry([a, c, b]);
         }
-        // Of the three triangles that the new corner makes, keep the one around the line.
-        let moment = cross(search.span, corner);
-        let [to_a, to_b, to_c] = [dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c)];
-        if to_a >= 0 && to_b <= 0 {
-            c = corner;
-        } else if to_b >= 0 && to_c <= 0 {
-            a = corner;
-        } else {
-            b = corner;
-        }
+        portal[corner_to_replace(search.span, portal, corner)] = corner;
     }
     Err(NoHit::Undecided)
 }
 
 impl Search<'_> {
     /// Three corners that turn counter-clockwise about the ray's line.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn portal(&self) -> Result<[I3; 3], NoHit> {
         let toward_line = |point: I3| fit(cross(self.span, fit(cross(self.span, point))));
         let turns_back = |a: I3, b: I3| dot_wide(cross(self.span, a), b) < 0;
@@ -87,6 +74,7 @@ impl Search<'_> {
     }
 
     /// `corners` lie in a face, counter-clockwise from outside.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn entry(&self, corners: [I3; 3]) -> Result<Entry, NoHit> {
         let Some(crossing) = ray_crosses([0; 3], self.span, corners) else {
             // The whole hull may be behind the start.

@@ -5,14 +5,16 @@
 //! shape, are less than 2^31 from each other, so degree four is below 2^124.
 
 use super::difference::Difference;
-use super::ray_hull::{NoHit, ray_enters_hull};
+use super::portal::NoHit;
+use super::ray_hull::ray_enters_hull;
 use super::sweep::{self, Stroke, Tolerance};
-use super::{Obstacle, Piece, Placement};
+use super::{Gap, Piece, Placement, gap};
 use crate::convex::{Convex, Core};
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, square, sub};
 use crate::math::root;
 use crate::math::time::Time;
+use crate::stack::in_own_frame;
 use crate::{Dir, Status};
 
 const MAX_ADVANCES: u32 = 64;
@@ -27,23 +29,28 @@ pub(crate) struct Entry {
 }
 
 /// Where the segment between two points of the shape's own frame first meets it.
-#[inline]
+#[inline(always)]
 pub(crate) fn ray_enters(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
-    let (time, normal) = match (convex.core, convex.radius) {
-        (Core::Point, radius) => ray_enters_ball(from, sub(to, from), radius)?,
-        (Core::Segment(half_height), radius) => capsule(from, to, half_height, radius)?,
-        (Core::Cuboid(half_extents), 0) => cuboid(from, to, half_extents)?,
-        (Core::Hull(hull), 0) => match ray_enters_hull(from, to, &hull) {
-            Ok(entry) => return Some(entry),
-            Err(NoHit::Misses) => return None,
-            Err(NoHit::Undecided) => return any_convex(from, to, convex),
-        },
-        _ => return any_convex(from, to, convex),
-    };
-    match normal {
-        Some(normal) => Some(Entry { time, normal, status: Status::Plain }),
-        None => at_start(from, convex),
+    match quickly(&from, &to, convex) {
+        Ok(entry) => Some(entry),
+        Err(NoHit::Misses) => None,
+        Err(NoHit::Undecided) => any_convex(&from, &to, convex),
     }
+}
+
+/// The answer for the shapes that have a quick test, unless the ray starts in or on the solid.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn quickly(&from: &I3, &to: &I3, convex: &Convex) -> Result<Entry, NoHit> {
+    let meeting = match (&convex.core, convex.radius) {
+        (Core::Point, radius) => ray_enters_ball(from, sub(to, from), radius),
+        (Core::Segment(half_height), radius) => capsule(from, to, *half_height, radius),
+        (Core::Cuboid(half_extents), 0) => cuboid(from, to, *half_extents),
+        (Core::Hull(hull), 0) => return ray_enters_hull(from, to, hull),
+        _ => return Err(NoHit::Undecided),
+    };
+    let (time, normal) = meeting.ok_or(NoHit::Misses)?;
+    Ok(Entry { time, normal: normal.ok_or(NoHit::Undecided)?, status: Status::Plain })
 }
 
 /// The same for all that is behind the plane through the origin.
@@ -59,15 +66,6 @@ pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<Entry> {
 
 /// A time, and the normal there unless the ray starts in or on the solid.
 type Meeting = (Time, Option<Dir>);
-
-#[inline(never)]
-fn at_start(from: I3, convex: &Convex) -> Option<Entry> {
-    let solid = Piece::new(*convex, Placement::IDENTITY);
-    let (gap, noise) =
-        sweep::gap_and_noise(&Piece::point(exact::to_fine(from)), Obstacle::Piece(&solid), None)?;
-    let status = if gap.distance < -noise { Status::StartedInside } else { Status::Plain };
-    Some(Entry { time: Time::START, normal: gap.normal, status })
-}
 
 /// Whether the segment from `from` by `span` comes within `radius` of the origin, exactly.
 #[inline]
@@ -163,54 +161,63 @@ fn cuboid(from: I3, to: I3, half_extents: I3) -> Option<Meeting> {
     (!before(exit, entry)).then(|| (Time::of(entry.0.into(), entry.1.into()), normal))
 }
 
-/// Any other solid, by its support points.
+/// Any other solid, by its support points, and one with a closed form that the ray starts in or on.
 #[inline(never)]
-fn any_convex(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
+fn any_convex(from: &I3, to: &I3, convex: &Convex) -> Option<Entry> {
     let solid = Piece::new(*convex, Placement::IDENTITY);
-    if !brushes(from.min(to), from.max(to), &solid) {
+    let mut difference = Difference::new(Piece::POINT, &solid);
+    let starts_on_it = matches!(
+        (&convex.core, convex.radius),
+        (Core::Point | Core::Segment(_), _) | (Core::Cuboid(_), 0)
+    );
+    if !starts_on_it && !brushes(from.min(to), from.max(to), &mut difference) {
         return None;
     }
-    let motion = exact::to_fine(sub(to, from));
-    let mut time = Time::START;
-    let mut nearest: Option<(i64, Entry)> = None;
-    for round in 1..=MAX_ADVANCES {
-        let point = Piece::point(exact::add_long(exact::to_fine(from), time.vector(motion)));
-        let (gap, noise) = sweep::gap_and_noise(
-            &point,
-            Obstacle::Piece(&solid),
-            nearest.map(|(_, entry)| entry.normal),
-        )?;
-        let status = if round == 1 && gap.distance < -noise {
-            Status::StartedInside
-        } else if gap.marked || round == MAX_ADVANCES {
-            Status::Marked
-        } else {
-            Status::Plain
-        };
-        let closing = -gap.normal.measure(motion);
-        // A graze may pass its nearest point, which is then the hit.
-        if nearest.is_some_and(|(least, _)| least <= gap.distance) {
-            break;
-        }
-        nearest = Some((gap.distance, Entry { time, normal: gap.normal, status }));
-        if gap.distance <= 2 * noise + STEP / 16 || closing <= 0 || time == Time::END {
-            break;
-        }
-        time = Time(time.0 + Time::of((gap.distance - 3 * noise / 2).into(), closing.into()).0)
-            .min(Time::END);
-    }
-    nearest.map(|(_, entry)| entry)
+    approach(from, if starts_on_it { from } else { to }, &mut difference)
 }
 
 /// The ends come in a fixed order, so that the ray's direction cannot change the answer.
 #[inline(never)]
-fn brushes(first: I3, second: I3, solid: &Piece) -> bool {
-    let span = sub(second, first);
-    let stroke = Stroke {
-        motion: exact::to_fine(span),
-        length: root::fine_length(span),
-        tolerance: Tolerance::Tight,
-    };
-    sweep::swept(&Difference::new(&Piece::point(exact::to_fine(first)), solid), &stroke)
-        .is_some_and(|swept| sweep::brushes(&swept))
+fn brushes(first: &I3, second: &I3, difference: &mut Difference) -> bool {
+    let is_near = in_own_frame(|| {
+        let span = sub(*second, *first);
+        let (motion, length) = (exact::to_fine(span), root::fine_length(span));
+        difference.move_to(&exact::to_fine(*first));
+        sweep::draw_out(difference, &Stroke { motion, length, tolerance: Tolerance::Tight })
+    });
+    is_near.is_some() && sweep::brushes(difference)
+}
+
+/// Advances from one separating plane to the next, along a ray that is known to hit.
+#[inline(always)]
+fn approach(from: &I3, to: &I3, difference: &mut Difference) -> Option<Entry> {
+    let (mut time, mut gap, mut least) = (Time::START, Gap::BLANK, i64::MAX);
+    let mut entry = Entry { time, normal: Dir::Y, status: Status::Plain };
+    let motion = || exact::to_fine(sub(*to, *from));
+    for round in 1..=MAX_ADVANCES {
+        in_own_frame(|| {
+            difference.move_to(&exact::add_long(exact::to_fine(*from), time.vector(motion())))
+        });
+        gap::across(difference, false, (round > 1).then_some(&entry.normal), &mut gap)?;
+        // A graze may pass its nearest point, which is then the hit.
+        if least <= gap.distance {
+            break;
+        }
+        let noise = difference.noise();
+        let status = if round == 1 && gap.distance < -noise {
+            Status::StartedInside
+        } else {
+            Status::marked_if(gap.marked || round == MAX_ADVANCES)
+        };
+        (least, entry) = (gap.distance, Entry { time, normal: gap.normal, status });
+        let step = in_own_frame(|| {
+            let closing = -gap.normal.measure(motion());
+            let is_there =
+                gap.distance <= 2 * noise + STEP / 16 || closing <= 0 || time == Time::END;
+            (!is_there).then(|| Time::of((gap.distance - 3 * noise / 2).into(), closing.into()))
+        });
+        let Some(step) = step else { break };
+        time = Time(time.0 + step.0).min(Time::END);
+    }
+    Some(entry)
 }

@@ -25,9 +25,13 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
+    pub(super) const BLANK: Self =
+        Self { vertices: [Vertex { point: [0; 3], slot: 0 }; 4], len: 1, direction: [0; 3] };
+
+    /// Makes it the one vertex `point`, in slot 0.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn new(point: I3) -> Self {
-        Self { vertices: [Vertex { point, slot: 0 }; 4], len: 1, direction: exact::widen(point) }
+    pub(super) fn restart(&mut self, point: I3) {
+        self.keep_vertex(&Vertex { point, slot: 0 });
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -37,8 +41,8 @@ impl Simplex {
 
     /// Any one point.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn first(&self) -> I3 {
-        self.vertices[0].point
+    pub(super) fn first(&self) -> &I3 {
+        &self.vertices[0].point
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -48,12 +52,24 @@ impl Simplex {
 
     /// Adds a vertex that lies strictly on the origin's side of the nearest point, and keeps only
     /// the nearest part. That part must include the new vertex, which rules out most cases.
-    /// Returns the new vertex's slot; the first had slot 0.
-    #[inline]
-    pub(super) fn add(&mut self, a: I3) -> usize {
+    /// Returns the new vertex's slot.
+    #[inline(always)]
+    pub(super) fn add(&mut self, point: I3) -> usize {
         let taken =
             self.vertices.iter().take(self.len).fold(0u8, |taken, vertex| taken | 1 << vertex.slot);
-        let new = &Vertex { point: a, slot: taken.trailing_ones() as u8 % 4 };
+        let new = &Vertex { point, slot: taken.trailing_ones() as u8 % 4 };
+        if self.len == 3 {
+            self.add_fourth(new)
+        } else {
+            self.add_second_or_third(new)
+        }
+        new.slot.into()
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn add_second_or_third(&mut self, new: &Vertex) {
+        let a = new.point;
         let point = |index: usize| self.vertices[index].point;
         let toward = |other: I3| dot(a, sub(other, a)) < 0;
         match self.len {
@@ -70,12 +86,11 @@ impl Simplex {
                     self.keep_vertex(new);
                 }
             }
-            3 => self.add_fourth(new),
             _ => self.keep_vertex(new),
         }
-        new.slot.into()
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn add_fourth(&mut self, new: &Vertex) {
         const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
         let a = new.point;
@@ -127,7 +142,8 @@ impl Simplex {
         (self.len, self.direction) = (1, exact::widen(new.point));
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
         self.vertices[0] = self.vertices[other];
         self.vertices[1] = *new;

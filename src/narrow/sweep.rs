@@ -4,10 +4,9 @@
 //! piece passes. Where it hits is then found by advancing from one separating plane to the next.
 
 use super::difference::Difference;
-use super::gjk::{self, Ending};
+use super::gjk::{self, Ending, Search};
 use super::portal::{self, NoHit};
-use super::simplex::Simplex;
-use super::{Gap, Obstacle, Piece, Wanted};
+use super::{Gap, Obstacle, Piece};
 use crate::convex::Core;
 use crate::math::exact::{self, L3, STEP, UNIT_BITS};
 use crate::math::root;
@@ -88,51 +87,68 @@ pub(crate) struct Landing {
 }
 
 impl Landing {
+    pub(crate) const BLANK: Self =
+        Self { time: Time::START, gap: Gap::BLANK, spare: 0, status: Status::Plain };
+
     /// How deep it started, if it started inside.
     pub(crate) fn depth(&self) -> Real {
         Real::from_fine(if self.status.started_inside() { -self.gap.distance } else { 0 })
     }
 }
 
-/// Where `a` stops against `obstacle`. It may be `None` if that is after `limit`, and is otherwise
-/// the same whatever `limit` is.
-#[inline]
+/// Finds where `a` stops against `obstacle`. It may be `None` if that is after `limit`, and is
+/// otherwise the same whatever `limit` is.
+#[inline(always)]
 pub(crate) fn sweep(
     a: &Piece,
-    obstacle: Obstacle,
+    obstacle: &Obstacle,
     stroke: &Stroke,
     limit: Time,
-) -> Option<Landing> {
-    let (thin, slop) = (stroke.tolerance.is_thin(a), stroke.tolerance.slop());
-    let Obstacle::Piece(b) = obstacle else {
-        return advance(a, obstacle, stroke, thin, [Time::START, limit]);
-    };
+    landing: &mut Landing,
+) -> Option<()> {
+    let thin = stroke.tolerance.is_thin(a);
+    landing.time = Time::START;
+    match obstacle {
+        Obstacle::Piece(b) if lands_at_once(a, b, stroke, thin, limit, landing)? => Some(()),
+        _ => advance(a, obstacle, stroke, thin, limit, landing),
+    }
+}
+
+/// Decides whether `a` hits `b`. True if that also found the landing, and otherwise it sets the
+/// landing's time to one before which nothing touches.
+#[cfg_attr(not(target_os = "none"), inline)]
+#[cfg_attr(target_os = "none", inline(never))]
+fn lands_at_once(
+    a: &Piece,
+    b: &Piece,
+    stroke: &Stroke,
+    thin: bool,
+    limit: Time,
+    landing: &mut Landing,
+) -> Option<bool> {
     let (height, closing) = over_triangle(a, b, stroke);
     if height - limit.length(closing.max(0)) > Stroke::CLEAR {
         return None;
     }
-    let difference = Difference::new(a, b);
+    let (mut difference, slop) = (Difference::new(a, b), stroke.tolerance.slop());
     if !thin && difference.radius() == 0 && !difference.is_curved() {
-        match portal::land(&difference, stroke, slop, limit) {
-            Ok((time, gap, noise)) => {
-                return Some(Landing {
-                    time,
-                    gap,
-                    spare: gap.distance - doubt(a, obstacle, gap.normal, noise),
-                    status: Status::Plain,
-                });
+        match portal::land(&difference, stroke, slop, limit, &mut landing.gap) {
+            Ok((time, noise)) => {
+                let doubt = doubt(a, &Obstacle::Piece(b), landing.gap.normal, noise);
+                (landing.time, landing.spare, landing.status) =
+                    (time, landing.gap.distance - doubt, Status::Plain);
+                return Some(true);
             }
             Err(NoHit::Misses) => return None,
             Err(NoHit::Undecided) => {}
         }
     }
-    let swept = swept(&difference, stroke)?;
-    if !(if thin { brushes(&swept) } else { enters(&swept, slop) }) {
-        return None;
-    }
     let head_start = height - 2 * difference.noise() - if thin { STEP } else { 0 };
-    let start = if closing > 0 { Time::of(head_start.into(), closing.into()) } else { Time::START };
-    advance(a, obstacle, stroke, thin, [start, limit])
+    draw_out(&mut difference, stroke)?;
+    if closing > 0 {
+        landing.time = Time::of(head_start.into(), closing.into());
+    }
+    (if thin { brushes(&difference) } else { enters(&mut difference, slop) }).then_some(false)
 }
 
 /// If `b` is a triangle: the gap between `a` and its plane, and how fast that closes. Else zeros.
@@ -150,24 +166,27 @@ fn over_triangle(a: &Piece, b: &Piece, stroke: &Stroke) -> (i64, i64) {
     }
 }
 
-/// Moves on from `time`, before which nothing touches, from one separating plane to the next.
+/// Moves on from the landing's time, before which nothing touches, from one separating plane to
+/// the next.
 #[inline(never)]
 fn advance(
     a: &Piece,
-    obstacle: Obstacle,
+    obstacle: &Obstacle,
     stroke: &Stroke,
     thin: bool,
-    [mut time, limit]: [Time; 2],
-) -> Option<Landing> {
+    limit: Time,
+    landing: &mut Landing,
+) -> Option<()> {
     let (slop, mut guess) = (stroke.tolerance.slop(), None);
+    let Landing { time, gap, .. } = landing;
     for round in 1..=MAX_ADVANCES {
-        let (gap, noise) = gap_and_noise(&a.shifted(time.vector(stroke.motion)), obstacle, guess)?;
+        let noise = obstacle.gap_after(a, &time.vector(stroke.motion), guess.as_ref(), gap)?;
         let closing = -gap.normal.measure(stroke.motion);
         // A thin mover keeps clear, so that its next sweep does not start by touching.
         let clearance = if thin { noise + STEP / 4 } else { 0 };
         let excess = gap.distance - clearance.max(noise);
         let at_end = gap.distance - time.rest().length(closing);
-        let status = if time == Time::START && gap.distance < -slop {
+        landing.status = if *time == Time::START && gap.distance < -slop {
             Status::inside(gap.marked)
         } else if gap.distance.min(at_end) > if thin { noise } else { -slop }
             || (!thin && closing <= 0)
@@ -178,31 +197,22 @@ fn advance(
         } else if round == MAX_ADVANCES {
             Status::Marked
         } else {
-            time = Time(time.0 + Time::of(excess.into(), closing.into()).0.max(1)).min(Time::END);
+            *time = Time(time.0 + Time::of(excess.into(), closing.into()).0.max(1)).min(Time::END);
             guess = Some(gap.normal);
-            if time > limit {
+            if *time > limit {
                 return None;
             }
             continue;
         };
-        let spare = gap.distance - clearance.max(doubt(a, obstacle, gap.normal, noise));
-        return Some(Landing { time, gap, spare, status });
+        landing.spare = gap.distance - clearance.max(doubt(a, obstacle, gap.normal, noise));
+        return Some(());
     }
     None
 }
 
-/// The gap, however large, and the most that rounding can have changed it.
-#[inline]
-pub(super) fn gap_and_noise(
-    a: &Piece,
-    obstacle: Obstacle,
-    guess: Option<Dir>,
-) -> Option<(Gap, i64)> {
-    Some((obstacle.gap_from(a, Wanted::ALL, guess)?, obstacle.noise(a)))
-}
-
 /// How much of a gap along `normal` may be rounding: none if that is an axis of both pieces.
-fn doubt(a: &Piece, obstacle: Obstacle, normal: Dir, noise: i64) -> i64 {
+#[cfg_attr(target_os = "none", inline(never))]
+fn doubt(a: &Piece, obstacle: &Obstacle, normal: Dir, noise: i64) -> i64 {
     let is_own_axis = |piece: &Piece| {
         piece.is_ball() || Dir::trusted(piece.placement.own_vector(normal.to_bits())).is_axis()
     };
@@ -212,10 +222,11 @@ fn doubt(a: &Piece, obstacle: Obstacle, normal: Dir, noise: i64) -> i64 {
     if is_square_on { 0 } else { noise / 2 }
 }
 
-/// The difference with the volume that `a` sweeps, cut to the stretch where the two can meet so
-/// that a long motion costs no precision. `None` if there is no such stretch.
-#[inline]
-pub(super) fn swept<'p>(difference: &Difference<'p>, stroke: &Stroke) -> Option<Difference<'p>> {
+/// Replaces `a` by the volume that it sweeps, cut to the stretch where the two can meet so that a
+/// long motion costs no precision. `None` if there is no such stretch.
+#[cfg_attr(not(target_os = "none"), inline)]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn draw_out(difference: &mut Difference, stroke: &Stroke) -> Option<()> {
     let reach = difference.size + difference.radius() + 32 * STEP;
     let [from, to] = if stroke.length <= Stroke::SHORT.max(2 * reach) {
         [[0; 3], stroke.motion]
@@ -229,7 +240,7 @@ pub(super) fn swept<'p>(difference: &Difference<'p>, stroke: &Stroke) -> Option<
     };
     let is_near = root::length_bound(exact::add_long(difference.center(), from))
         <= 2 * (reach + root::length_bound(exact::sub_long(to, from)));
-    is_near.then(|| difference.swept(from, to))
+    is_near.then(|| difference.draw_out(from, to))
 }
 
 /// Whether a swept volume touches the other piece.
@@ -241,21 +252,23 @@ pub(super) fn brushes(swept: &Difference) -> bool {
 /// Whether a swept volume enters the other piece: always if by more than `slop`, and never if by
 /// less than 0.57 of it.
 #[cfg_attr(target_os = "none", inline(never))]
-fn enters(swept: &Difference, slop: i64) -> bool {
+fn enters(swept: &mut Difference, slop: i64) -> bool {
     let depth = slop - swept.radius();
     if depth < 0 {
         return gjk::within(swept, -depth);
     }
     // The difference must hold the octahedron that reaches `depth` from the origin along each axis.
-    let mut simplex = Simplex::new([0; 3]);
-    match gjk::search(swept, swept.guess(), [0; 2], &mut simplex, None) {
+    let search = &mut Search::toward(swept.guess());
+    match search.run(swept, 0, 0, None) {
         Some(ending) if ending != Ending::Nearest || depth <= swept.noise() => {}
         _ => return false,
     }
-    let held = simplex.holds_around(swept.units(depth));
+    let held = search.simplex.holds_around(swept.units(depth));
     (0..6).filter(|corner| held & (1 << corner) == 0).all(|corner| {
-        let mut nudge = [0; 3];
-        nudge[corner / 2] = if corner % 2 == 0 { -depth } else { depth };
-        gjk::within(&swept.nudged(nudge), 0)
+        let nudge = if corner % 2 == 0 { -depth } else { depth };
+        swept.offset[corner / 2] += nudge;
+        let holds = gjk::within(swept, 0);
+        swept.offset[corner / 2] -= nudge;
+        holds
     })
 }

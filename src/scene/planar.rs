@@ -45,11 +45,11 @@ impl PlanarContact {
 }
 
 impl Ranked for PlanarContact {
-    type Rank = (Id, Id, PieceId, PieceId);
+    type Rank = (Id, Id, u64);
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self::Rank {
-        (self.a, self.b, self.piece_a, self.piece_b)
+        (self.a, self.b, self.piece_a.rank_with(&self.piece_b))
     }
 }
 

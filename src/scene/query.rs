@@ -6,8 +6,9 @@
 use core::borrow::Borrow;
 
 use super::{Collider, Filter, Scene, Storage};
-use crate::mid::{CULL_MARGIN, Collector, Ranked};
+use crate::mid::{CULL_MARGIN, Collector, Ranked, steps_within};
 use crate::spatial::{Cast, Reach, Search};
+use crate::stack::{self, in_own_frame};
 use crate::{
     Aabb, Body, Flight, Found, Id, Impact, Manifold, Placed, Proximity, Ray, RayHit, Real, Sphere,
     Sweep, SweepHit, Unit, Vec3,
@@ -20,7 +21,10 @@ impl<S: Storage> Scene<S> {
         self.each_along(&ray.probe(), &filter, |id, placed| {
             let limit = best.as_ref().map_or(Real::MAX, |best| best.distance);
             Some(match &placed.raycast_within(ray, limit) {
-                Some(hit) => keep_first(&mut best, id, hit, ray),
+                Some(hit) => in_own_frame(|| {
+                    hit.with_id(id).compete(&mut best);
+                    ray.reach_at(hit.distance)
+                }),
                 None => Reach::ALL,
             })
         });
@@ -52,8 +56,8 @@ impl<S: Storage> Scene<S> {
     pub fn sweep<'q>(&self, sweep: impl Borrow<Sweep<'q>>, filter: Filter) -> Option<SweepHit> {
         let (sweep, mut best, mut limit) = (sweep.borrow(), None, Real::MAX);
         self.each_along(&sweep.probe(), &filter, |id, placed| {
-            let Some(hit) = placed.sweep_within(sweep, limit) else { return Some(Reach::ALL) };
-            hit.with_id(id).compete(&mut best);
+            let Some(hit) = &placed.sweep_within(sweep, limit) else { return Some(Reach::ALL) };
+            in_own_frame(|| hit.with_id(id).compete(&mut best));
             limit = hit.distance;
             Some(sweep.reach_at(limit))
         });
@@ -85,8 +89,10 @@ impl<S: Storage> Scene<S> {
     pub fn impact<'q>(&self, flight: impl Borrow<Flight<'q>>, filter: Filter) -> Option<Impact> {
         let (flight, mut best, mut limit) = (flight.borrow(), None, Unit::MAX);
         self.each_along(&flight.probe(), &filter, |id, placed| {
-            let Some(impact) = placed.impact_within(flight, limit) else { return Some(Reach::ALL) };
-            impact.with_id(id).compete(&mut best);
+            let Some(impact) = &placed.impact_within(flight, limit) else {
+                return Some(Reach::ALL);
+            };
+            in_own_frame(|| impact.with_id(id).compete(&mut best));
             limit = impact.fraction;
             Some(flight.reach_at(limit))
         });
@@ -202,12 +208,28 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
-        self.storage.index().cast_roughly(cast, Reach::ALL, &mut |slot| match self
-            .seen(slot, filter)
-        {
+        let index = self.storage.index();
+        let mut visit = |slot| match self.seen(slot, filter) {
             Some((id, collider)) => visit(id, &collider.placed()),
             None => Some(Reach::ALL),
-        });
+        };
+        if !stack::IS_SCARCE {
+            return index.cast_roughly(cast, Reach::ALL, &mut visit);
+        }
+        // The walk cannot be shortened, since it must find the same colliders for each batch.
+        let mut reach = Reach::ALL;
+        stack::all_found(
+            |found| {
+                index.cast_roughly(cast, Reach::ALL, &mut |slot| found(slot).then_some(Reach::ALL))
+            },
+            |slot| {
+                let is_in_reach = reach == Reach::ALL
+                    || in_own_frame(|| {
+                        index.get(slot).is_some_and(|bounds| cast.touches(&bounds, reach))
+                    });
+                !is_in_reach || visit(slot).map(|shorter| reach = reach.min(shorter)).is_some()
+            },
+        );
     }
 
     #[inline]
@@ -228,12 +250,10 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Id, &Collider<S::Geometry>) -> bool,
     ) -> bool {
-        let mut all = true;
-        self.storage.index().overlap(&bounds.grown(CULL_MARGIN), |slot| {
-            all = self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider));
-            all
-        });
-        all
+        stack::all_found(
+            |found| self.storage.index().overlap(&bounds.grown(CULL_MARGIN), found),
+            |slot| self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider)),
+        )
     }
 
     fn ids_around<'b>(
@@ -261,15 +281,13 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Proximity) -> Real,
     ) {
-        // Any collider whose box the body's touches may be deeper than the deepest so far.
-        let steps = |reach: Real| reach.to_bits().max(0) as u32 + CULL_MARGIN.to_bits() as u32;
-        self.storage.index().nearest_steps(&bounds(body), steps(reach), &mut |slot| {
+        self.storage.index().nearest_steps(&bounds(body), steps_within(reach), &mut |slot| {
             if let Some((id, collider)) = self.seen(slot, filter)
-                && let Some(near) = collider.placed().proximity(body, reach)
+                && let Some(near) = &collider.placed().proximity(body, reach)
             {
-                reach = visit(near.with_id(id));
+                reach = in_own_frame(|| visit(near.with_id(id)));
             }
-            Some(steps(reach))
+            Some(steps_within(reach))
         });
     }
 }
@@ -278,12 +296,4 @@ impl<S: Storage> Scene<S> {
 #[cfg_attr(target_os = "none", inline(never))]
 fn bounds(body: &Body) -> Aabb {
     body.bounds().unwrap_or(Aabb::EMPTY)
-}
-
-/// Returns the reach that still matters. Out of line on bare metal, so that its copies of the hit
-/// are not on the stack while a collider is searched.
-#[cfg_attr(target_os = "none", inline(never))]
-fn keep_first(best: &mut Option<RayHit>, id: Id, hit: &RayHit<()>, ray: &Ray) -> Reach {
-    hit.with_id(id).compete(best);
-    ray.reach_at(hit.distance)
 }

@@ -145,6 +145,12 @@ impl<'a> Grid<'a> {
         row * self.cells[0] + column
     }
 
+    /// The cell of a triangle.
+    #[inline]
+    pub fn cell_of(&self, slot: u32) -> Place {
+        [slot / 2 % self.cells[0], slot / 2 / self.cells[0]]
+    }
+
     /// The first and last of the cells that hold all that `region` touches of the grid.
     #[inline(always)]
     pub fn cells_under(&self, region: &Aabb) -> [Place; 2] {

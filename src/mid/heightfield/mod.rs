@@ -114,6 +114,16 @@ impl<'a> Heightfield<'a> {
         self.grid().reach
     }
 
+    pub(crate) fn corners(&self, slot: u32) -> [Vec3; 3] {
+        let grid = self.grid();
+        grid.triangles(grid.cell_of(slot))[slot as usize % 2].0
+    }
+
+    pub(crate) fn is_hole(&self, slot: u32) -> bool {
+        let grid = self.grid();
+        !grid.is_solid(grid.cell_of(slot))
+    }
+
     /// A triangle's number and material, without the work of finding its inner edges.
     #[inline]
     pub(crate) fn label(&self, slot: u32) -> (u32, u16) {
@@ -122,8 +132,7 @@ impl<'a> Heightfield<'a> {
 
     pub(crate) fn details(&self, slot: u32) -> TriangleDetails {
         let (grid, (source, material)) = (self.grid(), self.label(slot));
-        let (cell, half) =
-            ([slot / 2 % grid.cells[0], slot / 2 / grid.cells[0]], slot as usize % 2);
+        let (cell, half) = (grid.cell_of(slot), slot as usize % 2);
         let corners = grid.triangles(cell)[half].0.map(Vec3::to_bits);
         // For each edge, the cell beyond it and the neighbour's far corner, from this cell's first.
         let beyond = [

@@ -163,6 +163,11 @@ impl<'a> Mesh<'a> {
         (details.source, details.material)
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn corners(&self, slot: u32) -> [Vec3; 3] {
+        Corners::new(self.0).of(slot)
+    }
+
     #[inline]
     pub(crate) fn details(&self, slot: u32) -> TriangleDetails {
         Layout::read(self.0).details(self.0, slot)

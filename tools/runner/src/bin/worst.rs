@@ -1,5 +1,5 @@
 //! The deepest stack of each kind of query: through a scene, with every shape compiled in, for
-//! every pair of kinds and every stored tree, on shapes that overlap deeply or only just touch.
+//! every pair of kinds, stored tree and broad phase, on shapes that overlap deeply or only just touch.
 
 #![no_std]
 #![no_main]
@@ -11,7 +11,7 @@ use runner::tally::Tally;
 use samehit::TreeKind;
 use samehit::conformance::Generator;
 use samehit::{
-    Body, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight, HeightfieldBuilder,
+    Aabb, Body, BroadPhase, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight, HeightfieldBuilder,
     HullBuilder, Id, Manifold, MeshBuilder, Plane, Points, Ray, Real, Shape, Sweep, Turns, Vec3,
 };
 
@@ -19,6 +19,9 @@ const QUERIES: [&str; 6] = ["ray", "overlap", "distance", "sweep", "contacts", "
 const TREES: [TreeKind; 4] =
     [TreeKind::Compressed, TreeKind::BoxTree, TreeKind::Aabb, TreeKind::Wide];
 const SIZE: Real = Real::ONE;
+
+/// A smaller scene would list its colliders, and use no broad phase.
+type Scene<'a> = FixedScene<'a, 9>;
 
 runner::program!(run().unwrap());
 
@@ -28,9 +31,12 @@ fn run() -> Result<(), Error> {
     let mut tallies = [Tally::default(); QUERIES.len()];
     let mut first = ([0; 1100], [Vec3::ZERO; 10]);
     let mut second = first;
+    let (cell, world) = (SIZE * 4, Aabb::around(Vec3::ZERO, Vec3::splat(SIZE * 4)));
+    let broad_phases = [BroadPhase::TREE, BroadPhase::grid(world, cell)?, BroadPhase::hash(cell)?];
     for (target, query) in (0..13).flat_map(|target| (0..12).map(move |query| (target, query))) {
-        for _ in 0..3 {
-            let mut scene = FixedScene::<1>::new();
+        for broad_phase in broad_phases {
+ let mut scene = Scene::new();
+ scene.set_broad_phase(broad_phase);
             let target = shape(target, random, &mut first)?;
             scene.insert(Id(0), Collider::new(target).at(random.pose(SIZE / 4)))?;
             let body = Body::new(shape(query, random, &mut second)?, random.pose(SIZE))?;
@@ -71,12 +77,12 @@ fn shape<'b>(
 }
 
 #[inline(never)]
-fn ask(scene: &FixedScene<1>, body: Body, random: &mut Generator, tallies: &mut [Tally; 6]) {
+fn ask(scene: &Scene, body: Body, random: &mut Generator, tallies: &mut [Tally; 6]) {
     let [ray, overlap, distance, sweep, contacts, impact] = tallies;
     let (from, all) = (body.pose().position, Filter::ALL);
     let motion = random.vec3(SIZE / 2) - from * 2;
     let segment = Ray::between(from * 2, from + motion);
-    ray.measure(|| black_box(scene.raycast(segment, all)).is_some());
+    ray.measure(|| black_box(scene.raycast(&segment, all)).is_some());
     overlap.measure(|| scene.overlap_any(&body, all));
     distance.measure(|| black_box(scene.nearest(&body, SIZE, all)).is_some());
     let manifolds = core::cell::RefCell::new([Manifold::EMPTY; 2]);

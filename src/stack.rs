@@ -1,0 +1,99 @@
+//! Keeping a query's stack small on bare metal. Nothing here changes an answer.
+
+/// Whether stack and flash count for more than speed.
+pub(crate) const IS_SCARCE: bool = cfg!(target_os = "none");
+
+/// Runs `work`. On bare metal its temporaries are off the stack again when this returns.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Gives each item that it finds to a visitor, until that says no. It finds the same items in the
+/// same order each time.
+type Walk<'w> = &'w dyn Fn(&mut dyn FnMut(u32) -> bool);
+
+/// Visits what `walk` finds, until the visitor says no. True if it never did.
+///
+/// On bare metal the visitor does not run inside the walk, so the two take the greater of their
+/// stacks and not the sum. The price is one more walk for each [`Batch`].
+#[inline(always)]
+pub(crate) fn all_found(
+    walk: impl Fn(&mut dyn FnMut(u32) -> bool),
+    mut visit: impl FnMut(u32) -> bool,
+) -> bool {
+    if !IS_SCARCE {
+        let mut all = true;
+        walk(&mut |item| {
+            all = visit(item);
+            all
+        });
+        return all;
+    }
+    let mut batch = Batch::UNFILLED;
+    while let Some(item) = batch.next(&walk) {
+        if !visit(item) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The next few items of a walk.
+struct Batch {
+    items: [u32; Self::LEN],
+    /// How many items of the walk come before these.
+    skipped: u32,
+    /// How many of these there are, and how many have been handed out.
+    len: u8,
+    taken: u8,
+}
+
+impl Batch {
+    const LEN: usize = 12;
+    const UNFILLED: Self = Self { items: [0; Self::LEN], skipped: 0, len: 0, taken: 0 };
+
+    #[inline(never)]
+    fn next(&mut self, walk: Walk) -> Option<u32> {
+        if self.len == 0 || usize::from(self.taken) == Self::LEN {
+            self.skipped += u32::from(self.len);
+            (self.len, self.taken) = (0, 0);
+            let mut to_skip = self.skipped;
+            walk(&mut |item| {
+                if to_skip > 0 {
+                    to_skip -= 1;
+                } else if let Some(place) = self.items.get_mut(usize::from(self.len)) {
+                    (*place, self.len) = (item, self.len + 1);
+                }
+                usize::from(self.len) < Self::LEN
+            });
+        }
+        let item = self.items.get(usize::from(self.taken)).filter(|_| self.taken < self.len)?;
+        self.taken += 1;
+        Some(*item)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::Batch;
+
+    #[test]
+    fn batches_hand_out_every_item_once_and_in_order() {
+        for count in 0..4 * Batch::LEN as u32 {
+            let items = || (0..count).map(|index| index.wrapping_mul(0x9E37_79B1));
+            let walks = core::cell::Cell::new(0);
+            let walk = |visit: &mut dyn FnMut(u32) -> bool| {
+                walks.set(walks.get() + 1);
+                items().all(visit);
+            };
+            let mut batch = Batch::UNFILLED;
+            let seen: Vec<_> = core::iter::from_fn(|| batch.next(&walk)).collect();
+            assert_eq!(seen, items().collect::<Vec<_>>());
+            assert_eq!(walks.get(), count as usize / Batch::LEN + 1);
+        }
+    }
+}
