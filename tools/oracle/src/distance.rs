@@ -119,13 +119,23 @@ fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> (f64, [N;
     // The points of the difference that ruled out recent directions rule out most others too.
     let mut witnesses: Vec<V<N>> = Vec::new();
     let mut try_both_ways = |direction: V<N>| {
-        let size = length(&direction.each_ref().map(float));
+        let [x, y, z] = direction.each_ref().map(float);
+        let size = Some(length(&[x, y, z]))
+            .filter(|size| size.is_finite())
+            .unwrap_or_else(|| x.hypot(y).hypot(z));
+        // Big integers can pass the range of a float, and then rule nothing out.
+        let measured = |height: &N| {
+            Some(float(height))
+                .filter(|height| height.is_finite() && size.is_finite())
+                .map(|height| height / size)
+        };
         for direction in [scale(&direction, &-N::one()), direction] {
             if size > 0.0
                 && witnesses
                     .iter()
                     .rev()
-                    .all(|point| float(&dot(point, &direction)) / size >= best - best.abs() * 1e-14)
+                    .filter_map(|point| measured(&dot(point, &direction)))
+                    .all(|height| height >= best - best.abs() * 1e-14)
             {
                 let point = sub(a.lowest(&direction), b.lowest(&scale(&direction, &-N::one())));
                 let (height, square) = (dot(&point, &direction), dot(&direction, &direction));
@@ -133,7 +143,8 @@ fn greatest_separation<N: Number>(a: &Polytope<N>, b: &Polytope<N>) -> (f64, [N;
                     || signed_square(&height) * exactly[1].clone()
                         > signed_square(&exactly[0]) * square.clone()
                 {
-                    (best, exactly) = (float(&height) / size, [height, square]);
+                    (best, exactly) =
+                        (measured(&height).unwrap_or(f64::NEG_INFINITY), [height, square]);
                 }
                 if !witnesses.contains(&point) {
                     witnesses.push(point);
