@@ -143,6 +143,19 @@ impl Dir {
         Self([length.unit(x), length.unit(y), length.unit(z)])
     }
 
+    /// The direction of a fine vector that is about `steps` long, which is 1 to 2^31. It takes no
+    /// root if that is nearly exact.
+    #[inline]
+    pub(crate) fn of_length([x, y, z]: L3, steps: i32) -> Option<Self> {
+        let reciprocal = (1 << 62) / i64::from(steps.max(1));
+        let unit = |fine: i64| {
+            exact::round_shift_wide(exact::mul_long(fine, reciprocal), 62 + exact::FINE - UNIT_BITS)
+                as i32
+        };
+        let scaled = [unit(x), unit(y), unit(z)];
+        if is_unit(exact::square(scaled)) { Some(Self(scaled)) } else { Self::from_long([x, y, z]) }
+    }
+
     /// The lattice vector nearest `length` along this direction.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn times(self, length: Real) -> Vec3 {

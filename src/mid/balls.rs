@@ -1,6 +1,5 @@
 //! Two spheres, straight from the lattice. They are the commonest pair, and need no working frame.
 
-use super::sweep::stop;
 use super::{Placed, Proximity, Shape, Sweep, SweepHit};
 use crate::math::exact::{self, I3, STEP};
 use crate::math::root::Root;
@@ -69,26 +68,28 @@ impl Balls {
         self.query_radius.fine() >= Tolerance::Loose.least_width() / 2 && !self.touch()
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn sweep(&self, sweep: &Sweep) -> Option<SweepHit<()>> {
         let (path, radius) = (&sweep.path, self.radius());
         if !narrow::nears_origin(self.offset, path.span(), radius - 2) {
             return None;
         }
-        let (time, normal) = narrow::ray_enters_ball(self.offset, path.span(), radius)?;
-        let (normal, travelled) = (normal?, time.vector(exact::to_fine(path.span())));
+        let time = narrow::time_at_ball(self.offset, path.span(), radius);
+        let travelled = time.vector(exact::to_fine(path.span()));
+        let contact = exact::add_long(exact::to_fine(self.offset), travelled);
+        let normal = Dir::of_length(contact, radius)?;
+        // If the nearest lattice point is inside, the next one outward on each axis is not.
         let nearest = exact::to_lattice(travelled);
         let is_clear =
             exact::square(exact::add(self.offset, nearest)) >= exact::mul(radius, radius) as u64;
+        let outward =
+            |axis: usize| travelled[axis] + contact[axis].signum() * (STEP / 2 + STEP / 32);
+        let outward = exact::to_lattice([outward(0), outward(1), outward(2)]);
         Some(SweepHit {
             distance: path.distance(time),
             fraction: path.fraction(time),
             position: path.from
-                + if is_clear {
-                    Vec3::from_bits(nearest)
-                } else {
-                    stop(travelled, normal, -STEP / 64)
-                },
+                + Vec3::from_bits(core::hint::select_unpredictable(is_clear, nearest, outward)),
             point: self.center + normal.times(self.target_radius),
             normal,
             surface_normal: normal,

@@ -164,6 +164,7 @@ fn part_bounds((shape, pose): &(Shape<'_>, Pose)) -> Aabb {
 /// Cooks a [`Compound`] from 1 to 65,535 convex parts. Hulls are copied in; one that repeats the
 /// hull before it is stored once.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct CompoundBuilder<'a> {
     parts: &'a [(Shape<'a>, Pose)],
 }

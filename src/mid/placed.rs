@@ -93,11 +93,17 @@ impl<'a> Placed<'a> {
     }
 
     #[inline]
-    pub(super) fn is_in_world(&self) -> bool {
+    fn is_in_world(&self) -> bool {
+        self.fits_world_at(self.pose.position)
+    }
+
+    /// Whether the shape, turned as it is, would lie in the world at `position`.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn fits_world_at(&self, position: Vec3) -> bool {
         // Far from the edge, which is nearly always, no root is needed.
-        let away = root::length_bound(exact::widen(self.pose.position.to_bits()));
+        let away = root::length_bound(exact::widen(position.to_bits()));
         u32::try_from(i64::from(WORLD) - away).is_ok_and(|room| self.shape.is_within(room))
-            || self.is_just_in_world()
+            || Self::trusted(self.shape, Pose { position, ..self.pose }).is_just_in_world()
     }
 
     #[cold]

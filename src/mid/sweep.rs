@@ -11,7 +11,7 @@ use crate::math::time::Time;
 use crate::narrow::{self, Landing, Obstacle, Stroke};
 use crate::spatial::{Cast, Reach};
 
-use crate::{Aabb, Dir, Error, Pose, Real, Vec3};
+use crate::{Aabb, Dir, Error, Real, Vec3};
 
 /// A body and the straight motion that it is to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,15 +29,13 @@ impl<'a> Sweep<'a> {
     ///
     /// # Errors
     /// [`Error::NotAMover`] for a mesh or a heightfield.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(body: Body<'a>, motion: Vec3) -> Result<Self, Error> {
-        Self::keeping(body, motion, |position| {
-            Placed::trusted(body.shape, Pose { position, ..body.pose }).is_in_world()
-        })
+        Self::keeping(body, motion, |position| body.fits_world_at(position))
     }
 
     /// The same, for as much of the motion as keeps the position `allowed`. The start is.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn keeping(
         body: Body<'a>,
         motion: Vec3,

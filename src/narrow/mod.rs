@@ -33,7 +33,7 @@ pub(crate) use inner_edge::{landing_normal, surface_normal};
 pub(crate) use manifold::{Patch, each_touch};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use piece::{Piece, Placement};
-pub(crate) use ray_solid::{Entry, nears_origin, ray_enters, ray_enters_ball, ray_enters_plane};
+pub(crate) use ray_solid::{Entry, nears_origin, ray_enters, ray_enters_plane, time_at_ball};
 pub(crate) use ray_triangle::{Crossing, ray_crosses};
 pub(crate) use sieve::Sieve;
 pub use status::Status;

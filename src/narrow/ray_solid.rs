@@ -80,26 +80,40 @@ pub(crate) fn nears_origin(from: I3, span: I3, radius: i32) -> bool {
 
 /// Against the ball about the origin.
 #[inline]
-pub(crate) fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<Meeting> {
-    let outside = square(from) as i64 - mul(radius, radius);
-    if outside <= 0 {
+fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<Meeting> {
+    if square(from) <= mul(radius, radius) as u64 {
         return Some((Time::START, None));
     }
     if !nears_origin(from, span, radius) {
         return None;
     }
+    let time = time_at_ball(from, span, radius);
+    Some((
+        time,
+        in_own_frame(|| {
+            let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
+            Dir::from_long(point)
+                .filter(|_| radius > 0)
+                .or_else(|| Dir::from_lattice(exact::neg(span)))
+        }),
+    ))
+}
+
+/// When a segment that starts outside the ball about the origin, and reaches it, first does.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
+    let outside = square(from) as i64 - mul(radius, radius);
     let (approach, length) = (-dot(from, span), dot(span, span));
     let half_chord = (mul_long(approach, approach) - mul_long(outside, length)) as u128;
     // Short rays need the root's fraction bits, so both sides of the quotient are scaled up first.
-    let up = (half_chord | mul_long(length, length) as u128).leading_zeros().saturating_sub(4) / 2;
-    let part = (i128::from(approach) << up) - i128::from(root::wide_root(half_chord << (2 * up)));
-    let time = Time::of(part, i128::from(length) << up);
-    let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
-    let normal =
-        Dir::from_long(point).filter(|_| radius > 0).or(Dir::from_lattice(exact::neg(span)));
-    Some((time, normal))
+    // Bits: the half chord is at most the approach, which is below 2^62.
+    let up = (approach | length).leading_zeros().saturating_sub(2);
+    let part = (approach << up) - root::wide_root(half_chord << (2 * up));
+    Time::of(part.into(), (length << up).into())
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
     let span = sub(to, from);
     let cap = |y: i32| ray_enters_ball(sub(from, [0, y, 0]), span, radius);

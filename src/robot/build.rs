@@ -38,6 +38,7 @@ impl<'a> Link<'a> {
 
 /// Makes a [`Robot`] from its links.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct RobotBuilder<'a> {
     links: &'a [Link<'a>],
     ignored: &'a [(u8, u8)],

@@ -183,6 +183,14 @@ impl<S: Storage<Geometry: core::fmt::Debug>> core::fmt::Debug for Scene<S> {
     }
 }
 
+#[cfg(feature = "defmt")]
+impl<S: Storage<Geometry: defmt::Format>> defmt::Format for Scene<S> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Scene of {}:", self.len);
+        self.iter().for_each(|(id, collider)| defmt::write!(f, " {}: {};", id, collider));
+    }
+}
+
 #[cfg(all(doctest, feature = "alloc"))]
 #[doc = include_str!("../../docs/scenes.md")]
 #[doc = include_str!("../../docs/lockstep.md")]

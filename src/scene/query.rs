@@ -223,10 +223,8 @@ impl<S: Storage> Scene<S> {
                 index.cast_roughly(cast, Reach::ALL, &mut |slot| found(slot).then_some(Reach::ALL))
             },
             |slot| {
-                let is_in_reach = reach == Reach::ALL
-                    || in_own_frame(|| {
-                        index.get(slot).is_some_and(|bounds| cast.touches(&bounds, reach))
-                    });
+                let is_in_reach =
+                    reach == Reach::ALL || in_own_frame(|| index.is_in_reach(slot, cast, reach));
                 !is_in_reach || visit(slot).map(|shorter| reach = reach.min(shorter)).is_some()
             },
         );

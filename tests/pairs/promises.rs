@@ -68,6 +68,15 @@ fn sweeps_neither_tunnel_nor_snag() {
     holds(Checker::sweep, Arithmetic::Float, &POLYTOPES, &POLYTOPES, 150);
 }
 
+/// These pairs have closed forms, and a sieve that drops triangles before them.
+#[test]
+fn simple_shapes_miss_no_triangle_of_a_surface() {
+    let (surfaces, simple) = ([Kind::Mesh, Kind::Heightfield], &POLYTOPES[..3]);
+    for check in [Checker::proximity, Checker::contacts, Checker::sweep] {
+        holds(check, Arithmetic::Float, &surfaces, simple, 150);
+    }
+}
+
 #[test]
 fn spinning_shapes_do_not_tunnel() {
     holds(Checker::impact, Arithmetic::Float, &Kind::ALL, &Kind::BOUNDED, 3);

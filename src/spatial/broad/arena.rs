@@ -42,6 +42,7 @@ impl<const N: usize> FixedArena<N> {
 impl<const N: usize> Arena for FixedArena<N> {}
 
 impl<const N: usize> sealed::Words for FixedArena<N> {
+    #[inline(always)]
     fn words(&self) -> &[i32] {
         self.0.as_flattened()
     }
@@ -98,6 +99,7 @@ impl sealed::Words for HeapArena {
     }
 }
 
+#[inline(always)]
 pub(super) fn capacity_of(words: &[i32]) -> usize {
     words.len() / ITEM_WORDS
 }

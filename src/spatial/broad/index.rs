@@ -114,6 +114,7 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// One more than the greatest item there is room for.
+    #[inline(always)]
     pub fn capacity(&self) -> usize {
         capacity_of(self.arena.words())
     }
@@ -159,10 +160,10 @@ impl<A: Arena> BoxIndex<A> {
 
     /// Takes an item out, and returns the box it had.
     pub fn remove(&mut self, item: u32) -> Option<Aabb> {
-        let bounds = self.get(item)?;
+        let (bounds, has_tree) = (self.get(item)?, self.tree().is_some());
         let arena = &mut RegionsMut::of(self.arena.words_mut());
         match (arena.records[item as usize].home(), enabled(self.grid.as_ref())) {
-            (Home::Tree, _) => self.tree.remove(arena, item),
+            (Home::Tree, _) if has_tree => self.tree.remove(arena, item),
             (Home::Grid, Some(grid)) => grid.remove(arena, item, &bounds),
             _ => chain::unlink(arena.records, &mut self.list, item),
         }
@@ -188,7 +189,9 @@ impl<A: Arena> BoxIndex<A> {
             }
         }
         let arena = &mut RegionsMut::of(self.arena.words_mut());
-        self.tree.rebuild(arena);
+        if arena.records.len() > MAX_LISTED {
+            self.tree.rebuild(arena);
+        }
         self.list = 0;
         if self.grid.is_some() {
             arena.table.fill(0);
@@ -209,13 +212,21 @@ impl<A: Arena> BoxIndex<A> {
         let reach = self.listed().try_fold(reach, |reach, (item, found)| {
             Some(if meets(cast, &found, reach) { visit(item)?.min(reach) } else { reach })
         });
-        let reach = reach.and_then(|reach| match self.capacity() {
-            ..=MAX_UNTENDED => self.tree.cast::<UNTENDED_HEIGHT>(arena.nodes, cast, reach, visit),
-            _ => self.tree.cast::<MAX_HEIGHT>(arena.nodes, cast, reach, visit),
+        let reach = reach.and_then(|reach| match (self.tree(), self.capacity()) {
+            (None, _) => Some(reach),
+            (Some(tree), ..=MAX_UNTENDED) => {
+                tree.cast::<UNTENDED_HEIGHT>(arena.nodes, cast, reach, visit)
+            }
+            (Some(tree), _) => tree.cast::<MAX_HEIGHT>(arena.nodes, cast, reach, visit),
         });
         if let Some((grid, reach)) = self.grid().zip(reach) {
             grid.cast(arena, cast, reach, visit);
         }
+    }
+
+    /// Whether the cast touches an item's box within `reach`.
+    pub(crate) fn is_in_reach(&self, item: u32, cast: &Cast, reach: Reach) -> bool {
+        self.get(item).is_some_and(|bounds| meets(cast, &bounds, reach))
     }
 
     /// [`Search::nearest`], in steps.
@@ -225,7 +236,9 @@ impl<A: Arena> BoxIndex<A> {
             let is_near = found.gap_squared(query) <= squared(reach);
             Some(if is_near { visit(item)?.min(reach) } else { reach })
         });
-        let reach = reach.and_then(|reach| self.tree.nearest(arena.nodes, query, reach, visit));
+        let reach = reach.and_then(|reach| {
+            self.tree().map_or(Some(reach), |tree| tree.nearest(arena.nodes, query, reach, visit))
+        });
         if let Some((grid, reach)) = self.grid().zip(reach) {
             grid.nearest(arena, query, reach, visit);
         }
@@ -236,7 +249,9 @@ impl<A: Arena> BoxIndex<A> {
     pub fn pairs(&self, margin: Real, mut visit: impl FnMut(u32, u32)) {
         let (arena, margin) = (self.regions(), margin.to_bits().max(0) as u32);
         let mut visit = |a: u32, b: u32| visit(a.min(b), a.max(b));
-        self.tree.pairs(arena.nodes, margin, &mut visit);
+        if let Some(tree) = self.tree() {
+            tree.pairs(arena.nodes, margin, &mut visit);
+        }
         if let Some(grid) = self.grid() {
             grid.pairs(arena, margin, &mut visit);
             for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
@@ -299,7 +314,7 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     pub(crate) fn settle(&mut self) {
-        if !self.tree.refit(RegionsMut::of(self.arena.words_mut()).nodes) {
+        if self.tree().is_some() && !self.tree.refit(RegionsMut::of(self.arena.words_mut()).nodes) {
             self.rebuild();
         }
     }
@@ -322,7 +337,7 @@ impl<A: Arena> BoxIndex<A> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn home_for(&self, bounds: &Aabb) -> Home {
         if self.capacity() <= MAX_LISTED || *bounds == EVERYTHING {
             Home::List
@@ -338,6 +353,12 @@ impl<A: Arena> BoxIndex<A> {
         Regions::of(self.arena.words())
     }
 
+    /// Tells the compiler that a small fixed index never has a tree, so firmware does not link it.
+    #[inline(always)]
+    fn tree(&self) -> Option<&Tree> {
+        (self.capacity() > MAX_LISTED).then_some(&self.tree)
+    }
+
     #[inline]
     fn grid(&self) -> Option<&Grid> {
         enabled(self.grid.as_ref())
@@ -347,6 +368,13 @@ impl<A: Arena> BoxIndex<A> {
     fn listed(&self) -> impl Iterator<Item = (u32, Aabb)> {
         chain::items(self.regions().records, self.list)
             .map(|(item, record)| (item, record.bounds()))
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<A: Arena> defmt::Format for BoxIndex<A> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "BoxIndex({}, {})", self.capacity(), self.broad_phase);
     }
 }
 
@@ -367,7 +395,7 @@ impl<A: Arena> Search for BoxIndex<A> {
         let arena = self.regions();
         let _finished = !query.is_empty()
             && self.listed().all(|(item, found)| !found.overlaps(query) || visit(item))
-            && self.tree.overlap(arena.nodes, query, &mut visit)
+            && self.tree().is_none_or(|tree| tree.overlap(arena.nodes, query, &mut visit))
             && self.grid().is_none_or(|grid| grid.overlap(arena, query, &mut visit));
     }
 
