@@ -151,20 +151,15 @@ impl<'r> Local<'r> {
         &self,
         mut visit: impl FnMut(&Meeting) -> Option<Reach>,
     ) -> impl FnMut(([Vec3; 3], u32)) -> Option<Reach> {
-        let (from, span) = (self.from, exact::sub(self.to, self.from));
         #[inline(always)]
-        move |([a, b, c], slot)| match self.triangle(
-            from,
-            span,
-            [a.to_bits(), b.to_bits(), c.to_bits()],
-            slot,
-        ) {
-            Some(meeting) => visit(&meeting),
-            None => Some(Reach::ALL),
+        move |(corners, slot)| {
+            let mut meeting = Meeting { slot, with: Piece::Triangle(Crossing::BLANK) };
+            let Piece::Triangle(crossing) = &mut meeting.with else { return None };
+            if self.crosses(crossing, &corners) { visit(&meeting) } else { Some(Reach::ALL) }
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn walk_mesh(&self, mesh: &Mesh, reach: Reach, visit: Visit) {
         mesh.cast(&self.segment(), reach, self.each_triangle(visit));
     }
@@ -190,11 +185,16 @@ impl<'r> Local<'r> {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn crosses(&self, crossing: &mut Crossing, [a, b, c]: &[Vec3; 3]) -> bool {
+        let sides = &mut [exact::sub(a.to_bits(), self.from), b.steps_from(*a), c.steps_from(*a)];
+        crossing.find(&exact::sub(self.to, self.from), sides) && self.admits(crossing)
+    }
+
     #[inline(always)]
-    fn triangle(&self, from: I3, span: I3, corners: [I3; 3], slot: u32) -> Option<Meeting> {
-        let crossing = narrow::ray_crosses(from, span, corners)?;
-        let with = Piece::Triangle(crossing);
-        (!(crossing.back_face && self.ray.skips_back_faces)).then_some(Meeting { slot, with })
+    fn admits(&self, crossing: &Crossing) -> bool {
+        !(crossing.back_face && self.ray.skips_back_faces)
     }
 
     #[inline]
@@ -212,7 +212,8 @@ impl<'r> Local<'r> {
     fn convex(&self, from: I3, to: I3, convex: &Convex, slot: u32) -> Option<Meeting> {
         match *convex {
             Convex { core: Core::Triangle(corners), radius: 0 } => {
-                self.triangle(from, exact::sub(to, from), corners, slot)
+                let crossing = narrow::ray_crosses(from, exact::sub(to, from), corners)?;
+                self.admits(&crossing).then_some(Meeting { slot, with: Piece::Triangle(crossing) })
             }
             _ => self.solid(narrow::ray_enters(from, to, convex), exact::sub(to, from), slot),
         }

@@ -2,6 +2,9 @@
 //!
 //! Bits: every vector is a difference of two points of the world, shorter than 2^31, so a cross
 //! product is below 2^62 and a triple product below 2^93.
+//!
+//! Where a product takes one instruction, the test belongs inside the walk. Elsewhere its steps stay
+//! apart, so that their stack frames do not add up.
 
 use crate::Unit;
 use crate::math::exact::{self, I3, L3, add, cross, dot, sub};
@@ -20,6 +23,37 @@ pub(crate) struct Crossing {
 }
 
 impl Crossing {
+    pub(crate) const BLANK: Self =
+        Self { time: Time::START, normal: [0; 3], weights: [0; 3], back_face: false };
+
+    /// [`ray_crosses`] in place, which saves firmware the copies. The sides lead from the ray's
+    /// start to the first corner, and from there to the others. They are used up.
+    #[inline(always)]
+    pub(crate) fn find(&mut self, span: &I3, sides: &mut [I3; 3]) -> bool {
+        match self.through_plane(span, sides) {
+            Some(is_met) => is_met,
+            None => self.along_plane(span, sides),
+        }
+    }
+
+    /// Whether the segment meets the triangle. `None` if its line does not pierce one plane.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn through_plane(&mut self, span: &I3, sides: &[I3; 3]) -> Option<bool> {
+        let mut line = Line { normal: &mut self.normal, weights: [0; 3] };
+        if !line.passes_within(*span, sides) {
+            return Some(false);
+        } else if line.weights[2] == 0 {
+            return None;
+        }
+        self.back_face = line.weights[2] > 0;
+        let is_met = line.is_within_segment(&sides[0], &mut self.weights);
+        if is_met {
+            self.time = Time::of(line.weights[1], line.weights[2]);
+        }
+        Some(is_met)
+    }
+
     /// The weight of each corner. They are not negative and add up to exactly one.
     #[inline]
     pub(crate) fn barycentrics(&self) -> [Unit; 3] {
@@ -59,32 +93,22 @@ fn volume_by_halves([x, y, z]: L3, height: I3) -> i128 {
 }
 
 /// Where the segment from `origin` to `origin + span` first meets the triangle.
-///
-/// Where a product takes one instruction, all this belongs inside the walk. Elsewhere its steps
-/// stay apart, so that their stack frames do not add up.
 #[inline(always)]
 pub(crate) fn ray_crosses(origin: I3, span: I3, [a, b, c]: [I3; 3]) -> Option<Crossing> {
-    let sides = [sub(a, origin), sub(b, a), sub(c, a)];
-    let mut line = Line { normal: [0; 3], weights: [0; 3] };
-    if !line.passes_within(span, &sides) {
-        None
-    } else if line.weights[2] == 0 {
-        along_plane(span, &sides, &line.normal)
-    } else {
-        line.crossing(sides[0])
-    }
+    let mut crossing = Crossing::BLANK;
+    crossing.find(&span, &mut [sub(a, origin), sub(b, a), sub(c, a)]).then_some(crossing)
 }
 
 /// How the endless line of a ray meets a triangle's plane.
-struct Line {
-    normal: L3,
+struct Line<'n> {
+    normal: &'n mut L3,
     /// As in a [`Crossing`], but all negative if the line meets the front.
     weights: [i128; 3],
 }
 
-impl Line {
+impl Line<'_> {
     /// Measures the line, and tells whether it passes no two edges on opposite sides. Most
-    /// triangles fail here. The sides lead to the first corner, and from there to the others.
+    /// triangles fail here.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn passes_within(&mut self, span: I3, &[to_a, ab, ac]: &[I3; 3]) -> bool {
@@ -95,34 +119,43 @@ impl Line {
         {
             return false;
         }
-        self.normal = cross(ab, ac);
-        let whole = volume(self.normal, span);
+        *self.normal = cross(ab, ac);
+        let whole = volume(*self.normal, span);
         let first = whole - second - third;
         self.weights = [second, third, whole];
         // No weight is below zero, or none is above. The sign of `-x` is that of `!(x - 1)`.
         (first | second | third) & !((first - 1) & (second - 1) & (third - 1)) >= 0
     }
 
-    /// `None` if the line meets the triangle before or after the segment.
+    /// Whether the line meets the triangle within the segment. If so, it gives the `leading` bits of
+    /// the weights, and leaves the share of the segment as a part and a whole in the last two.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    fn crossing(&mut self, to_a: I3) -> Option<Crossing> {
-        let back_face = self.weights[2] > 0;
-        let oriented = |value: i128| if back_face { value } else { -value };
-        let (part, whole) = (oriented(volume(self.normal, to_a)), oriented(self.weights[2]));
-        if part < 0 || part > whole {
-            return None;
+    fn is_within_segment(&mut self, to_a: &I3, leading: &mut [u32; 3]) -> bool {
+        let sign = self.weights[2] >> 127;
+        let part = (volume(*self.normal, *to_a) ^ sign) - sign;
+        for weight in &mut self.weights {
+            *weight = (*weight ^ sign) - sign;
         }
-        self.weights = [oriented(self.weights[0]), oriented(self.weights[1]), whole];
-        let weights = leading_bits(&self.weights);
-        Some(Crossing { time: time_of(&[part, whole]), normal: self.normal, weights, back_face })
+        if part as u128 > self.weights[2] as u128 {
+            return false;
+        }
+        *leading = leading_bits(&self.weights);
+        self.weights[1] = part;
+        true
     }
+}
+
+/// The axis or corner after this one, with no division.
+#[inline(always)]
+fn next(index: usize) -> usize {
+    if index < 2 { index + 1 } else { 0 }
 }
 
 /// One component of a cross product.
 #[inline(never)]
 fn area(a: &I3, b: &I3, axis: usize) -> i64 {
-    let (i, j) = ((axis + 1) % 3, (axis + 2) % 3);
+    let (i, j) = (next(axis), next(next(axis)));
     exact::mul(a[i], b[j]) - exact::mul(a[j], b[i])
 }
 
@@ -131,49 +164,64 @@ fn across(a: &I3, b: &I3) -> Option<usize> {
     (0..3).find(|&axis| area(a, b, axis) != 0)
 }
 
-/// The case of a ray that is parallel to the triangle or has no length, or a triangle with no area.
-/// The ray's line lies in one plane with each edge.
-#[cold]
-#[inline(never)]
-fn along_plane(span: I3, [to_a, ab, ac]: &[I3; 3], normal: &L3) -> Option<Crossing> {
-    if volume(*normal, *to_a) != 0 {
-        return None;
-    }
-    let corners = [*to_a, add(*to_a, *ab), add(*to_a, *ac)];
-    let mut best: Option<(Time, [i64; 3])> = None;
-    if let Some(axis) = across(ab, ac) {
-        let opposite = |i: usize| {
-            normal[axis].signum() * area(&corners[(i + 1) % 3], &corners[(i + 2) % 3], axis)
-        };
-        if (0..3).all(|corner| opposite(corner) >= 0) {
-            best = Some((Time::START, [opposite(1), opposite(2), normal[axis].abs()]));
+impl Crossing {
+    /// The case of a ray that is parallel to the triangle or has no length, or a triangle with no
+    /// area. The ray's line lies in one plane with each edge, and the normal is set.
+    #[cold]
+    #[inline(never)]
+    fn along_plane(&mut self, span: &I3, sides: &mut [I3; 3]) -> bool {
+        if !self.shares_plane(sides) {
+            return false;
         }
-    }
-    for edge in 0..3 {
-        let Some(([early, length], [part, whole])) =
-            meets_edge(&span, &corners[edge], &corners[(edge + 1) % 3])
-        else {
-            continue;
-        };
-        let time = time_of(&[early.into(), length.into()]);
-        if best.is_none_or(|(best, _)| time < best) {
-            let weights = match edge {
-                0 => [part, 0, whole],
-                1 => [whole - part, part, whole],
-                _ => [0, whole - part, whole],
-            };
-            best = Some((time, weights));
+        let corners = &*sides;
+        self.back_face = false;
+        if self.starts_within(corners) {
+            return true;
         }
+        let mut is_met = false;
+        for edge in 0..3 {
+            if let Some((on_ray, on_edge)) = &meets_edge(span, &corners[edge], &corners[next(edge)])
+            {
+                let time = Time::of(on_ray[0].into(), on_ray[1].into());
+                if !is_met || time < self.time {
+                    (is_met, self.time) = (true, time);
+                    self.weigh_on_edge(edge, on_edge);
+                }
+            }
+        }
+        is_met
     }
-    let (time, [second, third, whole]) = best?;
-    let weights = leading_bits(&[second.into(), third.into(), whole.into()]);
-    Some(Crossing { time, normal: *normal, weights, back_face: false })
-}
 
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-fn time_of(&[part, whole]: &[i128; 2]) -> Time {
-    Time::of(part, whole)
+    /// Turns the sides into corners, and tells whether the ray's start is in their plane.
+    #[inline(never)]
+    fn shares_plane(&self, [to_a, ab, ac]: &mut [I3; 3]) -> bool {
+        (*ab, *ac) = (add(*to_a, *ab), add(*to_a, *ac));
+        volume(self.normal, *to_a) == 0
+    }
+
+    #[inline(never)]
+    fn starts_within(&mut self, corners: &[I3; 3]) -> bool {
+        let Some(axis) = self.normal.iter().position(|&part| part != 0) else { return false };
+        let whole = self.normal[axis];
+        let opposite =
+            |i: usize| whole.signum() * area(&corners[next(i)], &corners[next(next(i))], axis);
+        self.time = Time::START;
+        (0..3).all(|corner| opposite(corner) >= 0) && {
+            self.weights =
+                leading_bits(&[opposite(1).into(), opposite(2).into(), whole.abs().into()]);
+            true
+        }
+    }
+
+    #[inline(never)]
+    fn weigh_on_edge(&mut self, edge: usize, &[part, whole]: &[i64; 2]) {
+        let [second, third] = match edge {
+            0 => [part, 0],
+            1 => [whole - part, part],
+            _ => [0, whole - part],
+        };
+        self.weights = leading_bits(&[second.into(), third.into(), whole.into()]);
+    }
 }
 
 /// Where the segment from the origin to `span` first meets an edge in its own plane: how far along

@@ -171,3 +171,10 @@ fn common_divisor(mut a: u32, mut b: u32) -> u32 {
     }
     a
 }
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for HeightfieldBuilder<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "HeightfieldBuilder({}, {})", self.columns, self.spacing);
+    }
+}

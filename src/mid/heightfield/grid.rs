@@ -1,6 +1,8 @@
 //! Where everything lies in a heightfield's bytes. `docs/formats.md` describes them for other readers.
 
 use crate::math::exact;
+use crate::spatial::Cast;
+use crate::spatial::tree::saves_stack;
 use crate::{Aabb, CookedError, MeshError, Vec3, WORLD_RADIUS, cooked};
 
 pub(super) const VERSION: u16 = 1;
@@ -35,7 +37,8 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn read(bytes: &'a [u8]) -> Self {
         let fields: [u8; SAMPLES - FIELDS] = cooked::read(bytes, FIELDS);
         let word = |index: usize| cooked::u32_at(&fields, 4 * index);
@@ -130,7 +133,7 @@ impl<'a> Grid<'a> {
             + (u64::from(sample).wrapping_mul(self.rise).wrapping_add(1 << 31) >> 32) as i64
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn point(&self, place: Place) -> Vec3 {
         let height = self.height(self.sample(place)) as i32;
         Vec3::from_bits([
@@ -155,6 +158,13 @@ impl<'a> Grid<'a> {
         // A region that starts on a border touches the cell before it.
         let first = [cell(0, min[0].saturating_sub(1)), cell(1, min[2].saturating_sub(1))];
         [first, [cell(0, max[0]), cell(1, max[2])]]
+    }
+
+    /// The same for all that a cast touches.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn cells_along(&self, &Cast { from, to, extent }: &Cast) -> [Place; 2] {
+        self.cells_under(&Aabb::new(from.min(to) - extent, from.max(to) + extent))
     }
 
     /// Whether a cell is in the grid and is not a hole.
@@ -183,6 +193,33 @@ impl<'a> Grid<'a> {
             ([self.point([x, z]), along_z, along_x], slot),
             ([along_x, along_z, self.point([x + 1, z + 1])], slot + 1),
         ]
+    }
+
+    /// Visits the two [`triangles`](Self::triangles) until the visitor returns `None`.
+    #[inline(always)]
+    pub fn each_triangle(
+        &self,
+        cell: Place,
+        mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<()>,
+    ) -> Option<()> {
+        if saves_stack() {
+            for half in 0..2 {
+                visit(self.triangle(cell, half))?;
+            }
+        } else {
+            for triangle in self.triangles(cell) {
+                visit(triangle)?;
+            }
+        }
+        Some(())
+    }
+
+    /// The first (half 0) or the second (half 1) of a cell's [`triangles`](Self::triangles).
+    #[inline(never)]
+    pub fn triangle(&self, [x, z]: Place, half: u32) -> ([Vec3; 3], u32) {
+        let corners =
+            [self.point([x + half, z]), self.point([x, z + 1]), self.point([x + 1, z + half])];
+        (corners, 2 * self.cell_number([x, z]) + half)
     }
 
     pub fn check_shape(&self) -> Result<(), MeshError> {

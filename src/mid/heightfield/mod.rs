@@ -6,11 +6,13 @@
 mod build;
 mod grid;
 mod pyramid;
+#[cfg(all(test, feature = "alloc", feature = "heightfield", feature = "wide"))]
+mod tests;
 
 pub use build::HeightfieldBuilder;
 use grid::Grid;
 
-use super::mesh::{Facet, TriangleDetails, bounds_of, inner_sides};
+use super::mesh::{Facet, TriangleDetails, bounds_of, inner_sides, visit_if_near};
 use crate::cooked::{self, Kind};
 use crate::feature::HeightfieldOn;
 use crate::spatial::tree::gauge::{Slabs, Vicinity};
@@ -124,7 +126,7 @@ impl<'a> Heightfield<'a> {
         let (grid, (source, material)) = (self.grid(), self.label(slot));
         let (cell, half) =
             ([slot / 2 % grid.cells[0], slot / 2 / grid.cells[0]], slot as usize % 2);
-        let corners = grid.triangles(cell)[half].0.map(Vec3::to_bits);
+        let corners = grid.triangle(cell, half as u32).0.map(Vec3::to_bits);
         // For each edge, the cell beyond it and the neighbour's far corner, from this cell's first.
         let beyond = [
             [([-1, 0], [-1, 1]), ([0, 0], [1, 1]), ([0, -1], [1, -1])],
@@ -151,14 +153,14 @@ impl<'a> Heightfield<'a> {
     ) {
         let (grid, start) = (self.grid(), reach);
         let mut visit_cell = |cell| {
-            for triangle in grid.triangles(cell) {
-                reach = reach.min(visit(triangle)?);
-            }
+            grid.each_triangle(
+                cell,
+                #[inline(always)]
+                |triangle| visit(triangle).map(|next| reach = reach.min(next)),
+            )?;
             Some(reach.0)
         };
-        let (low, high) =
-            (cast.from.min(cast.to) - cast.extent, cast.from.max(cast.to) + cast.extent);
-        let cells = grid.cells_under(&Aabb::new(low, high));
+        let cells = grid.cells_along(cast);
         // A ground probe stays over one cell, and there is nothing to cull.
         if cells[0] == cells[1] {
             grid.is_solid(cells[0]).then(|| visit_cell(cells[0]));
@@ -177,10 +179,9 @@ impl<'a> Heightfield<'a> {
         let lattice = Lattice::new(&grid.bounds());
         let Some(mut slabs) = Slabs::still(&lattice, query) else { return };
         pyramid::walk(&grid, &lattice, grid.cells_under(query), &mut slabs, &mut |cell| {
-            let mut triangles = grid.triangles(cell).into_iter();
-            triangles
-                .all(|one| !bounds_of(&one.0).overlaps(query) || visit(one))
-                .then_some(u32::MAX)
+            let mut goes_on =
+                |one: ([Vec3; 3], u32)| !bounds_of(&one.0).overlaps(query) || visit(one);
+            grid.each_triangle(cell, |one| goes_on(one).then_some(())).map(|()| u32::MAX)
         });
     }
 
@@ -198,11 +199,7 @@ impl<'a> Heightfield<'a> {
             i32::try_from(reach).map_or(grid.bounds(), |r| query.grown(Real::from_bits(r)));
         let mut vicinity = Vicinity::new(&lattice, query, reach);
         pyramid::walk(&grid, &lattice, grid.cells_under(&region), &mut vicinity, &mut |cell| {
-            for triangle in grid.triangles(cell) {
-                if bounds_of(&triangle.0).gap_squared(query) <= u64::from(reach).pow(2) {
-                    reach = reach.min(visit(triangle)?);
-                }
-            }
+            grid.each_triangle(cell, |one| visit_if_near(one, query, &mut reach, &mut visit))?;
             Some(reach)
         });
     }

@@ -9,6 +9,7 @@ use super::grid::{Grid, MAX_LEVEL, Place, each_place};
 use crate::cooked;
 use crate::spatial::tree::gauge::Gauge;
 use crate::spatial::tree::lattice::Lattice;
+use crate::spatial::tree::saves_stack;
 
 /// The range of a block that is all holes: inside out.
 const NOTHING: [u16; 2] = [u16::MAX; 2];
@@ -24,6 +25,16 @@ impl Level {
     fn at(grid: &Grid, number: u32) -> Self {
         let below: usize = (1..number).map(|lower| grid.level_bytes(lower)).sum();
         Self { number, start: grid.pyramid_start() + below }
+    }
+
+    fn below(self, grid: &Grid) -> Self {
+        let number = self.number - 1;
+        Self { number, start: self.start - if number > 0 { grid.level_bytes(number) } else { 0 } }
+    }
+
+    fn above(self, grid: &Grid) -> Self {
+        let bytes = if self.number > 0 { grid.level_bytes(self.number) } else { 0 };
+        Self { number: self.number + 1, start: self.start + bytes }
     }
 
     #[inline(always)]
@@ -81,8 +92,77 @@ pub(super) fn walk<G: Gauge>(
 ) -> Option<()> {
     // Start on the lowest level at which 2 by 2 blocks cover those cells.
     let beyond = last[0].saturating_sub(first[0]).max(last[1].saturating_sub(first[1]));
-    let mut number = beyond.next_power_of_two().ilog2().min(grid.top_level());
-    let mut corner = [first[0] >> number, first[1] >> number];
+    let number = beyond.next_power_of_two().ilog2().min(grid.top_level());
+    let corner = [first[0] >> number, first[1] >> number];
+    if saves_stack() {
+        walk_by_turns(grid, lattice, (number, corner), gauge, visit)
+    } else {
+        walk_by_stack(grid, lattice, (number, corner), gauge, visit)
+    }
+}
+
+/// Tests each of four blocks when its turn comes, so that it keeps only two bits a level.
+#[inline(always)]
+fn walk_by_turns<G: Gauge>(
+    grid: &Grid,
+    lattice: &Lattice,
+    (top, top_corner): (u32, Place),
+    gauge: &mut G,
+    visit: &mut dyn FnMut(Place) -> Option<u32>,
+) -> Option<()> {
+    // The lowest two bits of `turns` are for this level, and the next two for the one above.
+    let (mut level, mut corner, mut turns) = (Level::at(grid, top), top_corner, 0u32);
+    loop {
+        match block_in_turn(grid, lattice, gauge, level, corner, turns) {
+            None => {}
+            Some(cell) if level.number == 0 => gauge.shrink(visit(cell)?)?,
+            Some([x, z]) => {
+                (level, corner, turns) = (level.below(grid), [2 * x, 2 * z], turns << 2);
+                continue;
+            }
+        }
+        while turns & 3 == 3 {
+            if level.number == top {
+                return None;
+            }
+            (level, turns) = (level.above(grid), turns >> 2);
+            let is_top = level.number == top;
+            corner = if is_top { top_corner } else { [corner[0] >> 2 << 1, corner[1] >> 2 << 1] };
+        }
+        turns += 1;
+    }
+}
+
+/// The one of the 2 by 2 blocks from `corner` that comes at a turn, if it may matter.
+#[inline(never)]
+fn block_in_turn<G: Gauge>(
+    grid: &Grid,
+    lattice: &Lattice,
+    gauge: &G,
+    level: Level,
+    corner: Place,
+    turn: u32,
+) -> Option<Place> {
+    let (mut block, mut reading) = (corner, G::Reading::default());
+    for (side, block) in block.iter_mut().enumerate() {
+        let sides = Side { grid, lattice, gauge, level: level.number, side };
+        let strip = sides.strip(*block + 1 - (sides.flip(*block) ^ turn >> side & 1));
+        (*block, reading) = (strip.block, G::merge(reading, strip.reading));
+        gauge.rank(reading)?;
+    }
+    let heights = gauge.between(1, level.range(grid, lattice, block)?);
+    gauge.rank(G::merge(reading, heights)).map(|_| block)
+}
+
+/// Tests four blocks together, and stacks those that matter.
+#[inline(always)]
+fn walk_by_stack<G: Gauge>(
+    grid: &Grid,
+    lattice: &Lattice,
+    (mut number, mut corner): (u32, Place),
+    gauge: &mut G,
+    visit: &mut dyn FnMut(Place) -> Option<u32>,
+) -> Option<()> {
     let mut starts = [grid.pyramid_start() as u32; MAX_LEVEL as usize];
     for below in 1..number {
         starts[below as usize + 1] = starts[below as usize] + grid.level_bytes(below) as u32;
@@ -93,8 +173,9 @@ pub(super) fn walk<G: Gauge>(
     let mut count = 0;
     loop {
         let level = Level { number, start: starts[number as usize] as usize };
-        let [far_column, near_column] = strips(grid, lattice, gauge, number, 0, corner[0]);
-        for row in strips(grid, lattice, gauge, number, 1, corner[1]) {
+        let side = |side: usize| Side { grid, lattice, gauge: &*gauge, level: number, side };
+        let [far_column, near_column] = side(0).strips(corner[0]);
+        for row in side(1).strips(corner[1]) {
             let mut offer = identity(
                 #[inline(always)]
                 |column: Strip<G::Reading>| {
@@ -130,29 +211,42 @@ struct Strip<R> {
     reading: R,
 }
 
-/// Strip `first` of a level and the next, along X (side 0) or Z (side 1): the farther, then the nearer.
-#[inline(always)]
-fn strips<G: Gauge>(
-    grid: &Grid,
-    lattice: &Lattice,
-    gauge: &G,
+/// The strips of one level along X (side 0) or Z (side 1).
+struct Side<'a, G> {
+    grid: &'a Grid<'a>,
+    lattice: &'a Lattice,
+    gauge: &'a G,
     level: u32,
     side: usize,
-    first: u32,
-) -> [Strip<G::Reading>; 2] {
-    let border = |block: u32| (block << level).min(grid.cells[side]) as i32 * grid.spacing[side];
-    let strip = identity(
-        #[inline(always)]
-        |block: u32| {
-            let last = grid.blocks(level)[side] - 1;
-            if block > last {
-                return Strip { block: last, reading: G::NOWHERE };
-            }
-            let insets = lattice.pair(2 * side, border(block), border(block + 1));
-            Strip { block, reading: gauge.between(2 * side, insets) }
-        },
-    );
-    let flip =
-        u32::from(gauge.starts_below(2 * side, lattice.pair(2 * side, border(first + 1), 0)[0]));
-    [strip(first + flip), strip(first + 1 - flip)]
+}
+
+impl<G: Gauge> Side<'_, G> {
+    #[inline(always)]
+    fn border(&self, block: u32) -> i32 {
+        (block << self.level).min(self.grid.cells[self.side]) as i32 * self.grid.spacing[self.side]
+    }
+
+    #[inline(always)]
+    fn strip(&self, block: u32) -> Strip<G::Reading> {
+        let (axis, last) = (2 * self.side, self.grid.blocks(self.level)[self.side] - 1);
+        if block > last {
+            return Strip { block: last, reading: G::NOWHERE };
+        }
+        let insets = self.lattice.pair(axis, self.border(block), self.border(block + 1));
+        Strip { block, reading: self.gauge.between(axis, insets) }
+    }
+
+    /// 1 if strip `first` is nearer than the next.
+    #[inline(always)]
+    fn flip(&self, first: u32) -> u32 {
+        let inset = self.lattice.pair(2 * self.side, self.border(first + 1), 0)[0];
+        self.gauge.starts_below(2 * self.side, inset).into()
+    }
+
+    /// Strip `first` and the next: the farther, then the nearer.
+    #[inline(always)]
+    fn strips(&self, first: u32) -> [Strip<G::Reading>; 2] {
+        let flip = self.flip(first);
+        [self.strip(first + flip), self.strip(first + 1 - flip)]
+    }
 }

@@ -284,3 +284,10 @@ impl Tables<'_> {
         self.at += usize::from(width);
     }
 }
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for MeshBuilder<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "MeshBuilder({}, {})", self.source.count(), self.recipe.kind);
+    }
+}

@@ -166,7 +166,8 @@ pub(super) struct Corners<'a> {
 }
 
 impl<'a> Corners<'a> {
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(bytes: &'a [u8]) -> Self {
         let layout = Layout::read(bytes);
         Self {
@@ -186,7 +187,8 @@ impl<'a> Corners<'a> {
         ])
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
         let [a, b, c] = self.indices.row(slot);
         [self.vertex(a), self.vertex(b), self.vertex(c)]

@@ -52,6 +52,21 @@ pub(crate) fn bounds_of([a, b, c]: &[Vec3; 3]) -> Aabb {
     Aabb::new(Vec3::from_bits([min(0), min(1), min(2)]), Vec3::from_bits([max(0), max(1), max(2)]))
 }
 
+/// Visits a triangle if its box is within `reach` steps of `query`, and lowers the reach to what the
+/// visitor returns.
+#[inline(always)]
+pub(crate) fn visit_if_near(
+    triangle: ([Vec3; 3], u32),
+    query: &Aabb,
+    reach: &mut u32,
+    visit: &mut impl FnMut(([Vec3; 3], u32)) -> Option<u32>,
+) -> Option<()> {
+    if bounds_of(&triangle.0).gap_squared(query) <= u64::from(*reach).pow(2) {
+        *reach = visit(triangle)?.min(*reach);
+    }
+    Some(())
+}
+
 /// A surface of triangles with a tree over them: a view of bytes that a [`MeshBuilder`] wrote.
 ///
 /// The bytes are never copied, so a mesh in flash costs no RAM.
@@ -186,7 +201,7 @@ impl<'a> Mesh<'a> {
             cast,
             reach,
             #[inline(always)]
-            move |slots| {
+            |slots| {
                 for slot in slots {
                     reach = reach.min(visit((corners.of(slot), slot))?);
                 }
@@ -221,10 +236,7 @@ impl<'a> Mesh<'a> {
         let corners = Corners::new(self.0);
         self.nodes().nearest(query, reach, &mut |slots| {
             for slot in slots {
-                let triangle = corners.of(slot);
-                if bounds_of(&triangle).gap_squared(query) <= u64::from(reach).pow(2) {
-                    reach = reach.min(visit((triangle, slot))?);
-                }
+                visit_if_near((corners.of(slot), slot), query, &mut reach, &mut visit)?;
             }
             Some(reach)
         });

@@ -99,7 +99,8 @@ impl Slabs {
 
     /// Turns [`STILL`](Self::STILL) into a cast, in place, since the lanes read it straight back and
     /// a copy would stall on the narrow stores. `None` if the cast misses the bounds.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn aim(&mut self, lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<()> {
         let (remainders, motions) = self.survey(lattice, cast);
         // Both must run, whatever the first says.

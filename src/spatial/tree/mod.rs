@@ -54,6 +54,21 @@ pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
 /// The most forks between the root and a leaf, and so the length of a walk's stack.
 const MAX_DEPTH: usize = 32;
 
+#[cfg(test)]
+std::thread_local! {
+    /// Makes a test's thread walk as firmware does.
+    pub(crate) static SAVES_STACK: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Whether walks read a node again rather than keep what they learnt of it on the stack.
+#[inline(always)]
+pub(crate) fn saves_stack() -> bool {
+    #[cfg(test)]
+    return SAVES_STACK.get();
+    #[cfg(not(test))]
+    cfg!(target_os = "none")
+}
+
 const KIND: usize = 0;
 const SHIFT: usize = 2;
 const NODE_COUNT: usize = 4;
@@ -185,21 +200,31 @@ impl<'a> Nodes<'a> {
     /// The probe is made only where a tree needs it, so a build with no such tree has no trace of it.
     #[inline]
     fn walk_exact<P: VolumeProbe + PlaneProbe>(&self, probe: &dyn Fn() -> P, visit: Visit) -> u32 {
+        use TreeKind as Kind;
         use partition::{BSP_BYTES, KD_BYTES};
         use volumes::{AABB_BYTES, KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
-        let root = self.root();
-        if self.is(TreeKind::Aabb) {
-            volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Sphere) {
-            volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Obb) {
-            volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Kdop) {
-            volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Kd) {
-            partition::walk::<P, KD_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Bsp) {
-            partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe(), visit)
+        const IS_ANY_ON: bool = Kind::Aabb.is_on()
+            | Kind::Sphere.is_on()
+            | Kind::Obb.is_on()
+            | Kind::Kdop.is_on()
+            | Kind::Kd.is_on()
+            | Kind::Bsp.is_on();
+        if !IS_ANY_ON {
+            return 0;
+        }
+        let (root, probe) = (self.root(), &mut probe());
+        if self.is(Kind::Aabb) {
+            volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Sphere) {
+            volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Obb) {
+            volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Kdop) {
+            volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Kd) {
+            partition::walk::<P, KD_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Bsp) {
+            partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe, visit)
         } else {
             0
         }

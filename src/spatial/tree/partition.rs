@@ -92,13 +92,13 @@ pub(super) trait PlaneProbe {
     fn shrink(&mut self, limit: u32);
 }
 
-impl PlaneProbe for Moving {
+impl PlaneProbe for Moving<'_> {
     type Cell = Window;
     const EVERYWHERE: Window = Window::ALL;
 
     #[inline]
     fn cut(&self, window: Window, slab: &Slab) -> Option<Window> {
-        self.whole.clip(window, slab)
+        self.stroke.clip(window, slab)
     }
 
     #[inline]
@@ -139,7 +139,7 @@ impl PlaneProbe for Around {
 pub(super) fn walk<P: PlaneProbe, const N: usize>(
     nodes: &[[u8; N]],
     root: Link,
-    mut probe: P,
+    probe: &mut P,
     visit: Visit,
 ) -> u32 {
     // Two children wait at each fork, and a third for a moment.

@@ -4,31 +4,36 @@ use crate::spatial::{Cast, Reach};
 use crate::volume::{Aabb, Stroke};
 
 /// A cast that gets shorter as the visitor finds hits.
-#[derive(Clone, Copy)]
-pub(super) struct Moving {
-    pub whole: Stroke,
+pub(super) struct Moving<'c> {
+    cast: &'c Cast,
     pub reach: u32,
-    /// Covers the part within `reach`.
+    /// The whole cast, until it is [shortened](Self::shorten).
     pub stroke: Stroke,
     /// The greatest progress that still matters.
     pub horizon: i64,
 }
 
-impl Moving {
-    pub fn new(cast: &Cast, reach: Reach) -> Self {
-        let whole = Stroke::new(cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
-        let mut moving = Self { whole, reach: Reach::ALL.0, stroke: whole, horizon: i64::MAX };
-        moving.shorten(reach.0);
-        moving
+impl<'c> Moving<'c> {
+    /// A progress past every horizon.
+    pub const BEYOND: i64 = i64::MAX;
+
+    pub fn new(cast: &'c Cast, Reach(reach): Reach) -> Self {
+        Self { cast, reach, stroke: stroke_of(cast), horizon: Self::BEYOND - 1 }
     }
 
-    pub fn shorten(&mut self, reach: u32) {
-        if reach < self.reach {
-            (self.reach, self.stroke) = (reach, self.whole.shortened(reach));
+    /// Makes the stroke cover only the part within the reach.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn shorten(&mut self) {
+        if self.reach < Reach::ALL.0 {
+            self.stroke = stroke_of(self.cast).shortened(self.reach);
             // Progress that was measured on an earlier stroke may be a step ahead on each axis.
             self.horizon = self.stroke.progress(self.stroke.motion.map(|m| m + m.signum()));
         }
     }
+}
+
+fn stroke_of(cast: &Cast) -> Stroke {
+    Stroke::new(cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits())
 }
 
 /// A box, and how many steps from it still matter.

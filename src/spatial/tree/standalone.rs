@@ -274,3 +274,10 @@ impl<'a> TreeBuilder<'a> {
         })
     }
 }
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for TreeBuilder<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "TreeBuilder({}, {})", self.boxes.count(), self.recipe.kind);
+    }
+}

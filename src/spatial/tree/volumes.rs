@@ -127,20 +127,28 @@ pub(super) fn cost(nodes: &[[u8; AABB_BYTES]]) -> u32 {
 pub(super) trait VolumeProbe {
     type Rank: Copy + Ord;
 
-    /// How near the volume is, or `None` if the probe cannot meet it.
-    fn meet<V: Volume>(&self, volume: &V) -> Option<Self::Rank>;
+    /// A rank that always matters.
+    const NEAREST: Self::Rank;
+
+    /// How near the volume is: a rank that never matters if the probe cannot meet it.
+    fn meet<V: Volume>(&self, volume: &V) -> Self::Rank;
 
     fn matters(&self, rank: Self::Rank) -> bool;
+
+    /// Called once, before any volume is met.
+    fn start(&mut self) {}
 
     fn shrink(&mut self, limit: u32);
 }
 
-impl VolumeProbe for Moving {
+impl VolumeProbe for Moving<'_> {
     type Rank = i64;
 
+    const NEAREST: i64 = i64::MIN;
+
     #[inline]
-    fn meet<V: Volume>(&self, volume: &V) -> Option<i64> {
-        volume.approach(&self.stroke)
+    fn meet<V: Volume>(&self, volume: &V) -> i64 {
+        volume.approach(&self.stroke).unwrap_or(Self::BEYOND)
     }
 
     #[inline]
@@ -149,17 +157,27 @@ impl VolumeProbe for Moving {
     }
 
     #[inline]
+    fn start(&mut self) {
+        self.shorten();
+    }
+
+    #[inline]
     fn shrink(&mut self, reach: u32) {
-        self.shorten(reach);
+        if reach < self.reach {
+            self.reach = reach;
+            self.shorten();
+        }
     }
 }
 
 impl VolumeProbe for Around {
     type Rank = u64;
 
+    const NEAREST: u64 = 0;
+
     #[inline]
-    fn meet<V: Volume>(&self, volume: &V) -> Option<u64> {
-        Some(volume.least_gap_squared(&self.query))
+    fn meet<V: Volume>(&self, volume: &V) -> u64 {
+        volume.least_gap_squared(&self.query)
     }
 
     #[inline]
@@ -177,20 +195,21 @@ impl VolumeProbe for Around {
 pub(super) fn walk<V: Volume, P: VolumeProbe, const N: usize>(
     nodes: &[[u8; N]],
     root: Link,
-    probe: P,
+    probe: &mut P,
     visit: Visit,
 ) -> u32 {
-    binary::walk(Reader { nodes, probe, volume: PhantomData::<V> }, (root, None), visit)
+    probe.start();
+    binary::walk(Reader { nodes, probe, volume: PhantomData::<V> }, (root, P::NEAREST), visit)
 }
 
 struct Reader<'a, V, P, const N: usize> {
     nodes: &'a [[u8; N]],
-    probe: P,
+    probe: &'a mut P,
     volume: PhantomData<V>,
 }
 
 impl<V: Volume, P: VolumeProbe, const N: usize> Descent for Reader<'_, V, P, N> {
-    type State = Option<P::Rank>;
+    type State = P::Rank;
     type Rank = P::Rank;
 
     #[inline(always)]
@@ -203,7 +222,7 @@ impl<V: Volume, P: VolumeProbe, const N: usize> Descent for Reader<'_, V, P, N> 
 
     #[inline(always)]
     fn rank(&self, state: &Self::State) -> Option<P::Rank> {
-        state.filter(|&rank| self.probe.matters(rank))
+        self.probe.matters(*state).then_some(*state)
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ pub(super) const NODE_BYTES: usize = 128;
 pub(super) type Node = [u8; NODE_BYTES];
 
 const LINKS: usize = 96;
+const NO_NODE: &Node = &[0; NODE_BYTES];
 
 /// A node above another is full, and one at the bottom holds more than a forced leaf would.
 pub(super) fn max_nodes(count: u32) -> u32 {
@@ -82,29 +83,85 @@ trait Ranker {
     fn shrink(&mut self, limit: u32) -> Option<()>;
 }
 
-/// The stack holds one entry a level: a node, and the ranks of the children it has left.
+/// How a walk remembers a node that has children left. Its stack holds one entry a level.
+trait Bookmark<'n, R: Ranker>: Copy {
+    /// `lane` was the last to be taken from `node`, which is at `link` and has `ranks` left.
+    fn new(link: Link, node: &'n Node, lane: usize, ranks: R::Ranks) -> Self;
+
+    /// The node's link, if this kind of bookmark needs it again, the node and its ranks.
+    fn open(self, nodes: &'n [Node], ranker: &R) -> (Link, &'n Node, R::Ranks);
+}
+
+/// Keeps the ranks, which is quick.
+impl<'n, R: Ranker> Bookmark<'n, R> for (&'n Node, R::Ranks) {
+    #[inline(always)]
+    fn new(_: Link, node: &'n Node, _: usize, ranks: R::Ranks) -> Self {
+        (node, ranks)
+    }
+
+    #[inline(always)]
+    fn open(self, _: &'n [Node], _: &R) -> (Link, &'n Node, R::Ranks) {
+        (Link::EMPTY, self.0, self.1)
+    }
+}
+
+/// Keeps the node's index above the lane, and ranks again. Lanes come in the same order each time.
+impl<'n, R: Ranker> Bookmark<'n, R> for Link {
+    #[inline(always)]
+    fn new(link: Link, _: &'n Node, lane: usize, _: R::Ranks) -> Self {
+        Self::tagged(link.index(), lane as u32)
+    }
+
+    #[inline(always)]
+    fn open(self, nodes: &'n [Node], ranker: &R) -> (Link, &'n Node, R::Ranks) {
+        let node = nodes.get(self.index() as usize).unwrap_or(NO_NODE);
+        let mut ranks = ranker.rank(node);
+        while let Some(lane) = ranker.nearest(ranks) {
+            ranks = ranker.without(ranks, lane);
+            if lane as u32 == self.tag() {
+                break;
+            }
+        }
+        (self, node, ranks)
+    }
+}
+
 #[inline(always)]
-fn walk<R: Ranker>(nodes: &[Node], root: Link, mut ranker: R, visit: &mut impl Visitor) -> u32 {
-    let (mut link, mut node, mut ranks) = (root, &[0; NODE_BYTES], ranker.none());
-    let (mut stacked_ranks, mut stacked_nodes) = ([ranks; MAX_DEPTH], [node; MAX_DEPTH]);
-    let (mut depth, mut visited) = (0, 0);
+fn walk<R: Ranker>(nodes: &[Node], root: Link, ranker: R, visit: &mut impl Visitor) -> u32 {
+    if super::saves_stack() {
+        walk_with::<R, Link>(nodes, root, ranker, visit)
+    } else {
+        walk_with::<R, (&Node, R::Ranks)>(nodes, root, ranker, visit)
+    }
+}
+
+#[inline(always)]
+fn walk_with<'n, R: Ranker, B: Bookmark<'n, R>>(
+    nodes: &'n [Node],
+    root: Link,
+    mut ranker: R,
+    visit: &mut impl Visitor,
+) -> u32 {
+    let (mut link, mut parent, mut node, mut ranks) = (root, root, NO_NODE, ranker.none());
+    let mut stack = [B::new(parent, node, 0, ranks); MAX_DEPTH];
+    let (mut depth, mut lane, mut visited) = (0, 0, 0);
     loop {
         if let Some(next) = link.follow(nodes) {
             // Always stored but only sometimes kept: a branch here could not be predicted.
-            (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]) = (ranks, node);
+            stack[depth % MAX_DEPTH] = B::new(parent, node, lane, ranks);
             depth += usize::from(ranker.nearest(ranks).is_some());
-            (node, ranks) = (next, ranker.rank(next));
+            (parent, node, ranks) = (link, next, ranker.rank(next));
             visited += 1;
         } else if visit(link.slots()).and_then(|limit| ranker.shrink(limit)).is_none() {
             return visited;
         }
-        let lane = loop {
+        lane = loop {
             if let Some(lane) = ranker.nearest(ranks) {
                 break lane;
             }
             let Some(below) = depth.checked_sub(1) else { return visited };
             depth = below;
-            (ranks, node) = (stacked_ranks[depth % MAX_DEPTH], stacked_nodes[depth % MAX_DEPTH]);
+            (parent, node, ranks) = stack[depth % MAX_DEPTH].open(nodes, &ranker);
         };
         (link, ranks) = (child(node, lane), ranker.without(ranks, lane));
     }
@@ -263,6 +320,11 @@ impl<V: Visitor> Job for Walk<'_, Vicinity, V> {
 /// Gives the number of nodes visited, as [`nearest`] does.
 #[inline(always)]
 pub(super) fn cast(nodes: &[Node], root: Link, gauge: &mut Slabs, visit: &mut impl Visitor) -> u32 {
+    if cfg!(target_os = "none") {
+        // One copy serves every visitor, whose frame is then not on the stack while a node is ranked.
+        let mut visit: Visit = visit;
+        return lanes::run(Walk { nodes, root, gauge, visit: &mut visit });
+    }
     lanes::run(Walk { nodes, root, gauge, visit })
 }
 
