@@ -9,6 +9,7 @@ use super::pieces::{Part, PieceId};
 use super::{Found, Placed, Ray, RayHit, Shape};
 use crate::convex::{Convex, Core};
 use crate::math::exact::{self, I3};
+use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Entry, Placement};
 use crate::spatial::{Cast, Reach};
@@ -47,6 +48,24 @@ struct Local<'r> {
     turn: Placement,
     from: I3,
     to: I3,
+}
+
+/// A ray through a `wide` mesh.
+struct Pierce<'a, V> {
+    local: &'a Local<'a>,
+    mesh: &'a Mesh<'a>,
+    reach: Reach,
+    visit: V,
+}
+
+impl<V: FnMut(&Meeting) -> Option<Reach>> Job for Pierce<'_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        let Cast { from, to, .. } = self.local.segment();
+        self.mesh.pierce(lanes, [from, to], self.reach, self.local.each_triangle(self.visit));
+    }
 }
 
 impl Placed<'_> {
@@ -131,10 +150,10 @@ impl<'r> Local<'r> {
     fn walk(&self, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
         match self.shape {
             _ if self.ray.is_empty => {}
-            Shape::Mesh(mesh) if cfg!(target_os = "none") => {
-                self.walk_mesh(mesh, reach, &mut visit)
+            Shape::Mesh(mesh) if mesh.culls_patches() => {
+                lanes::run(Pierce { local: self, mesh, reach, visit })
             }
-            Shape::Mesh(mesh) => mesh.cast(&self.segment(), reach, self.each_triangle(visit)),
+            Shape::Mesh(mesh) => self.walk_mesh(mesh, reach, &mut visit),
             Shape::Heightfield(field) => self.walk_heightfield(field, reach, &mut visit),
             _ => self.walk_solids(reach, &mut visit),
         }

@@ -2,10 +2,14 @@
 
 #![allow(unsafe_code)]
 
+#[path = "avx2_patch.rs"]
+mod patch;
+
 use core::arch::asm;
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering};
 
+use super::patch::{Patch, Sight};
 use super::{Job, Lanes, Packed, Ramp};
 
 pub(super) const NAME: &str = "avx2";
@@ -164,5 +168,15 @@ impl Lanes for Avx2 {
             let numbers = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7);
             _mm_or_si128(row, _mm_cmpeq_epi16(numbers, self.splat(lane as u16)))
         }
+    }
+
+    #[inline(always)]
+    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
+        self.pierce_patch(patch, sight)
+    }
+
+    #[inline(always)]
+    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> [Packed; 6] {
+        self.enclose_patch(patch, shift, lows)
     }
 }

@@ -1,11 +1,13 @@
-//! Eight 16-bit lanes at once: the arithmetic of a `wide` node, on each instruction set.
+//! Eight 16-bit lanes at once: the arithmetic of a `wide` node and leaf, on each instruction set.
 //!
 //! Every back end computes exactly what [`Portable`] does, so the choice never reaches a result.
 //! This is the only module that may use `unsafe`.
 
 pub(crate) mod boxes;
+pub(crate) mod patch;
 mod portable;
 
+use patch::{Patch, Sight};
 use portable::Portable;
 
 #[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
@@ -86,6 +88,18 @@ pub(crate) trait Lanes: Copy {
 
     /// `row` with [`OUT`] in one lane.
     fn without(self, row: Self::Row, lane: usize) -> Self::Row;
+
+    /// [`patch::pierce`].
+    #[inline(always)]
+    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
+        patch::pierce(patch, sight)
+    }
+
+    /// [`patch::enclose`].
+    #[inline(always)]
+    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> [Packed; 6] {
+        patch::enclose(patch, shift, lows)
+    }
 }
 
 /// Work that is compiled once for each instruction set.

@@ -1,11 +1,12 @@
 //! Cooking a mesh, and refitting a cooked one.
 
 use super::layout::{self, Layout, MAX_VERTICES, TREE};
+use super::patches::{self, Gathered};
 use super::weld::{self, NONE, Numbers};
 use super::{Mesh, edges};
 use crate::cooked::{self, Kind};
-use crate::math::exact;
-use crate::spatial::tree::{self, MAX_PRIMITIVES, Primitives, Recipe};
+use crate::math::exact::{self, I3};
+use crate::spatial::tree::{self, MAX_PRIMITIVES, Prices, Primitives, Recipe};
 use crate::{Aabb, Digest, Error, Heuristic, Key, MeshError, TreeKind, Vec3, WORLD_RADIUS};
 
 /// Cooks vertices and triangles into the bytes of a [`Mesh`], the same on every platform.
@@ -55,6 +56,11 @@ impl Primitives for Source<'_> {
     fn each_point(&self, index: u32, visit: &mut dyn FnMut([i32; 3])) {
         self.corners(index).iter().for_each(|corner| visit(corner.to_bits()));
     }
+
+    fn can_share_leaf(&self, indices: &[u32]) -> bool {
+        TreeKind::Wide.is_on()
+            && Gathered::new(indices.iter().map(|&index| self.corners(index))).is_some()
+    }
 }
 
 /// What checking the input learns about it.
@@ -67,7 +73,8 @@ impl<'a> MeshBuilder<'a> {
     /// A builder of a mesh with the [`Wide`](TreeKind::Wide) tree. Each triangle is three indices
     /// into `vertices`, and hits name it by its place in `triangles`.
     pub fn new(vertices: &'a [Vec3], triangles: &'a [[u32; 3]]) -> Self {
-        Self { source: Source { vertices, triangles }, materials: None, recipe: Recipe::default() }
+        let recipe = Recipe { prices: Prices::TOGETHER, ..Recipe::default() };
+        Self { source: Source { vertices, triangles }, materials: None, recipe }
     }
 
     /// Chooses the kind of tree.
@@ -107,7 +114,7 @@ impl<'a> MeshBuilder<'a> {
         self.recipe
             .check([out.len(), scratch.len()], [self.bytes_needed(), self.scratch_needed()])?;
         let built = self.recipe.build(&self.source, &survey.bounds, &mut out[TREE..], scratch);
-        Ok(self.write(&survey, built.length, built.order.indices(), out, built.spare))
+        Ok(self.write(&survey, built.length, &|slot| built.order.index(slot), out, built.spare))
     }
 
     /// Builds on the heap. [`Mesh::from_bytes`] opens the result.
@@ -130,11 +137,11 @@ impl<'a> MeshBuilder<'a> {
             return Err(MeshError::NotRefittable.into());
         }
         let old = Layout::read(bytes);
-        let new = self.roomy_layout(old.tree_length as usize);
+        let builder = self.tree(TreeKind::Aabb);
+        let new = builder.roomy_layout(old.tree_length as usize);
         if (Layout { reach: old.reach, ..new }) != old {
             return Err(MeshError::RefitMismatch.into());
         }
-        let builder = self.tree(TreeKind::Aabb);
         builder.recipe.check([0, scratch.len()], [0, self.scratch_needed()])?;
         let spare = &mut &mut *scratch;
         let mut order = Numbers::take(spare, old.triangles as usize);
@@ -142,8 +149,7 @@ impl<'a> MeshBuilder<'a> {
         tree::refit(&mut bytes[TREE..], &survey.bounds, &|slot| {
             self.source.bounds(order.get(slot))
         });
-        let order = (0..old.triangles).map(|slot| order.get(slot));
-        Ok(builder.write(&survey, old.tree_length as usize, order, bytes, spare))
+        Ok(builder.write(&survey, old.tree_length as usize, &|slot| order.get(slot), bytes, spare))
     }
 
     fn vertex_count(&self) -> u32 {
@@ -152,16 +158,22 @@ impl<'a> MeshBuilder<'a> {
 
     /// The layout that has room for every vertex at any position.
     fn roomy_layout(&self, tree_length: usize) -> Layout {
-        Layout {
+        let tables = Layout {
             triangles: self.source.count(),
             source_vertices: self.vertex_count(),
-            vertices: self.vertex_count(),
+            stored: self.vertex_count(),
             reach: 0,
             tree_length: tree_length as u32,
             index_width: layout::width_for(self.vertex_count().saturating_sub(1)),
             coordinate_width: 4,
             detail_width: Layout::detail_width_for(self.source.count()),
             material_width: if self.materials.is_some() { 2 } else { 0 },
+        };
+        match self.recipe.kind {
+            TreeKind::Wide => {
+                Layout { stored: patches::max_bytes(&tables), index_width: 0, ..tables }
+            }
+            _ => tables,
         }
     }
 
@@ -209,75 +221,112 @@ impl<'a> MeshBuilder<'a> {
         Key(key.add(&other.finish()).add(&self.vertex_count()).add(&self.materials).finish())
     }
 
-    /// Writes all but the tree, which is already there. `order` is the triangle of each slot.
+    /// Writes all but the tree, which is already there. `order` gives the triangle of each slot.
     fn write<'b>(
         &self,
         survey: &Survey,
         tree_length: usize,
-        order: impl Iterator<Item = u32> + Clone,
+        order: &dyn Fn(u32) -> u32,
         out: &'b mut [u8],
         mut scratch: &mut [u8],
     ) -> Mesh<'b> {
         let Source { vertices, triangles } = self.source;
         let firsts = weld::weld(vertices, &mut scratch);
         let inner = edges::find_inner(vertices, triangles, &firsts, &mut scratch);
-        let origin = survey.bounds.min.to_bits();
+        let label = &|triangle: u32| {
+            let material = self.materials.map_or(0, |materials| materials[triangle as usize]);
+            [Layout::pack_details(triangle, inner[triangle as usize]), material.into()]
+        };
         let mut layout = Layout { reach: survey.reach, ..self.roomy_layout(tree_length) };
-
-        // Vertices are numbered as the slots first use them, so a leaf finds its own side by side.
-        // A mesh that can be refitted keeps each apart and at full width, because it may move.
+        let (front, bytes) = out.split_at_mut(layout.corners_start());
+        let mut tables = Tables { bytes, at: 0, order, label, origin: survey.bounds.min.to_bits() };
+        // A mesh that can be refitted keeps each vertex apart and at full width, because it may move.
         let is_packed = self.recipe.kind != TreeKind::Aabb;
-        let stored = |index: u32| if is_packed { firsts.get(index) } else { index };
-        let mut numbers = Numbers::take(&mut scratch, vertices.len());
-        let mut by_number = Numbers::take(&mut scratch, vertices.len());
-        let mut used = 0;
-        for index in order.clone().flat_map(|triangle| triangles[triangle as usize]).map(stored) {
-            if numbers.get(index) == NONE {
-                numbers.set(index, used);
-                by_number.set(used, index);
-                used += 1;
-            }
-        }
         if is_packed {
-            let size = exact::sub(survey.bounds.max.to_bits(), origin);
+            let size = exact::sub(survey.bounds.max.to_bits(), tables.origin);
             layout.coordinate_width = layout::width_for((size[0] | size[1] | size[2]) as u32);
-            (layout.vertices, layout.index_width) = (used, layout::width_for(used - 1));
         }
-
+        if layout.has_patches() {
+            tables.write_patches(&self.source, &mut layout, &mut front[TREE..]);
+        } else {
+            tables.write(&self.source, &mut layout, is_packed.then_some(&firsts), scratch);
+        }
         let out = &mut out[..layout.length()];
-        let mut tables = Tables { bytes: out, at: layout.corners_start() };
-        for index in order.clone().flat_map(|triangle| triangles[triangle as usize]) {
-            tables.push(numbers.get(stored(index)), layout.index_width);
-        }
-        for number in 0..layout.vertices {
-            let vertex =
-                vertices.get(by_number.get(number) as usize).map_or(origin, |v| v.to_bits());
-            for offset in exact::sub(vertex, origin) {
-                tables.push(offset as u32, layout.coordinate_width);
-            }
-        }
-        for triangle in order.clone() {
-            tables.push(
-                Layout::pack_details(triangle, inner[triangle as usize]),
-                layout.detail_width,
-            );
-        }
-        if let Some(materials) = self.materials {
-            order.for_each(|triangle| tables.push(materials[triangle as usize].into(), 2));
-        }
         layout.write(out);
         cooked::seal(out, Kind::Mesh, layout::VERSION, self.key());
         Mesh::trusted(out)
     }
 }
 
-/// Appends numbers. Each is written as four bytes, and the next overwrites what it does not need.
+/// Writes what follows the tree.
 struct Tables<'b> {
     bytes: &'b mut [u8],
     at: usize,
+    /// The triangle of a slot, and the detail and material of a triangle.
+    order: &'b dyn Fn(u32) -> u32,
+    label: &'b dyn Fn(u32) -> [u32; 2],
+    origin: I3,
 }
 
 impl Tables<'_> {
+    /// Writes a patch for each leaf, and points the leaf at it.
+    fn write_patches(&mut self, source: &Source, layout: &mut Layout, tree: &mut [u8]) {
+        let Self { order, label, origin, .. } = *self;
+        tree::relink(tree, &mut |slots| {
+            let (offset, triangles) = (self.at as u32, slots.map(order));
+            // The builder asked whether they fit.
+            let patch =
+                Gathered::new(triangles.clone().map(|one| source.corners(one))).unwrap_or_default();
+            patch.write(layout, origin, triangles.map(label), |number, width| {
+                self.push(number, width)
+            });
+            offset
+        });
+        layout.stored = self.at as u32;
+    }
+
+    /// With the `firsts` of welded vertices, each position is stored once.
+    fn write(
+        &mut self,
+        &Source { vertices, triangles }: &Source,
+        layout: &mut Layout,
+        firsts: Option<&Numbers>,
+        mut scratch: &mut [u8],
+    ) {
+        let order = (0..layout.triangles).map(self.order);
+        let corners = order.clone().flat_map(|triangle| triangles[triangle as usize]);
+        let corners = corners.map(|index| firsts.map_or(index, |firsts| firsts.get(index)));
+        // Vertices are numbered as the slots first use them, so a leaf finds its own side by side.
+        let mut numbers = Numbers::take(&mut scratch, vertices.len());
+        let mut by_number = Numbers::take(&mut scratch, vertices.len());
+        let mut used = 0;
+        for index in corners.clone() {
+            if numbers.get(index) == NONE {
+                numbers.set(index, used);
+                by_number.set(used, index);
+                used += 1;
+            }
+        }
+        if firsts.is_some() {
+            (layout.stored, layout.index_width) = (used, layout::width_for(used - 1));
+        }
+        for index in corners {
+            self.push(numbers.get(index), layout.index_width);
+        }
+        for number in 0..layout.stored {
+            let vertex = vertices.get(by_number.get(number) as usize);
+            for offset in exact::sub(vertex.map_or(self.origin, |v| v.to_bits()), self.origin) {
+                self.push(offset as u32, layout.coordinate_width);
+            }
+        }
+        for (half, width) in [layout.detail_width, layout.material_width].into_iter().enumerate() {
+            for triangle in order.clone().take_while(|_| width > 0) {
+                self.push((self.label)(triangle)[half], width);
+            }
+        }
+    }
+
+    /// Appends a number. It is written as four bytes, and the next overwrites what it does not need.
     #[inline]
     fn push(&mut self, number: u32, width: u8) {
         cooked::write(self.bytes, self.at, number.to_le_bytes());

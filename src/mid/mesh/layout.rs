@@ -4,9 +4,10 @@
 //! four bytes and masked, which is why padding ends the mesh.
 
 use super::TriangleDetails;
-use crate::math::exact;
-use crate::spatial::tree::{MAX_PRIMITIVES, Nodes};
-use crate::{Aabb, CookedError, Error, Vec3, WORLD_RADIUS, cooked};
+use super::patches::{self, Patches};
+use crate::math::exact::{self, I3};
+use crate::spatial::tree::{MAX_PRIMITIVES, Nodes, Slots};
+use crate::{Aabb, CookedError, Error, TreeKind, Vec3, WORLD_RADIUS, cooked};
 
 pub(super) const VERSION: u16 = 1;
 pub(super) const MAX_VERTICES: u32 = 3 * MAX_PRIMITIVES;
@@ -29,13 +30,16 @@ fn mask(width: usize) -> u32 {
 }
 
 /// The header. After it come the tree and four tables: corners, vertices, details and materials.
+/// With the `wide` tree, [`patches`] take the place of the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     pub triangles: u32,
     pub source_vertices: u32,
-    pub vertices: u32,
+    /// The number of vertices in their table, or of bytes in the patches.
+    pub stored: u32,
     pub reach: u32,
     pub tree_length: u32,
+    /// 0 if there are patches.
     pub index_width: u8,
     pub coordinate_width: u8,
     pub detail_width: u8,
@@ -51,7 +55,7 @@ impl Layout {
         Self {
             triangles: word(0),
             source_vertices: word(1),
-            vertices: word(2),
+            stored: word(2),
             reach: word(3),
             tree_length: word(4),
             index_width: fields[20],
@@ -65,11 +69,11 @@ impl Layout {
     pub fn write(&self, bytes: &mut [u8]) {
         let widths =
             [self.index_width, self.coordinate_width, self.detail_width, self.material_width];
-        let Self { triangles, source_vertices, vertices, reach, tree_length, .. } = *self;
+        let Self { triangles, source_vertices, stored, reach, tree_length, .. } = *self;
         let words = [
             triangles,
             source_vertices,
-            vertices,
+            stored,
             reach,
             tree_length,
             u32::from_le_bytes(widths),
@@ -77,7 +81,7 @@ impl Layout {
             0,
         ];
         cooked::write_i32s(bytes, FIELDS, &words.map(u32::cast_signed));
-        cooked::write(bytes, self.length() - PADDING, [0; PADDING]);
+        bytes[self.length() - self.padding()..].fill(0);
     }
 
     pub fn detail_width_for(triangles: u32) -> u8 {
@@ -96,7 +100,7 @@ impl Layout {
 
     #[inline(always)]
     pub fn details_start(&self) -> usize {
-        self.vertices_start() + self.vertices as usize * 3 * usize::from(self.coordinate_width)
+        self.vertices_start() + self.stored as usize * 3 * usize::from(self.coordinate_width)
     }
 
     #[inline(always)]
@@ -104,11 +108,30 @@ impl Layout {
         self.details_start() + self.triangles as usize * usize::from(self.detail_width)
     }
 
+    #[inline(always)]
+    pub fn has_patches(&self) -> bool {
+        TreeKind::Wide.is_on() && self.index_width == 0
+    }
+
+    /// The bytes of a triangle's detail and material.
+    #[inline(always)]
+    pub fn label_width(&self) -> usize {
+        usize::from(self.detail_width) + usize::from(self.material_width)
+    }
+
+    fn padding(&self) -> usize {
+        if self.has_patches() { patches::PADDING } else { PADDING }
+    }
+
     /// Below 2^31 for any counts within the limits.
     pub fn length(&self) -> usize {
-        self.materials_start()
-            + self.triangles as usize * usize::from(self.material_width)
-            + PADDING
+        let end = match self.has_patches() {
+            true => self.corners_start() + self.stored as usize,
+            false => {
+                self.materials_start() + self.triangles as usize * usize::from(self.material_width)
+            }
+        };
+        end + self.padding()
     }
 
     pub fn pack_details(source: u32, inner: u8) -> u32 {
@@ -117,13 +140,18 @@ impl Layout {
 
     #[inline]
     pub fn details(&self, bytes: &[u8], slot: u32) -> TriangleDetails {
-        let width = usize::from(self.detail_width);
-        let packed =
-            cooked::u32_at(bytes, self.details_start() + slot as usize * width) & mask(width);
-        let material = match self.material_width {
-            0 => 0,
-            _ => cooked::u16_at(bytes, self.materials_start() + 2 * slot as usize),
-        };
+        if self.has_patches() {
+            return Patches::new(bytes, self).details(self, slot);
+        }
+        let detail = self.details_start() + slot as usize * usize::from(self.detail_width);
+        self.unpack_details(bytes, detail, self.materials_start() + 2 * slot as usize)
+    }
+
+    /// From the offsets of a triangle's detail and material.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn unpack_details(&self, bytes: &[u8], detail: usize, material: usize) -> TriangleDetails {
+        let packed = cooked::u32_at(bytes, detail) & mask(self.detail_width.into());
+        let material = if self.material_width == 0 { 0 } else { cooked::u16_at(bytes, material) };
         let inner = (packed & ((1 << INNER_BITS) - 1)) as u8;
         TriangleDetails { source: packed >> INNER_BITS, material, inner }
     }
@@ -133,36 +161,57 @@ impl Layout {
 #[derive(Clone, Copy)]
 struct Triples<'a> {
     bytes: &'a [u8],
-    stride: usize,
     /// The width less one.
     extra: u8,
-    mask: u32,
 }
 
 impl<'a> Triples<'a> {
     #[inline(always)]
     fn new(bytes: &'a [u8], start: usize, width: u8) -> Self {
-        let (bytes, stride) = (bytes.get(start..).unwrap_or_default(), 3 * usize::from(width));
-        Self { bytes, stride, extra: width.wrapping_sub(1), mask: mask(width.into()) }
+        Self { bytes: bytes.get(start..).unwrap_or_default(), extra: width.wrapping_sub(1) }
     }
 
     #[inline(always)]
     fn row(&self, index: u32) -> [u32; 3] {
         // The width is 1 to 4 already. Showing that to the compiler leaves one bounds check a row.
-        let (start, width) = (index as usize * self.stride, usize::from(self.extra & 3) + 1);
+        let width = usize::from(self.extra & 3) + 1;
+        let start = index as usize * (3 * width);
         let Some(row) = self.bytes.get(start..start.wrapping_add(12)) else { return [0; 3] };
-        let number = |at: usize| cooked::u32_at(row, at) & self.mask;
+        let number = |at: usize| cooked::u32_at(row, at) & mask(width);
         [number(0), number(width), number(2 * width)]
+    }
+}
+
+/// The vertex that is stored as an offset from `origin`.
+#[inline(always)]
+pub(super) fn placed(origin: I3, [x, y, z]: [u32; 3]) -> Vec3 {
+    Vec3::from_bits([
+        origin[0].wrapping_add_unsigned(x),
+        origin[1].wrapping_add_unsigned(y),
+        origin[2].wrapping_add_unsigned(z),
+    ])
+}
+
+/// The tables of corners and of vertices.
+#[derive(Clone, Copy)]
+pub(super) struct Indexed<'a> {
+    indices: Triples<'a>,
+    vertices: Triples<'a>,
+    origin: I3,
+}
+
+impl Indexed<'_> {
+    #[inline(always)]
+    fn vertex(&self, index: u32) -> Vec3 {
+        placed(self.origin, self.vertices.row(index))
     }
 }
 
 /// Finds the corners of the triangle in a slot.
 #[derive(Clone, Copy)]
-pub(super) struct Corners<'a> {
-    indices: Triples<'a>,
-    /// Each vertex as its offset from `origin`.
-    vertices: Triples<'a>,
-    origin: [i32; 3],
+pub(super) enum Corners<'a> {
+    Indexed(Indexed<'a>),
+    Patched(Patches<'a>),
 }
 
 impl<'a> Corners<'a> {
@@ -170,46 +219,68 @@ impl<'a> Corners<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(bytes: &'a [u8]) -> Self {
         let layout = Layout::read(bytes);
-        Self {
+        if layout.has_patches() {
+            return Self::Patched(Patches::new(bytes, &layout));
+        }
+        Self::Indexed(Indexed {
             indices: Triples::new(bytes, layout.corners_start(), layout.index_width),
             vertices: Triples::new(bytes, layout.vertices_start(), layout.coordinate_width),
             origin: Nodes::trusted(bytes.get(TREE..).unwrap_or_default()).bounds().min.to_bits(),
-        }
+        })
     }
 
+    /// Asking through this lets the compiler drop the patches from a build without them.
     #[inline(always)]
-    fn vertex(&self, index: u32) -> Vec3 {
-        let ([x, y, z], origin) = (self.vertices.row(index), self.origin);
-        Vec3::from_bits([
-            origin[0].wrapping_add_unsigned(x),
-            origin[1].wrapping_add_unsigned(y),
-            origin[2].wrapping_add_unsigned(z),
-        ])
+    fn patches(&self) -> Option<&Patches<'a>> {
+        match self {
+            Self::Patched(patches) if TreeKind::Wide.is_on() => Some(patches),
+            _ => None,
+        }
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
-        let [a, b, c] = self.indices.row(slot);
-        [self.vertex(a), self.vertex(b), self.vertex(c)]
+        let Self::Indexed(tables) = self else {
+            return self.patches().map_or([Vec3::ZERO; 3], |patches| patches.of(slot));
+        };
+        let [a, b, c] = tables.indices.row(slot);
+        [tables.vertex(a), tables.vertex(b), tables.vertex(c)]
+    }
+
+    /// The slots of the triangles in a leaf of the tree.
+    #[inline(always)]
+    pub fn slots(&self, leaf: Slots) -> Slots {
+        if self.patches().is_some() { Patches::slots(leaf) } else { leaf }
+    }
+
+    /// The first `count` slots.
+    pub fn each_slot(self, count: u32) -> impl Iterator<Item = u32> + use<'a> {
+        let next = move |&slot: &u32| Some(self.patches().map_or(slot + 1, |p| p.next_slot(slot)));
+        core::iter::successors(Some(0), next).take(count as usize)
     }
 }
 
 /// Checks all that queries rely on: the tree, the lengths, the indices, and that the bounds and
 /// the reach are true, which keeps every product within its bit budget.
 pub(super) fn check(bytes: &[u8]) -> Result<(), Error> {
-    let layout = Layout::read(bytes);
-    let (nodes, tree_length) =
-        Nodes::check(bytes.get(TREE..).unwrap_or_default(), layout.triangles)?;
-    let widths = [layout.index_width, layout.coordinate_width, layout.detail_width];
+    let (layout, tree) = (Layout::read(bytes), bytes.get(TREE..).unwrap_or_default());
+    let (nodes, tree_length) = Nodes::check(tree, layout.triangles, layout.has_patches())?;
+    let is_width = |width: u8| (1..=4).contains(&width);
     let is_sound = layout.tree_length as usize == tree_length
         && tree_length < 1 << 31
-        && layout.vertices <= layout.source_vertices
         && layout.source_vertices <= MAX_VERTICES
         && layout.reach <= WORLD_RADIUS.to_bits() as u32
-        && widths.iter().all(|width| (1..=4).contains(width))
+        && is_width(layout.coordinate_width)
+        && is_width(layout.detail_width)
         && matches!(layout.material_width, 0 | 2)
+        && match nodes.is(TreeKind::Wide) {
+            true => layout.has_patches() && layout.stored <= patches::max_bytes(&layout),
+            false => is_width(layout.index_width) && layout.stored <= layout.source_vertices,
+        }
         && layout.length() == bytes.len()
+        && (!layout.has_patches()
+            || Patches::new(bytes, &layout).check(nodes.wide_leaves(), layout.stored))
         && triangle_bounds(bytes, &layout) == Some(nodes.bounds());
     if is_sound { Ok(()) } else { Err(CookedError::Malformed.into()) }
 }
@@ -217,10 +288,12 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Error> {
 /// `None` if a triangle has a number or an index out of range, or a corner out of reach.
 fn triangle_bounds(bytes: &[u8], layout: &Layout) -> Option<Aabb> {
     let (corners, mut bounds) = (Corners::new(bytes), Aabb::EMPTY);
-    for slot in 0..layout.triangles {
+    for slot in corners.each_slot(layout.triangles) {
         (layout.details(bytes, slot).source < layout.triangles).then_some(())?;
-        for index in corners.indices.row(slot) {
-            let vertex = (index < layout.vertices).then(|| corners.vertex(index))?;
+        if let Corners::Indexed(tables) = &corners {
+            tables.indices.row(slot).iter().all(|&index| index < layout.stored).then_some(())?;
+        }
+        for vertex in corners.of(slot) {
             (exact::square(vertex.to_bits()) <= u64::from(layout.reach).pow(2)).then_some(())?;
             bounds = bounds.union(&Aabb::new(vertex, vertex));
         }

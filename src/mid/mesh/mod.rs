@@ -3,14 +3,17 @@
 mod build;
 mod edges;
 mod layout;
+mod patches;
 mod weld;
 
 pub use build::MeshBuilder;
 pub(crate) use edges::inner_sides;
 use layout::{Corners, Layout};
+use patches::Patches;
 
 use crate::cooked::{self, Kind};
-use crate::spatial::tree::{Nodes, Visit};
+use crate::math::lanes::Lanes;
+use crate::spatial::tree::{Nodes, Visit, saves_stack};
 use crate::spatial::{Cast, Reach, Visits};
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
 
@@ -132,7 +135,8 @@ impl<'a> Mesh<'a> {
     /// Every triangle, in the order of the tree.
     pub fn triangles(&self) -> impl Iterator<Item = Facet> + use<'a> {
         let (mesh, corners) = (*self, Corners::new(self.0));
-        (0..self.triangle_count() as u32)
+        corners
+            .each_slot(self.triangle_count() as u32)
             .map(move |slot| Facet::new(corners.of(slot), mesh.label(slot)))
     }
 
@@ -140,7 +144,12 @@ impl<'a> Mesh<'a> {
     /// root, and under each leaf above that level. For drawing the tree.
     pub fn each_box_at(&self, depth: u32, mut visit: impl FnMut(Aabb)) {
         let corners = Corners::new(self.0);
-        self.nodes().each_box_at(depth, &|slot| bounds_of(&corners.of(slot)), &mut visit);
+        let unite = |all: Aabb, slot| all.union(&bounds_of(&corners.of(slot)));
+        self.nodes().each_box_at(
+            depth,
+            &|leaf| corners.slots(leaf).fold(Aabb::EMPTY, unite),
+            &mut visit,
+        );
     }
 
     /// The work that the tree does for a whole cast in the mesh's own frame. One that does not move
@@ -188,6 +197,17 @@ impl<'a> Mesh<'a> {
         Nodes::trusted(self.0.get(layout::TREE..).unwrap_or_default())
     }
 
+    /// Whether walks cull the triangles of a patch together. Firmware takes them one by one.
+    #[inline(always)]
+    pub(crate) fn culls_patches(&self) -> bool {
+        !saves_stack() && self.nodes().is(TreeKind::Wide)
+    }
+
+    #[inline(always)]
+    fn patches(&self) -> Patches<'a> {
+        Patches::new(self.0, &Layout::read(self.0))
+    }
+
     /// Visits the corners and slot of each triangle that the cast may meet, nearer first.
     #[inline]
     pub(crate) fn cast(
@@ -196,30 +216,48 @@ impl<'a> Mesh<'a> {
         mut reach: Reach,
         mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
     ) {
+        let nodes = self.nodes();
+        if self.culls_patches() {
+            let visit = &mut |corners: &_, slot| Some(visit((*corners, slot))?.0);
+            return nodes.cast_wide(cast, reach, self.patches().ranked(&nodes.lattice(), visit));
+        }
         let corners = Corners::new(self.0);
-        self.nodes().cast(
-            cast,
-            reach,
-            #[inline(always)]
-            |slots| {
-                for slot in slots {
-                    reach = reach.min(visit((corners.of(slot), slot))?);
-                }
-                Some(reach.0)
-            },
-        );
+        nodes.cast(cast, reach, &mut |leaf| {
+            for slot in corners.slots(leaf) {
+                reach = reach.min(visit((corners.of(slot), slot))?);
+            }
+            Some(reach.0)
+        });
+    }
+
+    /// [`cast`](Self::cast) of a segment that is shorter than 2^31, if the mesh
+    /// [`culls_patches`](Self::culls_patches). Nearly every triangle that is visited is on its line.
+    #[inline(always)]
+    pub(crate) fn pierce(
+        &self,
+        lanes: impl Lanes,
+        [from, to]: [Vec3; 2],
+        reach: Reach,
+        visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
+    ) {
+        let leaves = self.patches().pierced(from.to_bits(), to.to_bits(), visit);
+        self.nodes().cast_wide_in(lanes, &Cast::segment(from, to), reach, leaves);
     }
 
     /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.
     #[inline]
     pub(crate) fn overlap(&self, query: &Aabb, mut visit: impl FnMut(([Vec3; 3], u32)) -> bool) {
+        let nodes = self.nodes();
+        let mut offer = |triangle: &[Vec3; 3], slot| {
+            (!bounds_of(triangle).overlaps(query) || visit((*triangle, slot))).then_some(u32::MAX)
+        };
+        if self.culls_patches() {
+            return nodes.overlap_wide(query, self.patches().ranked(&nodes.lattice(), &mut offer));
+        }
         let corners = Corners::new(self.0);
-        self.nodes().overlap(query, &mut |slots| {
-            for slot in slots {
-                let triangle = corners.of(slot);
-                if bounds_of(&triangle).overlaps(query) && !visit((triangle, slot)) {
-                    return None;
-                }
+        nodes.overlap(query, &mut |leaf| {
+            for slot in corners.slots(leaf) {
+                offer(&corners.of(slot), slot)?;
             }
             Some(u32::MAX)
         });
@@ -233,9 +271,20 @@ impl<'a> Mesh<'a> {
         mut reach: u32,
         mut visit: impl FnMut(([Vec3; 3], u32)) -> Option<u32>,
     ) {
+        let (nodes, start) = (self.nodes(), reach);
+        if self.culls_patches() {
+            let offer = &mut |triangle: &[Vec3; 3], slot| {
+                visit_if_near((*triangle, slot), query, &mut reach, &mut visit).map(|()| reach)
+            };
+            return nodes.nearest_wide(
+                query,
+                start,
+                self.patches().ranked(&nodes.lattice(), offer),
+            );
+        }
         let corners = Corners::new(self.0);
-        self.nodes().nearest(query, reach, &mut |slots| {
-            for slot in slots {
+        nodes.nearest(query, start, &mut |leaf| {
+            for slot in corners.slots(leaf) {
                 visit_if_near((corners.of(slot), slot), query, &mut reach, &mut visit)?;
             }
             Some(reach)

@@ -7,24 +7,44 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
-use super::draft::{Branch, Draft};
-use super::link::Link;
+use super::draft::{Branch, Draft, Primitives, number};
+use super::link::MAX_LEAF;
 
 /// Scratch bytes for each primitive.
 pub(super) const SCRATCH: usize = 4;
 
-/// A branch this small is never worth a node.
-pub(super) const MAX_FORCED_LEAF: u32 = 3;
+/// The cost of entering a node, of entering a leaf, and of each primitive in it. All are below 16.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prices {
+    node: u8,
+    leaf: u8,
+    primitive: u8,
+    /// A branch this small is never worth a node.
+    pub(super) forced_leaf: u32,
+}
 
-/// The cost of entering a node, of entering a leaf, and of testing each primitive in it.
-const NODE_COST: u64 = 4;
-const LEAF_COST: u64 = 1;
-const PRIMITIVE_COST: u64 = 3;
+impl Prices {
+    /// For primitives that are tested one by one.
+    pub const SINGLY: Self = Self { node: 4, leaf: 1, primitive: 3, forced_leaf: 3 };
+    /// For those of which a leaf is tested at once. Any two can share a leaf.
+    pub const TOGETHER: Self = Self { node: 12, leaf: 12, primitive: 1, forced_leaf: 2 };
+
+    fn of_leaf(&self, count: u32) -> u64 {
+        u64::from(self.leaf) + u64::from(self.primitive) * u64::from(count)
+    }
+}
+
+impl Default for Prices {
+    fn default() -> Self {
+        Self::SINGLY
+    }
+}
 
 const IS_LEAF: u32 = 1;
 
 /// Entry `k` is the least cost of a branch that takes `k + 1` lanes of its parent.
-/// Bits: an area is below 2^34, and at most 2^23 primitives lie under at most 32 nodes each.
+/// Bits: an area is below 2^33.3, and each of at most 2^23 primitives adds at most 18 times that: its
+/// own price, a leaf's and 8/21 of a node's. So three more bits fit.
 type Costs = [u64; 8];
 
 /// For each node of the draft: [`IS_LEAF`], and in bits `3 * (k - 1)..`, how many of `k` lanes go
@@ -32,7 +52,12 @@ type Costs = [u64; 8];
 pub(super) struct Plan<'s>(&'s [[u8; SCRATCH]]);
 
 impl<'s> Plan<'s> {
-    pub fn new(draft: &Draft, scratch: &'s mut [u8]) -> Self {
+    pub fn new(
+        draft: &Draft,
+        primitives: &dyn Primitives,
+        prices: &Prices,
+        scratch: &'s mut [u8],
+    ) -> Self {
         let choices = scratch.as_chunks_mut().0;
         // The branches above the current one, each with its left child's costs once known.
         let mut path = Vec::<(Branch, Option<Costs>), MAX_DEPTH>::new();
@@ -42,10 +67,10 @@ impl<'s> Plan<'s> {
                 let _ = path.push((branch, None));
                 branch = draft.children(branch)[0];
             }
-            let mut costs = [draft.area(branch) * (LEAF_COST + PRIMITIVE_COST); 8];
+            let mut costs = [draft.area(branch) * prices.of_leaf(1); 8];
             while let Some((parent, Some(left))) = path.last() {
                 let choice;
-                (costs, choice) = combine(draft, *parent, left, &costs);
+                (costs, choice) = combine(draft, primitives, prices, *parent, left, &costs);
                 choices[parent.node as usize] = choice.to_le_bytes();
                 path.pop();
             }
@@ -62,7 +87,7 @@ impl<'s> Plan<'s> {
 
     /// Whether a branch that gets one lane is a leaf there.
     pub fn is_leaf(&self, branch: Branch) -> bool {
-        branch.count <= MAX_FORCED_LEAF || self.choice(branch) & IS_LEAF != 0
+        branch.count <= 1 || self.choice(branch) & IS_LEAF != 0
     }
 
     /// The children of a branch that is a node, in slot order.
@@ -83,7 +108,14 @@ impl<'s> Plan<'s> {
     }
 }
 
-fn combine(draft: &Draft, branch: Branch, left: &Costs, right: &Costs) -> (Costs, u32) {
+fn combine(
+    draft: &Draft,
+    primitives: &dyn Primitives,
+    prices: &Prices,
+    branch: Branch,
+    left: &Costs,
+    right: &Costs,
+) -> (Costs, u32) {
     let [most_left, most_right] = draft.children(branch).map(|child| child.count.min(7) as usize);
     let most = branch.count.min(8) as usize;
     // The left child's lanes ride in the low bits of the cost, so one minimum finds both.
@@ -101,10 +133,14 @@ fn combine(draft: &Draft, branch: Branch, left: &Costs, right: &Costs) -> (Costs
         *cost >>= 3;
     }
     let area = draft.area(branch);
-    let as_node = area * NODE_COST + costs[most - 1];
-    let as_leaf = area * (LEAF_COST + PRIMITIVE_COST * u64::from(branch.count));
-    let is_leaf =
-        branch.count <= MAX_FORCED_LEAF || (branch.count <= Link::MAX_LEAF && as_leaf <= as_node);
+    let as_node = area * u64::from(prices.node) + costs[most - 1];
+    let as_leaf = area * prices.of_leaf(branch.count.min(MAX_LEAF));
+    let can_share = || {
+        let items = &draft.items[branch.first as usize..][..branch.count as usize];
+        primitives.can_share_leaf(&Vec::<u32, 8>::from_iter(items.iter().map(number)))
+    };
+    let is_leaf = branch.count <= prices.forced_leaf
+        || (branch.count <= MAX_LEAF && as_leaf <= as_node && can_share());
     costs[0] = if is_leaf { as_leaf } else { as_node };
     (costs, choice | if is_leaf { IS_LEAF } else { 0 })
 }

@@ -16,6 +16,11 @@ pub(crate) trait Primitives {
 
     /// Points whose convex hull holds the primitive.
     fn each_point(&self, index: u32, visit: &mut dyn FnMut([i32; 3]));
+
+    /// Whether these few primitives fit one leaf of a `wide` tree.
+    fn can_share_leaf(&self, _indices: &[u32]) -> bool {
+        true
+    }
 }
 
 /// A box on the lattice and a number: a primitive's index, or how many a node's left child holds.

@@ -73,7 +73,7 @@ impl TreeKind {
 
     /// Whether this build has the kind. As a `match` guard it lets the compiler drop the arm.
     #[inline(always)]
-    pub(super) const fn is_on(self) -> bool {
+    pub(crate) const fn is_on(self) -> bool {
         self.feature().1
     }
 

@@ -5,21 +5,18 @@ use core::ops::Range;
 /// Primitives are stored in the order of the tree's leaves. A *slot* is a place in that order.
 pub(crate) type Slots = Range<u32>;
 
-/// Takes the slots of a leaf. Returns the probe's new limit, or `None` to stop.
-pub(crate) trait Visitor: FnMut(Slots) -> Option<u32> {}
-
-impl<V: FnMut(Slots) -> Option<u32>> Visitor for V {}
-
-/// A [`Visitor`] behind a pointer, so that one copy of a walk serves every query.
+/// Takes the slots of a leaf. Returns the probe's new limit, or `None` to stop. It is behind a
+/// pointer, so that one copy of a walk serves every query.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(Slots) -> Option<u32>;
+
+/// The most slots in one leaf.
+pub(crate) const MAX_LEAF: u32 = 6;
 
 /// An index above a 3-bit tag. Tag 7 is a node; any other is that many slots, from the index on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Link(pub u32);
 
 impl Link {
-    /// The most slots in one leaf.
-    pub const MAX_LEAF: u32 = 6;
     pub const EMPTY: Self = Self(0);
     const NODE: u32 = 7;
 
@@ -50,6 +47,11 @@ impl Link {
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.tag() == 0
+    }
+
+    /// Whether it names at least one slot.
+    pub const fn is_leaf(self) -> bool {
+        !self.is_node() && !self.is_empty()
     }
 
     #[inline(always)]

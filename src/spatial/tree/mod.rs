@@ -29,23 +29,27 @@ mod split;
 mod standalone;
 mod volumes;
 mod wide;
+mod wide_walk;
 
+pub(crate) use collapse::Prices;
 pub(crate) use draft::Primitives;
 use gauge::{Gauge, Slabs, Vicinity};
 pub use kind::{Heuristic, TreeKind};
 use lattice::Lattice;
 use link::Link;
-pub(crate) use link::{Visit, Visitor};
+pub(crate) use link::{MAX_LEAF, Slots, Visit};
 use partition::PlaneProbe;
 use probe::{Around, Moving};
 #[cfg(feature = "alloc")]
 pub(crate) use recipe::build_on_heap;
-pub(crate) use recipe::{Recipe, refit};
+pub(crate) use recipe::{Recipe, refit, relink};
 pub use standalone::{Tree, TreeBuilder};
 use volumes::VolumeProbe;
+pub(crate) use wide_walk::{Leaves, Ranker};
 
 use super::{Cast, Reach};
 use crate::cooked;
+use crate::math::lanes::Lanes;
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
 
 /// The most primitives in a tree. Twice as many nodes still fit the 24 bits of an index.
@@ -112,28 +116,23 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(always)]
-    fn lattice(&self) -> Lattice {
+    pub fn lattice(&self) -> Lattice {
         let Aabb { min, max } = self.bounds();
         Lattice { min: min.to_bits(), max: max.to_bits(), shift: self.header[SHIFT].into() }
     }
 
     /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is
     /// a [`Reach`]. Each walk gives the number of nodes that it visited.
-    ///
-    /// The `wide` walk is compiled for each type of visitor, with the visitor inside it. The
-    /// others exist once, for the sake of flash.
     #[inline(always)]
-    pub fn cast(&self, cast: &Cast, reach: Reach, mut visit: impl Visitor) -> u32 {
+    pub fn cast(&self, cast: &Cast, reach: Reach, visit: Visit) -> u32 {
         if !self.is(TreeKind::Wide) && !self.is_compact() {
-            return self.walk_exact(&|| Moving::new(cast, reach), &mut visit);
+            return self.walk_exact(&|| Moving::new(cast, reach), visit);
         }
         let mut slabs = Slabs::STILL;
         match self.aim(&mut slabs, cast, reach) {
             None => 0,
-            Some(()) if self.is(TreeKind::Wide) => {
-                wide::cast(self.nodes(), self.root(), &mut slabs, &mut visit)
-            }
-            Some(()) => self.walk_compact(&mut slabs, &mut visit),
+            Some(()) if self.is(TreeKind::Wide) => wide_walk::cast(self.top(), &mut slabs, visit),
+            Some(()) => self.walk_compact(&mut slabs, visit),
         }
     }
 
@@ -144,15 +143,13 @@ impl<'a> Nodes<'a> {
 
     /// Visits the leaves that may overlap a box. The visitor's limit is [`u32::MAX`].
     #[inline(never)]
-    pub fn overlap(&self, query: &Aabb, mut visit: Visit) -> u32 {
+    pub fn overlap(&self, query: &Aabb, visit: Visit) -> u32 {
         if !self.is(TreeKind::Wide) && !self.is_compact() {
             return self.walk_exact(&|| Around { query: *query, reach: 0 }, visit);
         }
         match &mut Slabs::still(&self.lattice(), query) {
             None => 0,
-            Some(slabs) if self.is(TreeKind::Wide) => {
-                wide::cast(self.nodes(), self.root(), slabs, &mut visit)
-            }
+            Some(slabs) if self.is(TreeKind::Wide) => wide_walk::cast(self.top(), slabs, visit),
             Some(slabs) => self.walk_compact(slabs, visit),
         }
     }
@@ -163,7 +160,7 @@ impl<'a> Nodes<'a> {
     pub fn nearest(&self, query: &Aabb, reach: u32, visit: Visit) -> u32 {
         let vicinity = &mut Vicinity::new(&self.lattice(), query, reach);
         if self.is(TreeKind::Wide) {
-            wide::nearest(self.nodes(), self.root(), vicinity, visit)
+            wide_walk::nearest(self.top(), vicinity, visit)
         } else if self.is_compact() {
             self.walk_compact(vicinity, visit)
         } else {
@@ -171,8 +168,50 @@ impl<'a> Nodes<'a> {
         }
     }
 
+    /// [`cast`](Self::cast) in a `wide` tree.
     #[inline(always)]
-    fn is(&self, kind: TreeKind) -> bool {
+    pub fn cast_wide(&self, cast: &Cast, reach: Reach, leaves: impl Leaves) {
+        let mut slabs = Slabs::STILL;
+        if self.aim(&mut slabs, cast, reach).is_some() {
+            wide_walk::cast(self.top(), &mut slabs, leaves);
+        }
+    }
+
+    /// The same from within a job, which then holds the whole of the work.
+    #[inline(always)]
+    pub fn cast_wide_in(&self, lanes: impl Lanes, cast: &Cast, reach: Reach, leaves: impl Leaves) {
+        let mut slabs = Slabs::STILL;
+        if slabs.aim(&self.lattice(), cast, reach).is_some() {
+            wide_walk::cast_in(lanes, self.top(), &mut slabs, leaves);
+        }
+    }
+
+    /// [`overlap`](Self::overlap) in a `wide` tree.
+    #[inline(always)]
+    pub fn overlap_wide(&self, query: &Aabb, leaves: impl Leaves) {
+        if let Some(slabs) = &mut Slabs::still(&self.lattice(), query) {
+            wide_walk::cast(self.top(), slabs, leaves);
+        }
+    }
+
+    /// [`nearest`](Self::nearest) in a `wide` tree.
+    #[inline(always)]
+    pub fn nearest_wide(&self, query: &Aabb, reach: u32, leaves: impl Leaves) {
+        wide_walk::nearest(self.top(), &mut Vicinity::new(&self.lattice(), query, reach), leaves);
+    }
+
+    /// The leaves of a checked `wide` tree, in the order in which [`relink`] places them.
+    pub fn wide_leaves(&self) -> impl Iterator<Item = Slots> {
+        wide::leaves(&self.nodes()[..self.node_count() as usize], self.root())
+    }
+
+    #[inline(always)]
+    fn top(&self) -> wide_walk::Top<'a> {
+        (self.nodes(), self.root())
+    }
+
+    #[inline(always)]
+    pub fn is(&self, kind: TreeKind) -> bool {
         kind.is_on() && self.header[KIND] == kind.code()
     }
 

@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use super::lattice::Lattice;
-use super::link::Link;
+use super::link::{Link, Slots};
 use super::{
     BUILT_COST, HEADER, KIND, MAX_DEPTH, MAX_PRIMITIVES, Nodes, TreeKind, boxtree, compressed,
     node_bytes, partition, volumes, wide,
@@ -34,7 +34,8 @@ impl<'a> Nodes<'a> {
     ///
     /// Every node and slot must be linked exactly once and in depth-first order, so no walk can
     /// loop or meet a primitive twice. Volumes need no check: any value is safe to test against.
-    pub fn check(bytes: &'a [u8], count: u32) -> Result<(Self, usize), Error> {
+    /// If the tree `is_relinked`, the indices of its leaves are left for the caller to check.
+    pub fn check(bytes: &'a [u8], count: u32, is_relinked: bool) -> Result<(Self, usize), Error> {
         let nodes = Self::trusted(bytes);
         let kind = TreeKind::from_code(nodes.header[KIND]).ok_or(CookedError::Newer)?.check()?;
         let node_count = nodes.node_count();
@@ -50,7 +51,7 @@ impl<'a> Nodes<'a> {
                     true => (&mut next_node, 1, node_count),
                     false => (&mut next_slot, link.tag(), count),
                 };
-                let is_in_order = link.index() == *next;
+                let is_in_order = link.index() == *next || (is_relinked && !link.is_node());
                 *next += step;
                 is_in_order && *next <= end
             });
@@ -111,7 +112,7 @@ impl<'a> Nodes<'a> {
     pub fn each_box_at(
         &self,
         depth: u32,
-        bounds_of: &dyn Fn(u32) -> Aabb,
+        bounds_of: &dyn Fn(Slots) -> Aabb,
         visit: &mut dyn FnMut(Aabb),
     ) {
         let mut bounds = Aabb::EMPTY;
@@ -125,7 +126,7 @@ impl<'a> Nodes<'a> {
                 flush(&mut bounds);
             }
             if !link.is_node() {
-                bounds = link.slots().fold(bounds, |all, slot| all.union(&bounds_of(slot)));
+                bounds = bounds.union(&bounds_of(link.slots()));
             }
             true
         });

@@ -2,12 +2,12 @@
 
 use super::draft::{self, Draft, Primitives, Record};
 use super::lattice::Lattice;
-use super::link::Link;
+use super::link::{Link, Slots};
 use super::partition::{BSP_BYTES, KD_BYTES};
 use super::volumes::{KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
 use super::{
-    BOUNDS, BUILT_COST, HEADER, Heuristic, KIND, NODE_COUNT, Nodes, ROOT, SHIFT, TreeKind, boxtree,
-    collapse, compressed, node_bytes, partition, planes, volumes, wide,
+    BOUNDS, BUILT_COST, HEADER, Heuristic, KIND, NODE_COUNT, Nodes, Prices, ROOT, SHIFT, TreeKind,
+    boxtree, collapse, compressed, node_bytes, partition, planes, volumes, wide,
 };
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
 use crate::{Error, cooked};
@@ -19,6 +19,8 @@ const RECORD: usize = size_of::<Record>();
 pub(crate) struct Recipe {
     pub kind: TreeKind,
     pub heuristic: Heuristic,
+    /// For the leaves of a `wide` tree.
+    pub prices: Prices,
 }
 
 /// The index of the primitive in each slot.
@@ -26,6 +28,10 @@ pub(crate) struct Recipe {
 pub(crate) struct Order<'s>(&'s [Record]);
 
 impl Order<'_> {
+    pub fn index(self, slot: u32) -> u32 {
+        draft::number(&self.0[slot as usize])
+    }
+
     pub fn indices(self) -> impl Iterator<Item = u32> + Clone {
         self.0.iter().map(draft::number)
     }
@@ -54,7 +60,7 @@ impl Recipe {
     /// Enough for any `count` primitives. Below 2^31.
     pub fn max_bytes(self, count: u32) -> usize {
         let nodes = match self.kind {
-            TreeKind::Wide => wide::max_nodes(count),
+            TreeKind::Wide => wide::max_nodes(count, &self.prices),
             TreeKind::Compressed => compressed::max_nodes(count),
             TreeKind::BoxTree => boxtree::max_nodes(count),
             TreeKind::Kd | TreeKind::Bsp => partition::max_nodes(count),
@@ -123,7 +129,7 @@ impl Recipe {
         let draft =
             &Draft::build(primitives, lattice, self.heuristic, items, nodes.as_chunks_mut().0);
         if self.is(TreeKind::Wide) {
-            wide::encode(draft, spare, body.as_chunks_mut().0)
+            wide::encode(draft, primitives, &self.prices, spare, body.as_chunks_mut().0)
         } else if self.is(TreeKind::Compressed) {
             compressed::encode(draft, body.as_chunks_mut().0)
         } else if self.is(TreeKind::BoxTree) {
@@ -152,6 +158,16 @@ pub(crate) fn refit(bytes: &mut [u8], bounds: &Aabb, bounds_of: &dyn Fn(u32) -> 
     let count = Nodes::trusted(bytes).node_count() as usize;
     write_bounds(bytes, bounds);
     volumes::refit(&mut bytes[HEADER..].as_chunks_mut().0[..count], bounds_of);
+}
+
+/// Gives each leaf of the `wide` tree that fills `bytes` the index, below 2^29, that `place` returns
+/// for its slots. The first must get 0.
+pub(crate) fn relink(bytes: &mut [u8], place: &mut dyn FnMut(Slots) -> u32) {
+    let root = Nodes::trusted(bytes).root();
+    if root.is_leaf() {
+        place(root.slots());
+    }
+    wide::relink(bytes[HEADER..].as_chunks_mut().0, place);
 }
 
 /// Runs a builder on new buffers of the `needed` lengths, and keeps the bytes that it used.

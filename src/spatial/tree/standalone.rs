@@ -42,7 +42,7 @@ impl<'a> Tree<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let tree = Self(cooked::open(bytes, Kind::Tree, VERSION)?);
         let count = cooked::u32_at(tree.0, COUNT);
-        let (_, length) = Nodes::check(tree.0.get(TREE..).unwrap_or_default(), count)?;
+        let (_, length) = Nodes::check(tree.0.get(TREE..).unwrap_or_default(), count, false)?;
         let is_sound = length == cooked::u32_at(tree.0, TREE_LENGTH) as usize
             && tree.0.len() - TREE - length == count as usize * ENTRY
             && (0..count).map(|slot| tree.entry(slot)).all(|(bounds, index)| {
