@@ -102,6 +102,14 @@ impl Path {
         }
         Reach::from_bits(exact::rough_share(within as u128, self.length as u128) as u32 + 4)
     }
+
+    /// The same for the distance of a known time, with no division: it is 2 to 4 steps past that.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn reach_past(&self, time: Time, distance: Real) -> Reach {
+        let slack = ((2 * STEP) << 31) >> (self.length | 1).ilog2();
+        let bits = ((time.0 >> (Time::BITS - 31)) + slack + 1).min(Reach::ALL.0.into());
+        if distance == Real::MAX { Reach::ALL } else { Reach(bits as u32) }
+    }
 }
 
 /// The last time that `reach` holds.

@@ -5,6 +5,7 @@
 
 use super::found::Collector;
 use super::pair::CULL_MARGIN;
+use super::path::Path;
 use super::pieces::{Part, PieceId};
 use super::{Found, Placed, Ray, RayHit, Shape};
 use crate::convex::{Convex, Core};
@@ -13,7 +14,7 @@ use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Entry, Placement};
 use crate::spatial::{Cast, Reach};
-use crate::{Dir, Heightfield, Mesh, Real, Status, Vec3};
+use crate::{Dir, Heightfield, Mesh, Pose, Real, Status, Vec3};
 
 /// Where the ray meets a piece, before the work of a full hit is spent on it.
 #[derive(Clone, Copy)]
@@ -43,28 +44,157 @@ type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 
 /// A ray in a shape's own frame.
 struct Local<'r> {
-    ray: &'r Ray,
     shape: &'r Shape<'r>,
     turn: Placement,
     from: I3,
     to: I3,
+    skips_back_faces: bool,
 }
 
-/// A ray through a `wide` mesh.
-struct Pierce<'a, V> {
-    local: &'a Local<'a>,
-    mesh: &'a Mesh<'a>,
-    reach: Reach,
-    visit: V,
+/// All of a ray that decides what it meets. Unlike its length, this is free to make.
+#[derive(Clone, Copy)]
+struct Ends {
+    from: Vec3,
+    to: Vec3,
+    skips_back_faces: bool,
 }
 
-impl<V: FnMut(&Meeting) -> Option<Reach>> Job for Pierce<'_, V> {
-    type Output = ();
+impl Ends {
+    #[inline(always)]
+    fn of(&Ray { path, is_empty, skips_back_faces }: &Ray) -> Option<Self> {
+        (!is_empty).then_some(Self { from: path.from, to: path.to, skips_back_faces })
+    }
+}
+
+/// How a query reaches the pieces of a shape.
+trait Route: Copy {
+    /// Visits each piece that the ray meets, at least those within the least reach given so far.
+    fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>);
+
+    fn number(self, shape: &Shape, slot: u32) -> Option<u32>;
+
+    fn hit(self, local: &Local, path: &Path, meeting: &Meeting) -> RayHit<()>;
+}
+
+/// One walk for all visitors, with its steps kept apart to save flash and stack.
+#[derive(Clone, Copy)]
+struct AnyShape;
+
+impl Route for AnyShape {
+    #[inline(always)]
+    fn walk(self, local: &Local, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
+        match local.shape {
+            Shape::Mesh(mesh) => local.walk_mesh(mesh, reach, &mut visit),
+            Shape::Heightfield(field) => local.walk_heightfield(field, reach, &mut visit),
+            _ => local.walk_solids(reach, &mut visit),
+        }
+    }
+
+    #[inline]
+    fn number(self, shape: &Shape, slot: u32) -> Option<u32> {
+        shape.piece_id(slot).number()
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn hit(self, local: &Local, path: &Path, meeting: &Meeting) -> RayHit<()> {
+        local.hit(path, meeting, local.shape.piece_id(meeting.slot))
+    }
+}
+
+/// A `wide` mesh. Each query is one function for each instruction set, without what it never reads.
+#[derive(Clone, Copy)]
+struct WideMesh<'a, L>(L, Mesh<'a>);
+
+impl<L: Lanes> Route for WideMesh<'_, L> {
+    #[inline(always)]
+    fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>) {
+        self.1.pierce(self.0, [local.from, local.to], reach, local.each_triangle(visit));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn number(self, _: &Shape, slot: u32) -> Option<u32> {
+        Some(self.1.label(slot).0)
+    }
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let Cast { from, to, .. } = self.local.segment();
-        self.mesh.pierce(lanes, [from, to], self.reach, self.local.each_triangle(self.visit));
+    fn hit(self, local: &Local, path: &Path, meeting: &Meeting) -> RayHit<()> {
+        let (triangle, material) = self.1.label(meeting.slot);
+        local.hit(path, meeting, PieceId { part: None, triangle: Some(triangle), material })
+    }
+}
+
+/// What is asked of a ray.
+trait Query {
+    type Answer;
+
+    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer;
+}
+
+/// Whether it hits.
+struct Any<'r>(&'r Ends);
+
+impl Query for Any<'_> {
+    type Answer = bool;
+
+    #[inline(always)]
+    fn answer(self, placed: &Placed, route: impl Route) -> bool {
+        let mut any = false;
+        route.walk(
+            &Local::new(placed, self.0),
+            Reach::ALL,
+            #[inline(always)]
+            |_| {
+                any = true;
+                None
+            },
+        );
+        any
+    }
+}
+
+/// Its first hit, if the distance of that is at most a limit.
+struct First<'r>(&'r Ray, Real);
+
+impl Query for First<'_> {
+    type Answer = Option<RayHit<()>>;
+
+    #[inline(always)]
+    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer {
+        let Self(ray, mut limit) = self;
+        let local = Local::new(placed, &Ends::of(ray)?);
+        let mut best: Option<Meeting> = None;
+        route.walk(
+            &local,
+            ray.reach_at(limit),
+            #[inline(always)]
+            |meeting| {
+                let distance = ray.path.distance(meeting.time());
+                let number = |slot: u32| route.number(&placed.shape, slot);
+                let is_first = distance < limit
+                    || (distance == limit
+                        && best
+                            .as_ref()
+                            .is_none_or(|best| number(meeting.slot) < number(best.slot)));
+                if !is_first {
+                    return Some(Reach::ALL);
+                }
+                (best, limit) = (Some(*meeting), distance);
+                Some(ray.path.reach_past(meeting.time(), distance))
+            },
+        );
+        Some(route.hit(&local, &ray.path, best.as_ref()?))
+    }
+}
+
+struct OnWideMesh<'a, Q>(&'a Placed<'a>, &'a Mesh<'a>, Q);
+
+impl<Q: Query> Job for OnWideMesh<'_, Q> {
+    type Output = Q::Answer;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> Q::Answer {
+        self.2.answer(self.0, WideMesh(lanes, *self.1))
     }
 }
 
@@ -76,17 +206,9 @@ impl Placed<'_> {
     }
 
     /// Whether the ray hits at all. It is quicker than finding where.
+    #[inline]
     pub fn raycast_any(&self, ray: &Ray) -> bool {
-        let mut any = false;
-        Local::new(self, ray).walk(
-            Reach::ALL,
-            #[inline(always)]
-            |_| {
-                any = true;
-                None
-            },
-        );
-        any
+        Ends::of(ray).is_some_and(|ends| self.meets(&ends))
     }
 
     /// The ray's first hit on each piece.
@@ -97,66 +219,51 @@ impl Placed<'_> {
     }
 
     /// The first hit, if its distance is at most `limit`.
-    pub(crate) fn raycast_within(&self, ray: &Ray, mut limit: Real) -> Option<RayHit<()>> {
-        let local = Local::new(self, ray);
-        let mut best: Option<Meeting> = None;
-        local.walk(
-            ray.reach_at(limit),
-            #[inline(always)]
-            |meeting| {
-                let distance = ray.path.distance(meeting.time());
-                let number = |meeting: &Meeting| self.shape.piece_id(meeting.slot).number();
-                if distance < limit
-                    || (distance == limit
-                        && best.as_ref().is_none_or(|best| number(meeting) < number(best)))
-                {
-                    (best, limit) = (Some(*meeting), distance);
-                }
-                Some(ray.reach_at(limit))
-            },
-        );
-        best.as_ref().map(|meeting| local.hit(meeting))
+    pub(crate) fn raycast_within(&self, ray: &Ray, limit: Real) -> Option<RayHit<()>> {
+        self.ask(First(ray, limit))
     }
 
     /// The first hit on each piece, in any order.
     pub(crate) fn each_ray_hit(&self, ray: &Ray, visit: &mut dyn FnMut(RayHit<()>)) {
-        let local = Local::new(self, ray);
-        local.walk(Reach::ALL, |meeting| {
-            visit(local.hit(meeting));
+        let Some(ends) = &Ends::of(ray) else { return };
+        let local = Local::new(self, ends);
+        AnyShape.walk(&local, Reach::ALL, |meeting| {
+            visit(AnyShape.hit(&local, &ray.path, meeting));
             Some(Reach::ALL)
         });
+    }
+
+    fn meets(&self, ends: &Ends) -> bool {
+        self.ask(Any(ends))
+    }
+
+    #[inline(always)]
+    fn ask<Q: Query>(&self, query: Q) -> Q::Answer {
+        match &self.shape {
+            Shape::Mesh(mesh) if mesh.culls_patches() => lanes::run(OnWideMesh(self, mesh, query)),
+            _ => self.ask_any_shape(query),
+        }
+    }
+
+    #[cfg_attr(target_os = "none", inline(always))]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn ask_any_shape<Q: Query>(&self, query: Q) -> Q::Answer {
+        query.answer(self, AnyShape)
     }
 }
 
 impl<'r> Local<'r> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn new(placed: &'r Placed<'r>, ray: &'r Ray) -> Self {
-        let is_round = matches!(placed.shape, Shape::Sphere(_));
-        let turn = if is_round {
-            Placement::IDENTITY
-        } else {
-            Placement::new([0; 3], placed.pose.rotation)
-        };
-        let local = |end: Vec3| turn.own_vector(end.steps_from(placed.pose.position));
-        Self { ray, shape: &placed.shape, from: local(ray.path.from), to: local(ray.path.to), turn }
-    }
-
-    /// Visits each piece that the ray meets, at least those within the reach that the visitor last gave.
-    ///
-    /// A mesh gets a walk of its own for each visitor, which leaves out what that one never reads.
-    /// Firmware has one for all, and keeps the other steps apart to save stack.
-    #[inline(always)]
-    fn walk(&self, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
-        match self.shape {
-            _ if self.ray.is_empty => {}
-            Shape::Mesh(mesh) if mesh.culls_patches() => {
-                lanes::run(Pierce { local: self, mesh, reach, visit })
-            }
-            Shape::Mesh(mesh) => self.walk_mesh(mesh, reach, &mut visit),
-            Shape::Heightfield(field) => self.walk_heightfield(field, reach, &mut visit),
-            _ => self.walk_solids(reach, &mut visit),
+    fn new(placed: &'r Placed<'r>, &Ends { from, to, skips_back_faces }: &Ends) -> Self {
+        let Pose { position, rotation } = placed.pose;
+        let (shape, turn) = (&placed.shape, Placement::IDENTITY);
+        let (from, to) = (from.steps_from(position), to.steps_from(position));
+        if rotation.is_identity() || matches!(shape, Shape::Sphere(_)) {
+            return Self { shape, turn, from, to, skips_back_faces };
         }
+        let turn = Placement::new([0; 3], rotation);
+        Self { shape, from: turn.own_vector(from), to: turn.own_vector(to), turn, skips_back_faces }
     }
 
     #[inline(always)]
@@ -213,7 +320,7 @@ impl<'r> Local<'r> {
 
     #[inline(always)]
     fn admits(&self, crossing: &Crossing) -> bool {
-        !(crossing.back_face && self.ray.skips_back_faces)
+        !(crossing.back_face && self.skips_back_faces)
     }
 
     #[inline]
@@ -223,7 +330,7 @@ impl<'r> Local<'r> {
             entry.status == Status::StartedInside
                 || (entry.time == Time::START && exact::dot(span, entry.normal.to_bits()) > 0)
         };
-        (!(self.ray.skips_back_faces && is_leaving()))
+        (!(self.skips_back_faces && is_leaving()))
             .then_some(Meeting { slot, with: Piece::Solid(entry) })
     }
 
@@ -252,10 +359,9 @@ impl<'r> Local<'r> {
         Some(meeting)
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn hit(&self, meeting: &Meeting) -> RayHit<()> {
-        let (path, time) = (&self.ray.path, meeting.time());
-        let PieceId { part, triangle, material } = self.shape.piece_id(meeting.slot);
+    #[inline(always)]
+    fn hit(&self, path: &Path, meeting: &Meeting, id: PieceId) -> RayHit<()> {
+        let (time, PieceId { part, triangle, material }) = (meeting.time(), id);
         let point = path.from + Vec3::from_fine(time.vector(exact::to_fine(path.span())));
         let hit = RayHit {
             distance: path.distance(time),
@@ -271,11 +377,14 @@ impl<'r> Local<'r> {
                 RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
             }
             Piece::Triangle(crossing) => {
-                let front = Dir::from_long(crossing.normal);
-                let normal = match front.map(|front| self.turn.dir(front)) {
-                    Some(front) if crossing.back_face => -front,
-                    Some(front) => front,
-                    None => Dir::from_lattice(exact::neg(path.span())).unwrap_or(Dir::Y),
+                let normal = match Dir::from_long(crossing.normal) {
+                    Some(front) => {
+                        // A product, because which side is met cannot be predicted.
+                        let sign = 1 - 2 * i32::from(crossing.back_face);
+                        let [x, y, z] = self.turn.dir(front).to_bits();
+                        Dir::trusted([sign * x, sign * y, sign * z])
+                    }
+                    None => against(path),
                 };
                 RayHit {
                     normal,
@@ -286,4 +395,10 @@ impl<'r> Local<'r> {
             }
         }
     }
+}
+
+/// The normal of a triangle with no area.
+#[cold]
+fn against(path: &Path) -> Dir {
+    Dir::from_lattice(exact::neg(path.span())).unwrap_or(Dir::Y)
 }

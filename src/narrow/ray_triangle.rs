@@ -32,7 +32,14 @@ impl Crossing {
     pub(crate) fn find(&mut self, span: &I3, sides: &mut [I3; 3]) -> bool {
         match self.through_plane(span, sides) {
             Some(is_met) => is_met,
-            None => self.along_plane(span, sides),
+            None if cfg!(target_os = "none") => self.along_plane(span, sides),
+            None => {
+                // Copies leave the originals in registers on the common path.
+                let mut copy = Self { normal: self.normal, ..Self::BLANK };
+                let is_met = copy.along_plane(&{ *span }, &mut { *sides });
+                *self = copy;
+                is_met
+            }
         }
     }
 

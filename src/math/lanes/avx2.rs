@@ -9,8 +9,9 @@ use core::arch::asm;
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering};
 
-use super::patch::{Patch, Sight};
-use super::{Job, Lanes, Packed, Ramp};
+use super::patch::{Patch, Sight, Width};
+use super::{Job, Lanes, OUT, Packed, Ramp, Rows};
+use crate::math::exact::I3;
 
 pub(super) const NAME: &str = "avx2";
 
@@ -82,7 +83,19 @@ fn high_product(a: __m256i, b: __m256i) -> __m256i {
 #[derive(Clone, Copy)]
 struct Avx2;
 
+/// Each has [`OUT`] in one lane.
+const ONE_OUT: &[[u16; 8]; 8] = &{
+    let (mut rows, mut lane) = ([[0; 8]; 8], 0);
+    while lane < 8 {
+        rows[lane][lane] = OUT;
+        lane += 1;
+    }
+    rows
+};
+
 struct WideRamp {
+    /// The permutation that puts the first row in the low half.
+    order: __m256i,
     start: __m256i,
     limit: __m256i,
     whole: __m256i,
@@ -91,10 +104,43 @@ struct WideRamp {
 
 impl Avx2 {
     #[inline(always)]
+    fn triple(self, [x, y, z]: I3) -> __m128i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm_setr_epi32(x, y, z, 0) }
+    }
+
+    /// The permutation that swaps the halves if each lane of `fours` is 4, and keeps them if it is 0.
+    #[inline(always)]
+    fn order(self, fours: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_xor_si256(fours, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)) }
+    }
+
+    /// The ramp of one axis. Each argument has the axes in the 32-bit lanes of each half.
+    #[inline(always)]
+    fn aim_one<const AXIS: i32>(self, [fours, starts, limits]: [__m256i; 3]) -> WideRamp {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let low_word = _mm256_set1_epi16((0x0100 + 0x0404 * AXIS) as i16);
+            let limit = _mm_extract_epi32::<AXIS>(_mm256_castsi256_si128(limits)).cast_unsigned();
+            let scale = _mm256_set1_epi32((u32::MAX >> 1).checked_div(limit).unwrap_or(0) as i32);
+            let whole_lane = _mm256_set1_epi32(0x0302_0100 + 0x0404_0404 * AXIS);
+            WideRamp {
+                order: self.order(_mm256_shuffle_epi8(fours, whole_lane)),
+                start: _mm256_shuffle_epi8(starts, low_word),
+                limit: _mm256_shuffle_epi8(limits, low_word),
+                whole: _mm256_shuffle_epi8(scale, _mm256_set1_epi16(0x0302)),
+                fraction: _mm256_shuffle_epi8(scale, _mm256_set1_epi16(0x0100)),
+            }
+        }
+    }
+
+    #[inline(always)]
     fn spread_one(self, ramp: &Ramp) -> WideRamp {
         // SAFETY: `self` proves AVX2.
         unsafe {
             WideRamp {
+                order: self.order(_mm256_set1_epi32(4 * i32::from(ramp.is_swapped))),
                 start: _mm256_set_m128i(self.splat(ramp.start[1]), self.splat(ramp.start[0])),
                 limit: _mm256_set1_epi16(ramp.limit as i16),
                 whole: _mm256_set1_epi16((ramp.scale >> 16) as i16),
@@ -104,10 +150,11 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn climb_one(self, ramp: &WideRamp, [first, second]: [&Packed; 2]) -> __m256i {
-        // SAFETY: `self` proves AVX2, and each unaligned load reads the 16 bytes of one row.
+    fn climb_one(self, ramp: &WideRamp, pair: &[Packed; 2]) -> __m256i {
+        // SAFETY: `self` proves AVX2, and the unaligned load reads the 32 bytes of the pair.
         unsafe {
-            let pair = _mm256_loadu2_m128i(second.as_ptr().cast(), first.as_ptr().cast());
+            let pair = _mm256_loadu_si256(pair.as_ptr().cast());
+            let pair = _mm256_permutevar8x32_epi32(pair, ramp.order);
             let rise = _mm256_min_epu16(_mm256_subs_epu16(pair, ramp.start), ramp.limit);
             _mm256_add_epi16(
                 _mm256_mullo_epi16(rise, ramp.whole),
@@ -120,6 +167,7 @@ impl Avx2 {
 impl Lanes for Avx2 {
     type Row = __m128i;
     type Ramps = [WideRamp; 3];
+    type View = patch::View;
 
     #[inline(always)]
     fn splat(self, value: u16) -> __m128i {
@@ -138,11 +186,40 @@ impl Lanes for Avx2 {
         [self.spread_one(x), self.spread_one(y), self.spread_one(z)]
     }
 
+    /// Bits: every difference is of a greater and a lesser `i32`, so it fits an unsigned lane.
     #[inline(always)]
-    fn climb(self, ramps: &[WideRamp; 3], rows: [[&Packed; 2]; 3], most: u16) -> __m128i {
-        let x = self.climb_one(&ramps[0], rows[0]);
-        let y = self.climb_one(&ramps[1], rows[1]);
-        let z = self.climb_one(&ramps[2], rows[2]);
+    fn aim(self, [from, to]: [I3; 2], [min, max]: [I3; 2], shift: u32) -> Option<[WideRamp; 3]> {
+        let (from, to) = (self.triple(from), self.triple(to));
+        let (min, max) = (self.triple(min), self.triple(max));
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let (low, high) = (_mm_min_epi32(from, to), _mm_max_epi32(from, to));
+            let shift = _mm_cvtsi32_si128(shift.cast_signed());
+            let above = _mm_srl_epi32(_mm_sub_epi32(_mm_max_epi32(max, low), low), shift);
+            let below = _mm_srl_epi32(_mm_sub_epi32(_mm_max_epi32(high, min), min), shift);
+            let motion = _mm_sub_epi32(high, low);
+            let longer = _mm_add_epi32(motion, _mm_srli_epi32(motion, 13));
+            let limits = _mm_add_epi32(_mm_srl_epi32(longer, shift), _mm_set1_epi32(1));
+            let all = _mm_or_si128(_mm_or_si128(above, below), limits);
+            if _mm_testz_si128(all, _mm_set1_epi32(!0xffff)) == 0 {
+                return None;
+            }
+            let is_back = _mm256_broadcastsi128_si256(_mm_cmpgt_epi32(from, to));
+            let (forth, back) = (_mm256_set_m128i(below, above), _mm256_set_m128i(above, below));
+            let parts = [
+                _mm256_and_si256(is_back, _mm256_set1_epi32(4)),
+                _mm256_xor_si256(_mm256_blendv_epi8(forth, back, is_back), _mm256_set1_epi32(-1)),
+                _mm256_broadcastsi128_si256(limits),
+            ];
+            Some([self.aim_one::<0>(parts), self.aim_one::<1>(parts), self.aim_one::<2>(parts)])
+        }
+    }
+
+    #[inline(always)]
+    fn climb(self, ramps: &[WideRamp; 3], rows: &Rows, most: u16) -> __m128i {
+        let x = self.climb_one(&ramps[0], &rows[0]);
+        let y = self.climb_one(&ramps[1], &rows[1]);
+        let z = self.climb_one(&ramps[2], &rows[2]);
         // SAFETY: `self` proves AVX2.
         unsafe {
             let tops = _mm256_max_epu16(_mm256_max_epu16(x, y), z);
@@ -163,20 +240,23 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn without(self, row: __m128i, lane: usize) -> __m128i {
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let numbers = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7);
-            _mm_or_si128(row, _mm_cmpeq_epi16(numbers, self.splat(lane as u16)))
-        }
+        let out = &ONE_OUT[lane % 8];
+        // SAFETY: `self` proves AVX2, and the unaligned load reads the 16 bytes of one row.
+        unsafe { _mm_or_si128(row, _mm_loadu_si128(out.as_ptr().cast())) }
     }
 
     #[inline(always)]
-    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
-        self.pierce_patch(patch, sight)
+    fn view(self, sight: &Sight, width: Width) -> patch::View {
+        self.view_patches(sight, width)
     }
 
     #[inline(always)]
-    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> [Packed; 6] {
+    fn pierce(self, patch: &Patch, view: &patch::View) -> u8 {
+        self.pierce_patch(patch, view)
+    }
+
+    #[inline(always)]
+    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> Rows {
         self.enclose_patch(patch, shift, lows)
     }
 }

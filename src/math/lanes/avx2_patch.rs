@@ -2,13 +2,13 @@
 
 use core::arch::x86_64::*;
 
-use super::super::Packed;
-use super::super::patch::{Patch, Sight};
+use super::super::patch::{Patch, Sight, Width};
+use super::super::{Packed, Rows};
 use super::Avx2;
 
 /// For each width and first axis, the shuffle that widens a vertex's coordinates to 32 bits, from
 /// that axis on and round to it again.
-static WIDEN: [[Packed; 4]; 4] = {
+const WIDEN: &[[Packed; 4]; 4] = &{
     let mut table = [[[0x80; 16]; 4]; 4];
     let mut index = 0;
     while index < 256 {
@@ -21,6 +21,17 @@ static WIDEN: [[Packed; 4]; 4] = {
     table
 };
 
+/// Each register has the plane's two axes in its 64-bit lanes, twice.
+pub(super) struct View {
+    /// The shuffles that fetch a vertex's coordinate on the sight's axis, and on the others.
+    along: __m256i,
+    across: __m256i,
+    depth: __m256i,
+    slopes: __m256i,
+    moments: __m256i,
+    room: u32,
+}
+
 impl Avx2 {
     #[inline(always)]
     fn twice(self, row: &Packed) -> __m256i {
@@ -30,7 +41,7 @@ impl Avx2 {
 
     #[inline(always)]
     fn vertex_pairs(self, patch: &Patch) -> [__m256i; 4] {
-        let (first, stride) = (patch.vertices.as_ptr(), 3 * patch.width());
+        let (first, stride) = (patch.vertices.as_ptr(), 3 * patch.width.bytes());
         // SAFETY: `self` proves AVX2. A stride is at most 12, so the last load ends by byte 100.
         unsafe {
             let fifth = first.add(4 * stride);
@@ -43,23 +54,42 @@ impl Avx2 {
         }
     }
 
+    /// The shuffles `along` and `across` of a [`View`].
     #[inline(always)]
-    pub(super) fn pierce_patch(self, patch: &Patch, sight: &Sight) -> u8 {
-        let widen = self.twice(&WIDEN[patch.width() - 1][sight.axis % 4]);
+    fn fetchers(self, bytes: usize, axis: usize) -> [__m256i; 2] {
+        let widen = self.twice(&WIDEN[bytes - 1][axis % 4]);
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_shuffle_epi32(widen, 0), _mm256_shuffle_epi32(widen, 0b10_10_01_01)] }
+    }
+
+    #[inline(always)]
+    pub(super) fn view_patches(self, sight: &Sight, width: Width) -> View {
+        let [along, across] = self.fetchers(4, sight.axis);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let from = _mm256_broadcastsi128_si256(self.triple(sight.from));
+            let span = _mm256_broadcastsi128_si256(self.triple(sight.span));
+            let (depth, slopes) =
+                (_mm256_shuffle_epi8(span, along), _mm256_shuffle_epi8(span, across));
+            let moments = _mm256_sub_epi64(
+                _mm256_mul_epi32(_mm256_shuffle_epi8(from, across), depth),
+                _mm256_mul_epi32(_mm256_shuffle_epi8(from, along), slopes),
+            );
+            let [along, across] = self.fetchers(width.bytes(), sight.axis);
+            View { along, across, depth, slopes, moments, room: sight.room }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pierce_patch(self, patch: &Patch, view: &View) -> u8 {
         let mut pairs = self.vertex_pairs(patch);
         // SAFETY: `self` proves AVX2, and the unaligned load reads the 16 bytes of the corners.
         unsafe {
-            let (along, across) =
-                (_mm256_shuffle_epi32(widen, 0), _mm256_shuffle_epi32(widen, 0b10_10_01_01));
-            let ([slope_u, slope_v], [moment_u, moment_v]) = (sight.slopes, sight.moments);
-            let slopes = _mm256_setr_epi64x(slope_u, slope_v, slope_u, slope_v);
-            let moments = _mm256_setr_epi64x(moment_u, moment_v, moment_u, moment_v);
-            let depth = _mm256_set1_epi64x(sight.depth);
-            let shift = _mm_cvtsi32_si128(sight.shift(patch).cast_signed());
+            let shift = _mm_cvtsi32_si128(patch.shift(view.room).cast_signed());
             for pair in &mut pairs {
-                let side = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, across), depth);
-                let drift = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, along), slopes);
-                let place = _mm256_sub_epi64(_mm256_sub_epi64(side, moments), drift);
+                let side = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, view.across), view.depth);
+                let drift = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, view.along), view.slopes);
+                let place = _mm256_sub_epi64(_mm256_sub_epi64(side, view.moments), drift);
                 *pair = _mm256_sll_epi64(place, shift);
             }
             let places =
@@ -110,8 +140,9 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub(super) fn enclose_patch(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> [Packed; 6] {
-        let (widen, words) = (self.twice(&WIDEN[patch.width() - 1][0]), self.twice(patch.corners));
+    pub(super) fn enclose_patch(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> Rows {
+        let (widen, words) =
+            (self.twice(&WIDEN[patch.width.bytes() - 1][0]), self.twice(patch.corners));
         let mut pairs = self.vertex_pairs(patch);
         // SAFETY: `self` proves AVX2, and any 96 bytes are six rows.
         unsafe {

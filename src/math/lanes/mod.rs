@@ -7,7 +7,8 @@ pub(crate) mod boxes;
 pub(crate) mod patch;
 mod portable;
 
-use patch::{Patch, Sight};
+use super::exact::I3;
+use patch::{Patch, Sight, Width};
 use portable::Portable;
 
 #[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
@@ -62,7 +63,20 @@ pub(crate) struct Ramp {
     pub start: [u16; 2],
     pub limit: u16,
     pub scale: u32,
+    /// The first row is the later one of its pair.
+    pub is_swapped: bool,
 }
+
+impl Ramp {
+    /// The first and the second row of a pair.
+    #[inline(always)]
+    fn order<'r>(&self, pair: &'r [Packed; 2]) -> [&'r Packed; 2] {
+        [&pair[usize::from(self.is_swapped)], &pair[usize::from(!self.is_swapped)]]
+    }
+}
+
+/// A pair of rows for each axis.
+pub(crate) type Rows = [[Packed; 2]; 3];
 
 /// An instruction set. Holding a value proves that the processor has it.
 pub(crate) trait Lanes: Copy {
@@ -70,6 +84,8 @@ pub(crate) trait Lanes: Copy {
     type Row: Copy;
     /// Three ramps, spread over the lanes.
     type Ramps;
+    /// A [`Sight`], spread over the lanes.
+    type View;
 
     fn splat(self, value: u16) -> Self::Row;
 
@@ -79,9 +95,16 @@ pub(crate) trait Lanes: Copy {
 
     fn spread(self, ramps: &[Ramp; 3]) -> Self::Ramps;
 
+    /// A short cut to the ramps of a segment that is shorter than 2^31, over a lattice with these
+    /// `bounds` and cells of `2^shift`. `None` if the segment must be clipped, or there is none.
+    #[inline(always)]
+    fn aim(self, _ends: [I3; 2], _bounds: [I3; 2], _shift: u32) -> Option<Self::Ramps> {
+        None
+    }
+
     /// Maps three pairs of rows by their ramps, and takes the greatest first and the greatest
     /// second value of each lane. Gives the first, or [`OUT`] where their sum exceeds `most`.
-    fn climb(self, ramps: &Self::Ramps, rows: [[&Packed; 2]; 3], most: u16) -> Self::Row;
+    fn climb(self, ramps: &Self::Ramps, rows: &Rows, most: u16) -> Self::Row;
 
     /// The least value, and the first lane that holds it.
     fn least(self, row: Self::Row) -> (u16, usize);
@@ -89,15 +112,15 @@ pub(crate) trait Lanes: Copy {
     /// `row` with [`OUT`] in one lane.
     fn without(self, row: Self::Row, lane: usize) -> Self::Row;
 
+    /// Prepares a sight for patches whose coordinates have this `width`.
+    fn view(self, sight: &Sight, width: Width) -> Self::View;
+
     /// [`patch::pierce`].
-    #[inline(always)]
-    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
-        patch::pierce(patch, sight)
-    }
+    fn pierce(self, patch: &Patch, view: &Self::View) -> u8;
 
     /// [`patch::enclose`].
     #[inline(always)]
-    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> [Packed; 6] {
+    fn enclose(self, patch: &Patch, shift: u32, lows: [u16; 3]) -> Rows {
         patch::enclose(patch, shift, lows)
     }
 }
@@ -145,15 +168,14 @@ mod tests {
 
     /// Climbs, then takes the lanes in the order that a walk would.
     #[derive(Clone, Copy)]
-    struct Drain([Ramp; 3], [[Packed; 2]; 3], u16);
+    struct Drain([Ramp; 3], Rows, u16);
 
     impl Job for Drain {
         type Output = [(u16, usize); 9];
 
         #[inline(always)]
         fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-            let rows = self.1.each_ref().map(|pair| pair.each_ref());
-            let mut row = lanes.climb(&lanes.spread(&self.0), rows, self.2);
+            let mut row = lanes.climb(&lanes.spread(&self.0), &self.1, self.2);
             core::array::from_fn(|_| {
                 let least = lanes.least(row);
                 row = lanes.without(row, least.1);
@@ -163,17 +185,19 @@ mod tests {
     }
 
     fn ramp() -> impl Strategy<Value = Ramp> {
-        (any::<[u16; 2]>(), any::<u16>(), 0..16u32).prop_map(|(start, limit, shift)| {
-            let limit = (limit >> shift).max(1);
-            Ramp { start, limit, scale: (u32::MAX >> 1) / u32::from(limit) }
-        })
+        (any::<([u16; 2], u16, bool)>(), 0..16u32).prop_map(
+            |((start, limit, is_swapped), shift)| {
+                let limit = (limit >> shift).max(1);
+                Ramp { start, limit, scale: (u32::MAX >> 1) / u32::from(limit), is_swapped }
+            },
+        )
     }
 
     proptest! {
         #[test]
         fn native_lanes_equal_portable_lanes(
             ramps in [ramp(), ramp(), ramp()],
-            rows: [[Packed; 2]; 3],
+            rows: Rows,
             most: u16,
         ) {
             let job = Drain(ramps, rows, most);

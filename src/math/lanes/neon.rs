@@ -4,7 +4,8 @@
 
 use core::arch::aarch64::*;
 
-use super::{Job, Lanes, Packed, Ramp};
+use super::patch::{self, Patch, Sight, Width};
+use super::{Job, Lanes, Packed, Ramp, Rows};
 
 pub(super) const NAME: &str = "neon";
 
@@ -44,6 +45,7 @@ impl Neon {
 impl Lanes for Neon {
     type Row = uint16x8_t;
     type Ramps = [Ramp; 3];
+    type View = Sight;
 
     #[inline(always)]
     fn splat(self, value: u16) -> uint16x8_t {
@@ -57,11 +59,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn climb(self, ramps: &[Ramp; 3], rows: [[&Packed; 2]; 3], most: u16) -> uint16x8_t {
+    fn climb(self, ramps: &[Ramp; 3], rows: &Rows, most: u16) -> uint16x8_t {
         let (mut first, mut second) = (self.splat(0), self.splat(0));
         // SAFETY: the target has NEON.
         unsafe {
             for (ramp, pair) in ramps.iter().zip(rows) {
+                let pair = ramp.order(pair);
                 first = vmaxq_u16(first, self.climb_one(ramp, ramp.start[0], pair[0]));
                 second = vmaxq_u16(second, self.climb_one(ramp, ramp.start[1], pair[1]));
             }
@@ -85,5 +88,15 @@ impl Lanes for Neon {
     fn without(self, row: uint16x8_t, lane: usize) -> uint16x8_t {
         // SAFETY: the target has NEON.
         unsafe { vorrq_u16(row, vceqq_u16(self.numbers(), self.splat(lane as u16))) }
+    }
+
+    #[inline(always)]
+    fn view(self, sight: &Sight, _: Width) -> Sight {
+        *sight
+    }
+
+    #[inline(always)]
+    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
+        patch::pierce(patch, sight)
     }
 }

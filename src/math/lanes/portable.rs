@@ -1,6 +1,7 @@
 //! The lanes in plain Rust: the definition that the other back ends must match.
 
-use super::{Lanes, OUT, Packed, Ramp};
+use super::patch::{self, Patch, Sight, Width};
+use super::{Lanes, OUT, Ramp, Rows};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -8,6 +9,7 @@ pub(super) struct Portable;
 impl Lanes for Portable {
     type Row = [u16; 8];
     type Ramps = [Ramp; 3];
+    type View = Sight;
 
     fn splat(self, value: u16) -> [u16; 8] {
         [value; 8]
@@ -18,10 +20,10 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn climb(self, ramps: &[Ramp; 3], rows: [[&Packed; 2]; 3], most: u16) -> [u16; 8] {
+    fn climb(self, ramps: &[Ramp; 3], rows: &Rows, most: u16) -> [u16; 8] {
         let mut tops = [[0u16; 8]; 2];
         for (ramp, pair) in ramps.iter().zip(rows) {
-            for ((tops, row), start) in tops.iter_mut().zip(pair).zip(ramp.start) {
+            for ((tops, row), start) in tops.iter_mut().zip(ramp.order(pair)).zip(ramp.start) {
                 for (top, &value) in tops.iter_mut().zip(row.as_chunks().0) {
                     let rise = u16::from_le_bytes(value).saturating_sub(start).min(ramp.limit);
                     *top = (*top).max(((u32::from(rise) * ramp.scale) >> 16) as u16);
@@ -41,5 +43,15 @@ impl Lanes for Portable {
     #[inline]
     fn without(self, row: [u16; 8], lane: usize) -> [u16; 8] {
         core::array::from_fn(|i| if i == lane { OUT } else { row[i] })
+    }
+
+    #[inline(always)]
+    fn view(self, sight: &Sight, _: Width) -> Sight {
+        *sight
+    }
+
+    #[inline(always)]
+    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
+        patch::pierce(patch, sight)
     }
 }

@@ -4,7 +4,8 @@
 
 use core::arch::wasm32::*;
 
-use super::{Job, Lanes, Packed, Ramp};
+use super::patch::{self, Patch, Sight, Width};
+use super::{Job, Lanes, Packed, Ramp, Rows};
 
 pub(super) const NAME: &str = "simd128";
 
@@ -37,6 +38,7 @@ fn climb_one(ramp: &Ramp, start: u16, row: &Packed) -> v128 {
 impl Lanes for Simd128 {
     type Row = v128;
     type Ramps = [Ramp; 3];
+    type View = Sight;
 
     #[inline(always)]
     fn splat(self, value: u16) -> v128 {
@@ -49,9 +51,10 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn climb(self, ramps: &[Ramp; 3], rows: [[&Packed; 2]; 3], most: u16) -> v128 {
+    fn climb(self, ramps: &[Ramp; 3], rows: &Rows, most: u16) -> v128 {
         let (mut first, mut second) = (u16x8_splat(0), u16x8_splat(0));
         for (ramp, pair) in ramps.iter().zip(rows) {
+            let pair = ramp.order(pair);
             first = u16x8_max(first, climb_one(ramp, ramp.start[0], pair[0]));
             second = u16x8_max(second, climb_one(ramp, ramp.start[1], pair[1]));
         }
@@ -70,5 +73,15 @@ impl Lanes for Simd128 {
     #[inline(always)]
     fn without(self, row: v128, lane: usize) -> v128 {
         v128_or(row, u16x8_eq(NUMBERS, u16x8_splat(lane as u16)))
+    }
+
+    #[inline(always)]
+    fn view(self, sight: &Sight, _: Width) -> Sight {
+        *sight
+    }
+
+    #[inline(always)]
+    fn pierce(self, patch: &Patch, sight: &Sight) -> u8 {
+        patch::pierce(patch, sight)
     }
 }

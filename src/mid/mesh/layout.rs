@@ -6,6 +6,7 @@
 use super::TriangleDetails;
 use super::patches::{self, Patches};
 use crate::math::exact::{self, I3};
+use crate::math::lanes::patch::Width;
 use crate::spatial::tree::{MAX_PRIMITIVES, Nodes, Slots};
 use crate::{Aabb, CookedError, Error, TreeKind, Vec3, WORLD_RADIUS, cooked};
 
@@ -138,7 +139,7 @@ impl Layout {
         source << INNER_BITS | u32::from(inner)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn details(&self, bytes: &[u8], slot: u32) -> TriangleDetails {
         if self.has_patches() {
             return Patches::new(bytes, self).details(self, slot);
@@ -161,24 +162,20 @@ impl Layout {
 #[derive(Clone, Copy)]
 struct Triples<'a> {
     bytes: &'a [u8],
-    /// The width less one.
-    extra: u8,
+    width: Width,
 }
 
 impl<'a> Triples<'a> {
     #[inline(always)]
     fn new(bytes: &'a [u8], start: usize, width: u8) -> Self {
-        Self { bytes: bytes.get(start..).unwrap_or_default(), extra: width.wrapping_sub(1) }
+        Self { bytes: bytes.get(start..).unwrap_or_default(), width: Width::new(width) }
     }
 
     #[inline(always)]
     fn row(&self, index: u32) -> [u32; 3] {
-        // The width is 1 to 4 already. Showing that to the compiler leaves one bounds check a row.
-        let width = usize::from(self.extra & 3) + 1;
-        let start = index as usize * (3 * width);
-        let Some(row) = self.bytes.get(start..start.wrapping_add(12)) else { return [0; 3] };
-        let number = |at: usize| cooked::u32_at(row, at) & mask(width);
-        [number(0), number(width), number(2 * width)]
+        let start = index as usize * (3 * self.width.bytes());
+        let row = self.bytes.get(start..start.wrapping_add(12)).and_then(<[u8]>::first_chunk);
+        row.map_or([0; 3], |row| self.width.triple(row))
     }
 }
 

@@ -12,8 +12,9 @@ use layout::{Corners, Layout};
 use patches::Patches;
 
 use crate::cooked::{self, Kind};
+use crate::math::exact::I3;
 use crate::math::lanes::Lanes;
-use crate::spatial::tree::{Nodes, Visit, saves_stack};
+use crate::spatial::tree::{self, Nodes, Visit, saves_stack};
 use crate::spatial::{Cast, Reach, Visits};
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
 
@@ -181,9 +182,9 @@ impl<'a> Mesh<'a> {
     }
 
     /// A triangle's number in the input, and its material.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn label(&self, slot: u32) -> (u32, u16) {
-        let details = self.details(slot);
+        let details = Layout::read(self.0).details(self.0, slot);
         (details.source, details.material)
     }
 
@@ -236,12 +237,19 @@ impl<'a> Mesh<'a> {
     pub(crate) fn pierce(
         &self,
         lanes: impl Lanes,
-        [from, to]: [Vec3; 2],
+        ends: [I3; 2],
         reach: Reach,
         visit: impl FnMut(([Vec3; 3], u32)) -> Option<Reach>,
     ) {
-        let leaves = self.patches().pierced(from.to_bits(), to.to_bits(), visit);
-        self.nodes().cast_wide_in(lanes, &Cast::segment(from, to), reach, leaves);
+        // This always holds, and spares each read of the headers a check of its own.
+        if self.0.len() >= layout::TREE + tree::HEADER {
+            self.nodes().pierce_wide(
+                lanes,
+                ends,
+                reach,
+                self.patches().pierced(lanes, ends, visit),
+            );
+        }
     }
 
     /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.

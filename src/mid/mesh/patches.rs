@@ -9,7 +9,7 @@ use super::TriangleDetails;
 use super::layout::{Layout, TREE};
 use crate::math::exact::{self, I3};
 use crate::math::lanes::Lanes;
-use crate::math::lanes::patch::{Patch, Sight, VERTEX_BYTES};
+use crate::math::lanes::patch::{Patch, Sight, VERTEX_BYTES, Width};
 use crate::spatial::Reach;
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::{Leaves, MAX_LEAF, Nodes, Ranker, Slots};
@@ -84,8 +84,8 @@ pub(super) struct Patches<'a> {
     origin: I3,
     /// The bytes of a triangle's corners and label.
     stride: u8,
-    /// The width of a coordinate, less one.
-    extra: u8,
+    /// Of a coordinate.
+    width: Width,
 }
 
 impl<'a> Patches<'a> {
@@ -95,7 +95,7 @@ impl<'a> Patches<'a> {
             bytes: bytes.get(layout.corners_start()..).unwrap_or_default(),
             origin: Nodes::trusted(bytes.get(TREE..).unwrap_or_default()).bounds().min.to_bits(),
             stride: (CORNERS + layout.label_width()) as u8,
-            extra: layout.coordinate_width.wrapping_sub(1),
+            width: Width::new(layout.coordinate_width),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Patches<'a> {
         let vertices = HEADER + usize::from(triangles) * usize::from(self.stride);
         let vertices = bytes.get(vertices..vertices + VERTEX_BYTES)?.first_chunk()?;
         let corners = bytes[HEADER..].first_chunk()?;
-        Some(Patch { corners, vertices, extra: self.extra, triangles, size: bytes[1] })
+        Some(Patch { corners, vertices, width: self.width, triangles, size: bytes[1] })
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<'a> Patches<'a> {
     /// The offset of the patch after the one at `offset`.
     fn after(&self, offset: u32) -> u32 {
         let [triangles, vertices] = self.counts(offset).map(u32::from);
-        let coordinates = 3 * vertices * (u32::from(self.extra) + 1);
+        let coordinates = 3 * vertices * self.width.bytes() as u32;
         offset + HEADER as u32 + triangles * u32::from(self.stride) + coordinates
     }
 
@@ -188,9 +188,14 @@ impl<'a> Patches<'a> {
 
     /// Leaves that give the visitor the triangles which a segment's line may meet.
     #[inline(always)]
-    pub fn pierced<V>(self, from: I3, to: I3, visit: V) -> Pierced<'a, V> {
-        let start = exact::sub_long(exact::widen(from), exact::widen(self.origin));
-        Pierced { patches: self, sight: Sight::new(start, exact::sub(to, from)), visit }
+    pub fn pierced<L: Lanes, V>(
+        self,
+        lanes: L,
+        [from, to]: [I3; 2],
+        visit: V,
+    ) -> Pierced<'a, L, V> {
+        let sight = Sight::new(exact::sub(from, self.origin), exact::sub(to, from));
+        Pierced { patches: self, lanes, view: lanes.view(&sight, self.width), visit }
     }
 
     /// Leaves that rank the boxes of their triangles as a node does its children's.
@@ -204,17 +209,18 @@ impl<'a> Patches<'a> {
 /// Takes a triangle's corners and slot. Returns the probe's new limit, or `None` to stop.
 pub(super) type Visit<'v> = &'v mut dyn FnMut(&[Vec3; 3], u32) -> Option<u32>;
 
-pub(super) struct Pierced<'a, V> {
+pub(super) struct Pierced<'a, L: Lanes, V> {
     patches: Patches<'a>,
-    sight: Sight,
+    lanes: L,
+    view: L::View,
     visit: V,
 }
 
-impl<V: FnMut(([Vec3; 3], u32)) -> Option<Reach>> Leaves for Pierced<'_, V> {
+impl<L: Lanes, V: FnMut(([Vec3; 3], u32)) -> Option<Reach>> Leaves for Pierced<'_, L, V> {
     #[inline(always)]
-    fn visit<L: Lanes>(&mut self, lanes: L, ranker: &mut impl Ranker, leaf: Slots) -> Option<()> {
+    fn visit<M: Lanes>(&mut self, _: M, ranker: &mut impl Ranker, leaf: Slots) -> Option<()> {
         let patch = self.patches.of_leaf(&leaf)?;
-        let mut met = lanes.pierce(&patch, &self.sight);
+        let mut met = self.lanes.pierce(&patch, &self.view);
         while met != 0 {
             let lane = met.trailing_zeros();
             let corners = self.patches.corners(&patch, lane as usize);

@@ -2,6 +2,7 @@
 //! stores only the faces that differ from the parent's tests only those.
 
 use super::lattice::{Insets, Lattice};
+use crate::math::lanes::Ramp;
 use crate::spatial::{Cast, Reach};
 use crate::volume::Aabb;
 
@@ -63,12 +64,37 @@ pub(crate) struct Slabs {
     pub scales: [u32; 3],
     /// For each axis, which side is met first: 0 low, 1 high.
     pub leads: [u8; 3],
+    pub horizon: Horizon,
+}
+
+/// How much of a cast still matters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Horizon {
     /// The greatest `entry` that still matters, in Q0.15.
-    pub horizon: u16,
-    /// The reach behind `horizon`, and the part of the cast that is on the lattice, in Q0.31.
-    reach: u32,
+    pub entry: u16,
+    /// The part of the cast that is on the lattice, in Q0.31.
     skipped: u32,
     span: u32,
+}
+
+impl Horizon {
+    /// For a cast that is all on the lattice.
+    pub const ALL: Self = Self { entry: Slabs::MOST, skipped: 0, span: WHOLE };
+
+    /// `None` if nothing of the lattice is within the reach.
+    #[inline(always)]
+    pub fn shrink(&mut self, reach: u32) -> Option<()> {
+        let entry = if self.span == WHOLE {
+            reach >> 16
+        } else if reach >= WHOLE {
+            return Some(());
+        } else {
+            // The divisor rounds down, so the horizon errs on the far side.
+            reach.checked_sub(self.skipped)?.checked_div(self.span >> 15).unwrap_or(WHOLE)
+        };
+        self.entry = entry.min(self.entry.into()) as u16;
+        Some(())
+    }
 }
 
 const WHOLE: u32 = 1 << 31;
@@ -83,10 +109,7 @@ impl Slabs {
         limits: [1; 3],
         scales: [WHOLE - 1; 3],
         leads: [0; 3],
-        horizon: Self::MOST,
-        reach: WHOLE,
-        skipped: 0,
-        span: WHOLE,
+        horizon: Horizon::ALL,
     };
 
     /// `None` if the box misses the lattice.
@@ -108,6 +131,21 @@ impl Slabs {
             self.aim_clipped(lattice, cast)?;
         }
         self.shrink(reach.to_bits())
+    }
+
+    /// The same for the lanes, which take the face that is met first as the first row.
+    #[inline(always)]
+    pub fn ramps(&self) -> [Ramp; 3] {
+        let ramp = |axis: usize| {
+            let lead = 2 * axis + usize::from(self.leads[axis] & 1);
+            Ramp {
+                start: [self.starts[lead], self.starts[lead ^ 1]],
+                limit: self.limits[axis],
+                scale: self.scales[axis],
+                is_swapped: lead % 2 == 1,
+            }
+        };
+        [ramp(0), ramp(1), ramp(2)]
     }
 
     /// Sets the leads. Gives the remainders of the box at the end of the motion that is nearer to
@@ -180,12 +218,13 @@ impl Slabs {
                 remainders[face(axis)] -= part(axis, *share) as i64;
             }
         }
-        (self.skipped, self.span) = (outside[0], (WHOLE - outside[0]).checked_sub(outside[1])?);
+        let span = (WHOLE - outside[0]).checked_sub(outside[1])?;
+        self.horizon = Horizon { skipped: outside[0], span, ..self.horizon };
         // The rounded share leaves an end at most two steps outside. Holding it to the wall only
         // shortens gaps.
         let wall = (0x1_0000 << lattice.shift) - 1;
         self.set_starts(lattice, &remainders.map(|remainder| remainder.min(wall)));
-        self.set_motions(lattice, [0, 1, 2].map(|axis| part(axis, self.span) as u32));
+        self.set_motions(lattice, [0, 1, 2].map(|axis| part(axis, span) as u32));
         Some(())
     }
 }
@@ -235,19 +274,13 @@ impl Gauge for Slabs {
     #[inline(always)]
     fn rank(&self, passage: Passage) -> Option<u32> {
         let (entry, exit) = (passage.0 & 0xffff, passage.0 >> 16);
-        ((entry + exit <= u32::from(Self::MOST)) & (entry <= u32::from(self.horizon)))
+        ((entry + exit <= u32::from(Self::MOST)) & (entry <= u32::from(self.horizon.entry)))
             .then_some(entry)
     }
 
     #[inline(always)]
     fn shrink(&mut self, reach: u32) -> Option<()> {
-        if reach < self.reach {
-            self.reach = reach;
-            // The divisor rounds down, so the horizon errs on the far side.
-            let horizon = reach.checked_sub(self.skipped)?.checked_div(self.span >> 15);
-            self.horizon = horizon.unwrap_or(WHOLE).min(Self::MOST.into()) as u16;
-        }
-        Some(())
+        self.horizon.shrink(reach)
     }
 }
 

@@ -33,7 +33,7 @@ mod wide_walk;
 
 pub(crate) use collapse::Prices;
 pub(crate) use draft::Primitives;
-use gauge::{Gauge, Slabs, Vicinity};
+use gauge::{Gauge, Horizon, Slabs, Vicinity};
 pub use kind::{Heuristic, TreeKind};
 use lattice::Lattice;
 use link::Link;
@@ -48,9 +48,10 @@ use volumes::VolumeProbe;
 pub(crate) use wide_walk::{Leaves, Ranker};
 
 use super::{Cast, Reach};
-use crate::cooked;
+use crate::math::exact::I3;
 use crate::math::lanes::Lanes;
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
+use crate::{Vec3, cooked};
 
 /// The most primitives in a tree. Twice as many nodes still fit the 24 bits of an index.
 pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
@@ -79,7 +80,7 @@ const NODE_COUNT: usize = 4;
 const ROOT: usize = 8;
 const BUILT_COST: usize = 12;
 const BOUNDS: usize = 16;
-const HEADER: usize = 40;
+pub(crate) const HEADER: usize = 40;
 
 /// The bytes of a tree. Whatever follows its last node is ignored.
 #[derive(Clone, Copy)]
@@ -137,7 +138,7 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(never)]
-    fn aim(&self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
+    fn aim(self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
         slabs.aim(&self.lattice(), cast, reach)
     }
 
@@ -177,13 +178,27 @@ impl<'a> Nodes<'a> {
         }
     }
 
-    /// The same from within a job, which then holds the whole of the work.
+    /// The same for a segment that is shorter than 2^31, from within a job.
     #[inline(always)]
-    pub fn cast_wide_in(&self, lanes: impl Lanes, cast: &Cast, reach: Reach, leaves: impl Leaves) {
-        let mut slabs = Slabs::STILL;
-        if slabs.aim(&self.lattice(), cast, reach).is_some() {
-            wide_walk::cast_in(lanes, self.top(), &mut slabs, leaves);
-        }
+    pub fn pierce_wide(
+        &self,
+        lanes: impl Lanes,
+        ends: [I3; 2],
+        reach: Reach,
+        leaves: impl Leaves,
+    ) -> Option<u32> {
+        let Lattice { min, max, shift } = self.lattice();
+        let (ramps, mut horizon) = match lanes.aim(ends, [min, max], shift) {
+            Some(ramps) => (ramps, Horizon::ALL),
+            None => {
+                let cast = Cast::segment(Vec3::from_bits(ends[0]), Vec3::from_bits(ends[1]));
+                let mut slabs = Slabs::STILL;
+                self.aim(&mut slabs, &cast, Reach::ALL)?;
+                (lanes.spread(&slabs.ramps()), slabs.horizon)
+            }
+        };
+        horizon.shrink(reach.0)?;
+        Some(wide_walk::cast_in(lanes, self.top(), (ramps, horizon), leaves))
     }
 
     /// [`overlap`](Self::overlap) in a `wide` tree.

@@ -8,7 +8,7 @@ use super::MAX_DEPTH;
 use super::collapse::{Plan, Prices};
 use super::draft::{Branch, Draft, Primitives};
 use super::link::{Link, Slots};
-use crate::math::lanes::Packed;
+use crate::math::lanes::Rows;
 
 pub(super) const NODE_BYTES: usize = 128;
 pub(super) type Node = [u8; NODE_BYTES];
@@ -31,8 +31,8 @@ fn set_child(node: &mut Node, lane: usize, link: Link) {
 
 /// The children's insets, one row a face.
 #[inline(always)]
-pub(super) fn boxes(node: &Node) -> &[Packed; 6] {
-    node.as_chunks().0.first_chunk().unwrap_or(&[[0; 16]; 6])
+pub(super) fn boxes(node: &Node) -> &Rows {
+    node.as_chunks().0.as_chunks().0.first_chunk().unwrap_or(&[[[0; 16]; 2]; 3])
 }
 
 /// The leaves that are not empty, node by node and lane by lane.

@@ -1,10 +1,12 @@
 //! The walk through a `wide` tree.
 
+use heapless::Vec;
+
 use super::MAX_DEPTH;
-use super::gauge::{Gauge, Slabs, Vicinity};
+use super::gauge::{Gauge, Horizon, Slabs, Vicinity};
 use super::link::{Link, Slots, Visit};
 use super::wide::{NODE_BYTES, Node, boxes, child};
-use crate::math::lanes::{self, Job, Lanes, OUT, Packed, Ramp};
+use crate::math::lanes::{self, Job, Lanes, OUT, Rows};
 
 const NO_NODE: &Node = &[0; NODE_BYTES];
 
@@ -30,7 +32,7 @@ pub(crate) trait Ranker {
 
     fn none(&self) -> Self::Ranks;
 
-    fn rank(&self, rows: &[Packed; 6]) -> Self::Ranks;
+    fn rank(&self, rows: &Rows) -> Self::Ranks;
 
     /// The nearest lane that still matters.
     fn nearest(&self, ranks: Self::Ranks) -> Option<usize>;
@@ -100,13 +102,14 @@ fn walk_with<'n, L: Lanes, R: Ranker, B: Bookmark<'n, R>>(
     mut leaves: impl Leaves,
 ) -> u32 {
     let (mut link, mut parent, mut node, mut ranks) = (root, root, NO_NODE, ranker.none());
-    let mut stack = [B::new(parent, node, 0, ranks); MAX_DEPTH];
-    let (mut depth, mut lane, mut visited) = (0, 0, 0);
+    let mut stack = Vec::<B, MAX_DEPTH>::new();
+    let (mut lane, mut visited) = (0, 0);
     loop {
         if let Some(next) = link.follow(nodes) {
             // Always stored but only sometimes kept: a branch here could not be predicted.
-            stack[depth % MAX_DEPTH] = B::new(parent, node, lane, ranks);
-            depth += usize::from(ranker.nearest(ranks).is_some());
+            let depth = stack.len() + usize::from(ranker.nearest(ranks).is_some());
+            let _ = stack.push(B::new(parent, node, lane, ranks));
+            stack.truncate(depth);
             // The links may lie on a cache line of their own, and one is wanted next.
             lanes.prefetch(&next[NODE_BYTES - 1]);
             (parent, node, ranks) = (link, next, ranker.rank(boxes(next)));
@@ -118,36 +121,20 @@ fn walk_with<'n, L: Lanes, R: Ranker, B: Bookmark<'n, R>>(
             if let Some(lane) = ranker.nearest(ranks) {
                 break lane;
             }
-            let Some(below) = depth.checked_sub(1) else { return visited };
-            depth = below;
-            (parent, node, ranks) = stack[depth % MAX_DEPTH].open(nodes, &ranker);
+            let Some(bookmark) = stack.pop() else { return visited };
+            (parent, node, ranks) = bookmark.open(nodes, &ranker);
         };
         (link, ranks) = (child(node, lane), ranker.without(ranks, lane));
     }
 }
 
-struct SlabRanker<'a, L: Lanes> {
+struct SlabRanker<L: Lanes> {
     lanes: L,
     ramps: L::Ramps,
-    /// For each axis, the face that is met first.
-    leads: [usize; 3],
-    slabs: &'a mut Slabs,
+    horizon: Horizon,
 }
 
-impl<'a, L: Lanes> SlabRanker<'a, L> {
-    #[inline(always)]
-    fn new(lanes: L, slabs: &'a mut Slabs) -> Self {
-        let leads = [0, 1, 2].map(|axis| 2 * axis + usize::from(slabs.leads[axis] & 1));
-        let ramp = |axis: usize| Ramp {
-            start: [slabs.starts[leads[axis]], slabs.starts[leads[axis] ^ 1]],
-            limit: slabs.limits[axis],
-            scale: slabs.scales[axis],
-        };
-        Self { lanes, ramps: lanes.spread(&[ramp(0), ramp(1), ramp(2)]), leads, slabs }
-    }
-}
-
-impl<L: Lanes> Ranker for SlabRanker<'_, L> {
+impl<L: Lanes> Ranker for SlabRanker<L> {
     type Ranks = L::Row;
 
     #[inline(always)]
@@ -156,17 +143,14 @@ impl<L: Lanes> Ranker for SlabRanker<'_, L> {
     }
 
     #[inline(always)]
-    fn rank(&self, rows: &[Packed; 6]) -> L::Row {
-        let pair = |axis: usize| {
-            [&rows[2 * axis + (self.leads[axis] & 1)], &rows[2 * axis + (!self.leads[axis] & 1)]]
-        };
-        self.lanes.climb(&self.ramps, [pair(0), pair(1), pair(2)], Slabs::MOST)
+    fn rank(&self, rows: &Rows) -> L::Row {
+        self.lanes.climb(&self.ramps, rows, Slabs::MOST)
     }
 
     #[inline(always)]
     fn nearest(&self, ranks: L::Row) -> Option<usize> {
         let (entry, lane) = self.lanes.least(ranks);
-        (entry <= self.slabs.horizon).then_some(lane)
+        (entry <= self.horizon.entry).then_some(lane)
     }
 
     #[inline(always)]
@@ -176,7 +160,7 @@ impl<L: Lanes> Ranker for SlabRanker<'_, L> {
 
     #[inline(always)]
     fn shrink(&mut self, limit: u32) -> Option<()> {
-        self.slabs.shrink(limit)
+        self.horizon.shrink(limit)
     }
 }
 
@@ -210,11 +194,11 @@ impl Ranker for GapRanker<'_> {
     }
 
     #[inline(always)]
-    fn rank(&self, rows: &[Packed; 6]) -> [u32; 8] {
+    fn rank(&self, rows: &Rows) -> [u32; 8] {
         let mut ranks = [0; 8];
         for axis in 0..3 {
             let gap = |face: usize, lane: usize| {
-                i32::from(u16::from_le_bytes(rows[face].as_chunks().0[lane]))
+                i32::from(u16::from_le_bytes(rows[axis][face % 2].as_chunks().0[lane]))
                     - self.vicinity.starts[face]
             };
             for (lane, rank) in ranks.iter_mut().enumerate() {
@@ -262,7 +246,8 @@ impl<V: Leaves> Job for Walk<'_, Slabs, V> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> u32 {
-        cast_in(lanes, self.tree, self.gauge, self.leaves)
+        let ramps = lanes.spread(&self.gauge.ramps());
+        cast_in(lanes, self.tree, (ramps, self.gauge.horizon), self.leaves)
     }
 }
 
@@ -286,10 +271,10 @@ pub(super) fn cast(tree: Top, gauge: &mut Slabs, leaves: impl Leaves) -> u32 {
 pub(super) fn cast_in<L: Lanes>(
     lanes: L,
     tree: Top,
-    gauge: &mut Slabs,
+    (ramps, horizon): (L::Ramps, Horizon),
     leaves: impl Leaves,
 ) -> u32 {
-    walk(lanes, tree, SlabRanker::new(lanes, gauge), leaves)
+    walk(lanes, tree, SlabRanker { lanes, ramps, horizon }, leaves)
 }
 
 #[inline(always)]
