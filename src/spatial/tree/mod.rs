@@ -29,24 +29,29 @@ mod split;
 mod standalone;
 mod volumes;
 mod wide;
+mod wide_walk;
 
+pub(crate) use collapse::Prices;
 pub(crate) use draft::Primitives;
-use gauge::{Gauge, Slabs, Vicinity};
+use gauge::{Gauge, Horizon, Slabs, Vicinity};
 pub use kind::{Heuristic, TreeKind};
 use lattice::Lattice;
 use link::Link;
-pub(crate) use link::{Visit, Visitor};
+pub(crate) use link::{MAX_LEAF, Slots, Visit};
 use partition::PlaneProbe;
 use probe::{Around, Moving};
 #[cfg(feature = "alloc")]
 pub(crate) use recipe::build_on_heap;
-pub(crate) use recipe::{Recipe, refit};
+pub(crate) use recipe::{Recipe, refit, relink};
 pub use standalone::{Tree, TreeBuilder};
 use volumes::VolumeProbe;
+pub(crate) use wide_walk::{Leaves, Ranker};
 
 use super::{Cast, Reach};
-use crate::cooked;
+use crate::math::exact::I3;
+use crate::math::lanes::Lanes;
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
+use crate::{Vec3, cooked};
 
 /// The most primitives in a tree. Twice as many nodes still fit the 24 bits of an index.
 pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
@@ -54,13 +59,28 @@ pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
 /// The most forks between the root and a leaf, and so the length of a walk's stack.
 const MAX_DEPTH: usize = 32;
 
+#[cfg(test)]
+std::thread_local! {
+    /// Makes a test's thread walk as firmware does.
+    pub(crate) static SAVES_STACK: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Whether walks read a node again rather than keep what they learnt of it on the stack.
+#[inline(always)]
+pub(crate) fn saves_stack() -> bool {
+    #[cfg(test)]
+    return SAVES_STACK.get();
+    #[cfg(not(test))]
+    cfg!(target_os = "none")
+}
+
 const KIND: usize = 0;
 const SHIFT: usize = 2;
 const NODE_COUNT: usize = 4;
 const ROOT: usize = 8;
 const BUILT_COST: usize = 12;
 const BOUNDS: usize = 16;
-const HEADER: usize = 40;
+pub(crate) const HEADER: usize = 40;
 
 /// The bytes of a tree. Whatever follows its last node is ignored.
 #[derive(Clone, Copy)]
@@ -97,47 +117,40 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(always)]
-    fn lattice(&self) -> Lattice {
+    pub fn lattice(&self) -> Lattice {
         let Aabb { min, max } = self.bounds();
         Lattice { min: min.to_bits(), max: max.to_bits(), shift: self.header[SHIFT].into() }
     }
 
     /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is
     /// a [`Reach`]. Each walk gives the number of nodes that it visited.
-    ///
-    /// The `wide` walk is compiled for each type of visitor, with the visitor inside it. The
-    /// others exist once, for the sake of flash.
     #[inline(always)]
-    pub fn cast(&self, cast: &Cast, reach: Reach, mut visit: impl Visitor) -> u32 {
+    pub fn cast(&self, cast: &Cast, reach: Reach, visit: Visit) -> u32 {
         if !self.is(TreeKind::Wide) && !self.is_compact() {
-            return self.walk_exact(&|| Moving::new(cast, reach), &mut visit);
+            return self.walk_exact(&|| Moving::new(cast, reach), visit);
         }
         let mut slabs = Slabs::STILL;
         match self.aim(&mut slabs, cast, reach) {
             None => 0,
-            Some(()) if self.is(TreeKind::Wide) => {
-                wide::cast(self.nodes(), self.root(), &mut slabs, &mut visit)
-            }
-            Some(()) => self.walk_compact(&mut slabs, &mut visit),
+            Some(()) if self.is(TreeKind::Wide) => wide_walk::cast(self.top(), &mut slabs, visit),
+            Some(()) => self.walk_compact(&mut slabs, visit),
         }
     }
 
     #[inline(never)]
-    fn aim(&self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
+    fn aim(self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
         slabs.aim(&self.lattice(), cast, reach)
     }
 
     /// Visits the leaves that may overlap a box. The visitor's limit is [`u32::MAX`].
     #[inline(never)]
-    pub fn overlap(&self, query: &Aabb, mut visit: Visit) -> u32 {
+    pub fn overlap(&self, query: &Aabb, visit: Visit) -> u32 {
         if !self.is(TreeKind::Wide) && !self.is_compact() {
             return self.walk_exact(&|| Around { query: *query, reach: 0 }, visit);
         }
         match &mut Slabs::still(&self.lattice(), query) {
             None => 0,
-            Some(slabs) if self.is(TreeKind::Wide) => {
-                wide::cast(self.nodes(), self.root(), slabs, &mut visit)
-            }
+            Some(slabs) if self.is(TreeKind::Wide) => wide_walk::cast(self.top(), slabs, visit),
             Some(slabs) => self.walk_compact(slabs, visit),
         }
     }
@@ -148,7 +161,7 @@ impl<'a> Nodes<'a> {
     pub fn nearest(&self, query: &Aabb, reach: u32, visit: Visit) -> u32 {
         let vicinity = &mut Vicinity::new(&self.lattice(), query, reach);
         if self.is(TreeKind::Wide) {
-            wide::nearest(self.nodes(), self.root(), vicinity, visit)
+            wide_walk::nearest(self.top(), vicinity, visit)
         } else if self.is_compact() {
             self.walk_compact(vicinity, visit)
         } else {
@@ -156,8 +169,64 @@ impl<'a> Nodes<'a> {
         }
     }
 
+    /// [`cast`](Self::cast) in a `wide` tree.
     #[inline(always)]
-    fn is(&self, kind: TreeKind) -> bool {
+    pub fn cast_wide(&self, cast: &Cast, reach: Reach, leaves: impl Leaves) {
+        let mut slabs = Slabs::STILL;
+        if self.aim(&mut slabs, cast, reach).is_some() {
+            wide_walk::cast(self.top(), &mut slabs, leaves);
+        }
+    }
+
+    /// The same for a segment that is shorter than 2^31, from within a job.
+    #[inline(always)]
+    pub fn pierce_wide(
+        &self,
+        lanes: impl Lanes,
+        ends: [I3; 2],
+        reach: Reach,
+        leaves: impl Leaves,
+    ) -> Option<u32> {
+        let Lattice { min, max, shift } = self.lattice();
+        let (ramps, mut horizon) = match lanes.aim(ends, [min, max], shift) {
+            Some(ramps) => (ramps, Horizon::ALL),
+            None => {
+                let cast = Cast::segment(Vec3::from_bits(ends[0]), Vec3::from_bits(ends[1]));
+                let mut slabs = Slabs::STILL;
+                self.aim(&mut slabs, &cast, Reach::ALL)?;
+                (lanes.spread(&slabs.ramps()), slabs.horizon)
+            }
+        };
+        horizon.shrink(reach.0)?;
+        Some(wide_walk::cast_in(lanes, self.top(), (ramps, horizon), leaves))
+    }
+
+    /// [`overlap`](Self::overlap) in a `wide` tree.
+    #[inline(always)]
+    pub fn overlap_wide(&self, query: &Aabb, leaves: impl Leaves) {
+        if let Some(slabs) = &mut Slabs::still(&self.lattice(), query) {
+            wide_walk::cast(self.top(), slabs, leaves);
+        }
+    }
+
+    /// [`nearest`](Self::nearest) in a `wide` tree.
+    #[inline(always)]
+    pub fn nearest_wide(&self, query: &Aabb, reach: u32, leaves: impl Leaves) {
+        wide_walk::nearest(self.top(), &mut Vicinity::new(&self.lattice(), query, reach), leaves);
+    }
+
+    /// The leaves of a checked `wide` tree, in the order in which [`relink`] places them.
+    pub fn wide_leaves(&self) -> impl Iterator<Item = Slots> {
+        wide::leaves(&self.nodes()[..self.node_count() as usize], self.root())
+    }
+
+    #[inline(always)]
+    fn top(&self) -> wide_walk::Top<'a> {
+        (self.nodes(), self.root())
+    }
+
+    #[inline(always)]
+    pub fn is(&self, kind: TreeKind) -> bool {
         kind.is_on() && self.header[KIND] == kind.code()
     }
 
@@ -185,21 +254,31 @@ impl<'a> Nodes<'a> {
     /// The probe is made only where a tree needs it, so a build with no such tree has no trace of it.
     #[inline]
     fn walk_exact<P: VolumeProbe + PlaneProbe>(&self, probe: &dyn Fn() -> P, visit: Visit) -> u32 {
+        use TreeKind as Kind;
         use partition::{BSP_BYTES, KD_BYTES};
         use volumes::{AABB_BYTES, KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
-        let root = self.root();
-        if self.is(TreeKind::Aabb) {
-            volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Sphere) {
-            volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Obb) {
-            volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Kdop) {
-            volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Kd) {
-            partition::walk::<P, KD_BYTES>(self.nodes(), root, probe(), visit)
-        } else if self.is(TreeKind::Bsp) {
-            partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe(), visit)
+        const IS_ANY_ON: bool = Kind::Aabb.is_on()
+            | Kind::Sphere.is_on()
+            | Kind::Obb.is_on()
+            | Kind::Kdop.is_on()
+            | Kind::Kd.is_on()
+            | Kind::Bsp.is_on();
+        if !IS_ANY_ON {
+            return 0;
+        }
+        let (root, probe) = (self.root(), &mut probe());
+        if self.is(Kind::Aabb) {
+            volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Sphere) {
+            volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Obb) {
+            volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Kdop) {
+            volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Kd) {
+            partition::walk::<P, KD_BYTES>(self.nodes(), root, probe, visit)
+        } else if self.is(Kind::Bsp) {
+            partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe, visit)
         } else {
             0
         }
