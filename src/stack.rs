@@ -40,6 +40,25 @@ pub(crate) fn all_found(
     true
 }
 
+/// The same for a walk with a limit, which the visitor lowers. `None` from it stops the walk.
+///
+/// On bare metal the walk keeps its first limit, since it must find the same items for each batch.
+#[inline(always)]
+pub(crate) fn each_found<L: Copy>(
+    limit: L,
+    walk: impl Fn(L, &mut dyn FnMut(u32) -> Option<L>),
+    mut visit: impl FnMut(u32) -> Option<L>,
+) {
+    if IS_SCARCE {
+        all_found(
+            |found| walk(limit, &mut |item| found(item).then_some(limit)),
+            |item| visit(item).is_some(),
+        );
+    } else {
+        walk(limit, &mut visit);
+    }
+}
+
 /// The next few items of a walk.
 struct Batch {
     items: [u32; Self::LEN],

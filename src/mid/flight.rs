@@ -1,7 +1,6 @@
 //! Continuous collision: shapes that travel and spin.
 
 use super::found::Ranked;
-use core::cell::Cell;
 
 use super::cull;
 use super::frame::{Frame, Pieces};
@@ -140,19 +139,16 @@ impl<'a> Flight<'a> {
         let frame = Frame::new(target, self.body());
         let (course, mut best) = (Course::new(&frame, self, escape), None);
         frame.all_query_pieces(None, |query, query_slot| {
-            let (reach, mover) = (Cell::new(self.reach_at(limit)), course.mover(&frame, query));
-            // Firmware walks again for each batch, and must then find the same pieces.
-            let walk = |found: &mut dyn FnMut(u32) -> bool| {
-                if !target.shape.has_parts() {
+            let mover = course.mover(&frame, query);
+            let walk = |reach: u32, found: &mut dyn FnMut(u32) -> Option<u32>| {
+                if target.shape.has_parts() {
+                    let (cast, mover) = self.cast_in(&frame, &course, query);
+                    target.shape.cast_slots(&cast, mover, Reach(reach), found);
+                } else {
                     found(0);
-                    return;
                 }
-                let (cast, mover) = self.cast_in(&frame, &course, query);
-                target.shape.cast_slots(&cast, mover, reach.get(), &mut |slot| {
-                    found(slot).then(|| reach.get().0)
-                });
             };
-            stack::all_found(walk, |target_slot| {
+            stack::each_found(self.reach_at(limit).0, walk, |target_slot| {
                 frame.with_target(target_slot, |target| {
                     let (mut landing, latest) = (Landing::BLANK, time_of(self.reach_at(limit)));
                     if course.land(&mover, target, latest, &mut landing).is_some()
@@ -163,12 +159,9 @@ impl<'a> Flight<'a> {
                         in_own_frame(|| {
                             self.hit(&frame, &pieces, &landing, escape).compete(&mut best)
                         });
-                        if !stack::IS_SCARCE {
-                            reach.set(self.reach_at(limit));
-                        }
                     }
                 });
-                true
+                Some(self.reach_at(limit).0)
             });
             Some(Real::MAX)
         });

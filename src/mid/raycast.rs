@@ -14,7 +14,8 @@ use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Entry, Placement};
 use crate::spatial::{Cast, Reach};
-use crate::{Dir, Heightfield, Mesh, Pose, Real, Status, Vec3};
+use crate::stack::{self, in_own_frame};
+use crate::{Dir, Heightfield, Mesh, Pose, Real, Rotation, Status, Vec3};
 
 /// Where the ray meets a piece, before the work of a full hit is spent on it.
 #[derive(Clone, Copy)]
@@ -31,6 +32,27 @@ impl Meeting {
             Piece::Solid(entry) => entry.time,
         }
     }
+
+    /// Takes its normal from a part's own frame to the shape's.
+    #[inline(never)]
+    fn turn(&mut self, rotation: Rotation) {
+        let turn = Placement::new([0; 3], rotation);
+        match &mut self.with {
+            Piece::Triangle(crossing) => {
+                let front = Dir::from_long(crossing.normal).map(|front| turn.dir(front).to_bits());
+                crossing.normal = exact::widen(front.unwrap_or_default());
+            }
+            Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
+        }
+    }
+}
+
+/// A convex piece, and the ray in that piece's own frame.
+struct Solid<'a> {
+    convex: Convex<'a>,
+    rotation: Rotation,
+    from: I3,
+    to: I3,
 }
 
 /// Its normal is in the shape's own frame.
@@ -295,21 +317,25 @@ impl<'r> Local<'r> {
         field.cast(&self.segment(), reach, self.each_triangle(visit));
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(always)]
     fn walk_solids(&self, reach: Reach, visit: Visit) {
-        let mut offer =
-            |meeting: Option<Meeting>| meeting.as_ref().map_or(Some(Reach::ALL), &mut *visit);
-        if let Some(convex) = self.shape.convex() {
-            offer(self.convex(self.from, self.to, &convex, 0));
-        } else if let Shape::Plane(plane) = self.shape {
-            let entry = narrow::ray_enters_plane(self.from, self.to, plane.normal());
-            offer(self.solid(entry, exact::sub(self.to, self.from), 0));
-        } else if let Shape::Compound(_) | Shape::Points(_) = self.shape {
-            let cast = Cast { extent: Vec3::splat(CULL_MARGIN), ..self.segment() };
-            self.shape.cast_slots(&cast, None, reach, &mut |slot| {
-                offer(self.part(&self.shape.part(slot), slot)).map(|reach| reach.0)
-            });
+        let mut visit = |slot: u32| {
+            let mut meeting = Meeting { slot, with: Piece::Triangle(Crossing::BLANK) };
+            if self.meets_solid(&mut meeting) { visit(&meeting) } else { Some(Reach::ALL) }
+        };
+        if !stack::IS_SCARCE && !self.shape.has_parts() {
+            visit(0);
+            return;
         }
+        let walk = |reach: u32, found: &mut dyn FnMut(u32) -> Option<u32>| {
+            if self.shape.has_parts() {
+                let cast = Cast { extent: Vec3::splat(CULL_MARGIN), ..self.segment() };
+                self.shape.cast_slots(&cast, None, Reach(reach), found);
+            } else {
+                found(0);
+            }
+        };
+        in_own_frame(|| stack::each_found(reach.0, walk, |slot| visit(slot).map(|reach| reach.0)));
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -324,40 +350,56 @@ impl<'r> Local<'r> {
         !(crossing.back_face && self.skips_back_faces)
     }
 
-    #[inline]
-    fn solid(&self, entry: Option<Entry>, span: I3, slot: u32) -> Option<Meeting> {
-        let entry = entry?;
+    /// Fills in a meeting with the piece in its slot, and tells whether there is one.
+    #[inline(always)]
+    fn meets_solid(&self, meeting: &mut Meeting) -> bool {
+        let solid = self.solid(meeting.slot);
+        let is_met = match (self.shape, &solid.convex) {
+            (_, Convex { core: Core::Triangle(corners), radius: 0 }) => in_own_frame(|| {
+                let crossing =
+                    narrow::ray_crosses(solid.from, exact::sub(solid.to, solid.from), *corners);
+                crossing.filter(|it| self.admits(it)).map(|it| meeting.with = Piece::Triangle(it))
+            }),
+            (Shape::Plane(plane), _) => in_own_frame(|| {
+                self.enter(
+                    &solid,
+                    &narrow::ray_enters_plane(solid.from, solid.to, plane.normal()),
+                    meeting,
+                )
+            }),
+            (_, convex) => {
+                self.enter(&solid, &narrow::ray_enters(&solid.from, &solid.to, convex), meeting)
+            }
+        };
+        if is_met.is_some() && !solid.rotation.is_identity() {
+            meeting.turn(solid.rotation);
+        }
+        is_met.is_some()
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn solid(&self, slot: u32) -> Solid<'r> {
+        if !self.shape.has_parts() {
+            let convex = self.shape.convex().unwrap_or(Convex::POINT);
+            return Solid { convex, rotation: Rotation::IDENTITY, from: self.from, to: self.to };
+        }
+        let Part { convex, pose: Pose { position, rotation } } = self.shape.part(slot);
+        let turn = Placement::new([0; 3], rotation);
+        let local = |end: I3| turn.own_vector(exact::sub(end, position.to_bits()));
+        Solid { convex, rotation, from: local(self.from), to: local(self.to) }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn enter(&self, solid: &Solid, entry: &Option<Entry>, meeting: &mut Meeting) -> Option<()> {
+        let entry = (*entry)?;
         let is_leaving = || {
             entry.status == Status::StartedInside
-                || (entry.time == Time::START && exact::dot(span, entry.normal.to_bits()) > 0)
+                || (entry.time == Time::START
+                    && exact::dot(exact::sub(solid.to, solid.from), entry.normal.to_bits()) > 0)
         };
-        (!(self.skips_back_faces && is_leaving()))
-            .then_some(Meeting { slot, with: Piece::Solid(entry) })
-    }
-
-    #[inline]
-    fn convex(&self, from: I3, to: I3, convex: &Convex, slot: u32) -> Option<Meeting> {
-        match *convex {
-            Convex { core: Core::Triangle(corners), radius: 0 } => {
-                let crossing = narrow::ray_crosses(from, exact::sub(to, from), corners)?;
-                self.admits(&crossing).then_some(Meeting { slot, with: Piece::Triangle(crossing) })
-            }
-            _ => self.solid(narrow::ray_enters(from, to, convex), exact::sub(to, from), slot),
-        }
-    }
-
-    fn part(&self, part: &Part, slot: u32) -> Option<Meeting> {
-        let turn = Placement::new([0; 3], part.pose.rotation);
-        let local = |end: I3| turn.own_vector(exact::sub(end, part.pose.position.to_bits()));
-        let mut meeting = self.convex(local(self.from), local(self.to), &part.convex, slot)?;
-        match &mut meeting.with {
-            Piece::Triangle(crossing) => {
-                let front = Dir::from_long(crossing.normal).map(|front| turn.dir(front).to_bits());
-                crossing.normal = exact::widen(front.unwrap_or_default());
-            }
-            Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
-        }
-        Some(meeting)
+        (!(self.skips_back_faces && is_leaving())).then(|| meeting.with = Piece::Solid(entry))
     }
 
     #[inline(always)]

@@ -30,11 +30,11 @@ pub(crate) struct Entry {
 
 /// Where the segment between two points of the shape's own frame first meets it.
 #[inline(always)]
-pub(crate) fn ray_enters(from: I3, to: I3, convex: &Convex) -> Option<Entry> {
-    match quickly(&from, &to, convex) {
+pub(crate) fn ray_enters(from: &I3, to: &I3, convex: &Convex) -> Option<Entry> {
+    match quickly(from, to, convex) {
         Ok(entry) => Some(entry),
         Err(NoHit::Misses) => None,
-        Err(NoHit::Undecided) => any_convex(&from, &to, convex),
+        Err(NoHit::Undecided) => any_convex(from, to, convex),
     }
 }
 

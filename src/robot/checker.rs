@@ -55,6 +55,13 @@ pub struct Checker<'a> {
     pub(super) surroundings: Surroundings<'a>,
 }
 
+#[cfg(feature = "defmt")]
+impl defmt::Format for Checker<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Checker({}, base {}, margin {})", self.robot, self.base, self.margin);
+    }
+}
+
 impl<'a> Checker<'a> {
     /// Checks the robot against itself, at the origin and with no margin.
     pub const fn new(robot: Robot<'a>) -> Self {

@@ -39,6 +39,7 @@ pub(super) type Pair = (Member, Option<Member>);
 
 /// A robot in one state, from [`Checker::posture`].
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Posture<'a> {
     checker: &'a Checker<'a>,
     frames: &'a [LinkFrame],

@@ -208,24 +208,19 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
-        let index = self.storage.index();
-        let mut visit = |slot| match self.seen(slot, filter) {
-            Some((id, collider)) => visit(id, &collider.placed()),
-            None => Some(Reach::ALL),
-        };
-        if !stack::IS_SCARCE {
-            return index.cast_roughly(cast, Reach::ALL, &mut visit);
-        }
-        // The walk cannot be shortened, since it must find the same colliders for each batch.
-        let mut reach = Reach::ALL;
-        stack::all_found(
-            |found| {
-                index.cast_roughly(cast, Reach::ALL, &mut |slot| found(slot).then_some(Reach::ALL))
-            },
+        let (index, mut reach) = (self.storage.index(), Reach::ALL);
+        stack::each_found(
+            Reach::ALL,
+            |reach, found| index.cast_roughly(cast, reach, found),
             |slot| {
-                let is_in_reach =
-                    reach == Reach::ALL || in_own_frame(|| index.is_in_reach(slot, cast, reach));
-                !is_in_reach || visit(slot).map(|shorter| reach = reach.min(shorter)).is_some()
+                // Firmware's walk has not been shortened.
+                let is_past = stack::IS_SCARCE
+                    && reach < Reach::ALL
+                    && !in_own_frame(|| index.is_in_reach(slot, cast, reach));
+                if !is_past && let Some((id, collider)) = self.seen(slot, filter) {
+                    reach = reach.min(visit(id, &collider.placed())?);
+                }
+                Some(reach)
             },
         );
     }

@@ -31,6 +31,13 @@ pub struct PointGrid<'b> {
     sorted: &'b [[u32; 4]],
 }
 
+#[cfg(feature = "defmt")]
+impl defmt::Format for PointGrid<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "PointGrid({} points)", self.sorted.len());
+    }
+}
+
 impl<'b> PointGrid<'b> {
     /// The length of the buffer for a grid of `points` points: at most `8 * points + 2`.
     pub const fn buffer_len(points: usize) -> usize {
