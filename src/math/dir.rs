@@ -148,10 +148,7 @@ impl Dir {
     #[inline]
     pub(crate) fn of_length([x, y, z]: L3, steps: i32) -> Option<Self> {
         let reciprocal = (1 << 62) / i64::from(steps.max(1));
-        let unit = |fine: i64| {
-            exact::round_shift_wide(exact::mul_long(fine, reciprocal), 62 + exact::FINE - UNIT_BITS)
-                as i32
-        };
+        let unit = |fine: i64| exact::scale(fine, reciprocal, 62 + exact::FINE - UNIT_BITS) as i32;
         let scaled = [unit(x), unit(y), unit(z)];
         if is_unit(exact::square(scaled)) { Some(Self(scaled)) } else { Self::from_long([x, y, z]) }
     }

@@ -128,7 +128,7 @@ pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
 }
 
 /// [`round_shift`] for a wide value whose result fits `i64`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
     ((value + (1 << (shift - 1)) + (value >> 127)) >> shift) as i64
 }
@@ -196,11 +196,13 @@ pub(crate) const fn stretch(unit: I3, length: i64) -> L3 {
 /// `a * factor / 2^shift`, to the nearest.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
-    [
-        round_shift_wide(mul_long(a[0], factor), shift),
-        round_shift_wide(mul_long(a[1], factor), shift),
-        round_shift_wide(mul_long(a[2], factor), shift),
-    ]
+    [scale(a[0], factor, shift), scale(a[1], factor, shift), scale(a[2], factor, shift)]
+}
+
+/// The same for one number.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(crate) const fn scale(value: i64, factor: i64, shift: u32) -> i64 {
+    round_shift_wide(mul_long(value, factor), shift)
 }
 
 /// The bit length of the largest component's magnitude.

@@ -109,10 +109,7 @@ impl Rotation {
             return (Dir::Y, Angle::ZERO);
         };
         // The double-angle formulas keep the bit that doubling the half angle would lose.
-        let sin = exact::round_shift_wide(
-            exact::mul_long(root::fine_length(vector), w.abs() as i64),
-            exact::FINE - 1,
-        );
+        let sin = exact::scale(root::fine_length(vector), w.abs() as i64, exact::FINE - 1);
         (axis, Angle::atan2_long(sin, mul(w, w) - exact::dot(vector, vector)))
     }
 

@@ -28,7 +28,7 @@ impl Time {
     /// This fraction of a length, to the nearest.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn length(self, whole: i64) -> i64 {
-        exact::round_shift_wide(exact::mul_long(whole, self.0), Self::BITS)
+        exact::scale(whole, self.0, Self::BITS)
     }
 
     /// This fraction of a vector, to the nearest.

@@ -60,10 +60,7 @@ impl<'p> Moving<'p> {
         let own_reach = root::fine_root(piece.core.reach_squared());
         let arm = (root::long_length(aside) + ball.radius).min(own_origin + own_reach);
         // Bits: the arm is below 2^48 and the angle below 2^13 radians.
-        let arc = exact::round_shift_wide(
-            exact::mul_long(arm, spin.turns.abs().to_radians().to_bits()),
-            32,
-        );
+        let arc = exact::scale(arm, spin.turns.abs().to_radians().to_bits(), 32);
         Self { piece, pivot, travel, spin, arc }
     }
 
@@ -86,8 +83,7 @@ impl<'p> Moving<'p> {
         let sine = (root::long_length(exact::cross(self.spin.axis.to_bits(), direction.to_bits()))
             >> UNIT_BITS)
             + 2;
-        direction.measure(self.travel)
-            + exact::round_shift_wide(exact::mul_long(self.arc, sine), UNIT_BITS)
+        direction.measure(self.travel) + exact::scale(self.arc, sine, UNIT_BITS)
     }
 }
 

@@ -305,8 +305,7 @@ impl<'a> Piece<'a> {
                 .min(share(x, foot))
                 .min(share(length - x, length - foot))
         });
-        let second = share(x - exact::round_shift_wide(exact::mul_long(foot, third), 31), length)
-            .min((1 << 31) - third);
+        let second = share(x - exact::scale(foot, third, 31), length).min((1 << 31) - third);
         let mut weights = unit_weights([second as u128, third as u128], 1 << 31);
         (0..first).for_each(|_| weights = [weights[2], weights[0], weights[1]]);
         Some(weights)

@@ -16,7 +16,7 @@ pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
 
 /// Finds the gap between two such cores, with `a` moved by `offset`. It may be `None` if that is
 /// more than `reach`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(super) fn closed_form(
     a: &Piece,
     b: &Piece,
@@ -83,7 +83,7 @@ pub(super) fn gap_to_point(piece: &Piece, reach: i64, gap: &mut Gap) -> Option<(
     match &piece.core {
         Core::Triangle(corners) => on_triangle(&own, corners, reach + 8 * STEP, gap)?,
         Core::Curved(curved) => on_curved(&own, curved, gap),
-        core => in_own_frame(|| (gap.normal, gap.on_b) = on_cuboid(own, core.bounds().max.fine())),
+        core => on_cuboid(&own, &core.bounds().max.fine(), gap),
     }
     place(piece, gap);
     Some(())
@@ -123,9 +123,9 @@ fn on_hull(point: &L3, hull: &Hull, gap: &mut Gap) {
 #[derive(Clone, Copy)]
 enum Region {
     Face,
-    /// Between this corner and the next.
-    Edge(usize),
-    Corner,
+    /// From this corner toward the next, by this many 2^31sts of the way.
+    Edge(usize, u32),
+    Corner(usize),
 }
 
 /// Finds the nearest point of a triangle and the direction from it, unless that is clearly farther
@@ -135,31 +135,47 @@ enum Region {
 fn on_triangle(point: &L3, corners: &[I3; 3], reach: i64, gap: &mut Gap) -> Option<()> {
     let front =
         exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
-    match nearest_on_rim(point, corners, &exact::fit(front), &mut gap.on_b) {
-        Region::Face => on_face(point, corners[0], &front, gap),
-        _ if square_between(point, &gap.on_b) > exact::mul_long(reach, reach) => None,
-        region => {
-            gap.normal = in_own_frame(|| {
-                let away = match region {
-                    Region::Edge(from) => away_from_edge(point, corners, from),
-                    _ => exact::sub_long(*point, gap.on_b),
-                };
-                Dir::from_long(away).unwrap_or_else(|| across_triangle(corners, &front))
-            });
-            Some(())
+    let region = region_of(point, corners, &exact::fit(front));
+    gap.on_b = match region {
+        Region::Face => return on_face(point, &corners[0], &front, gap),
+        Region::Corner(corner) => exact::to_fine(corners[corner]),
+        Region::Edge(from, share) => in_own_frame(|| {
+            exact::blend(
+                exact::to_fine(corners[from]),
+                exact::to_fine(corners[next(from)]),
+                share.into(),
+            )
+        }),
+    };
+    in_own_frame(|| {
+        let away = exact::sub_long(*point, gap.on_b);
+        if exact::dot_long(away, away) > exact::mul_long(reach, reach) {
+            return None;
         }
-    }
+        let away = if let Region::Edge(from, _) = region {
+            away_from_edge(point, corners, from)
+        } else {
+            away
+        };
+        gap.normal = Dir::from_long(away).unwrap_or_else(|| across_triangle(corners, &front));
+        Some(())
+    })
 }
 
-/// Finds the nearest point of the edges, unless `point` lies over the face.
+/// The corner of a triangle after this one.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn next(corner: usize) -> usize {
+    if corner >= 2 { 0 } else { corner + 1 }
+}
+
+/// `up` is the triangle's normal, fitted.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-fn nearest_on_rim(point: &L3, corners: &[I3; 3], up: &I3, nearest: &mut L3) -> Region {
+fn region_of(point: &L3, corners: &[I3; 3], up: &I3) -> Region {
     let (mut region, mut least) = (Region::Face, i128::MAX);
-    for first in 0..3 {
-        let (from, to) = (&corners[first], &corners[if first == 2 { 0 } else { first + 1 }]);
-        let (edge, offset) =
-            (exact::sub(*to, *from), exact::sub_long(*point, exact::to_fine(*from)));
+    for from in 0..3 {
+        let edge = exact::sub(corners[next(from)], corners[from]);
+        let offset = exact::sub_long(*point, exact::to_fine(corners[from]));
         // With no area, every edge counts as facing the point.
         if in_own_frame(|| exact::dot_long(exact::cross(edge, *up), offset) < 0) {
             continue;
@@ -167,16 +183,15 @@ fn nearest_on_rim(point: &L3, corners: &[I3; 3], up: &I3, nearest: &mut L3) -> R
         let along = exact::dot_wide(offset, edge);
         let length = i128::from(exact::dot(edge, edge)) << exact::FINE;
         if 0 < along && along < length {
-            let share = exact::rough_share(along as u128, length as u128);
-            in_own_frame(|| {
-                *nearest = exact::blend(exact::to_fine(*from), exact::to_fine(*to), share)
-            });
-            return Region::Edge(first);
+            return Region::Edge(from, exact::rough_share(along as u128, length as u128) as u32);
         }
-        let corner = exact::to_fine(if along <= 0 { *from } else { *to });
-        let square = square_between(point, &corner);
+        let corner = if along <= 0 { from } else { next(from) };
+        let square = in_own_frame(|| {
+            let away = exact::sub_long(*point, exact::to_fine(corners[corner]));
+            exact::dot_long(away, away)
+        });
         if square < least {
-            (region, least, *nearest) = (Region::Corner, square, corner);
+            (region, least) = (Region::Corner(corner), square);
         }
     }
     region
@@ -184,7 +199,7 @@ fn nearest_on_rim(point: &L3, corners: &[I3; 3], up: &I3, nearest: &mut L3) -> R
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-fn on_face(point: &L3, corner: I3, front: &L3, gap: &mut Gap) -> Option<()> {
+fn on_face(point: &L3, &corner: &I3, front: &L3, gap: &mut Gap) -> Option<()> {
     let front = Dir::from_long(*front)?;
     let height = front.measure(exact::sub_long(*point, exact::to_fine(corner)));
     gap.on_b = exact::sub_long(*point, exact::stretch(front.to_bits(), height));
@@ -197,7 +212,7 @@ fn on_face(point: &L3, corner: I3, front: &L3, gap: &mut Gap) -> Option<()> {
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
 fn away_from_edge(point: &L3, corners: &[I3; 3], first: usize) -> L3 {
-    let (from, to) = (corners[first % 3], corners[(first + 1) % 3]);
+    let (from, to) = (corners[first], corners[next(first)]);
     let (edge, offset) = (exact::sub(to, from), exact::sub_long(*point, exact::to_fine(from)));
     exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset, edge))))
 }
@@ -210,28 +225,23 @@ fn across_triangle(corners: &[I3; 3], front: &L3) -> Dir {
     Dir::from_long(*front).unwrap_or_else(|| edge().map_or(Dir::Y, Dir::perpendicular))
 }
 
+/// Finds the nearest point of a box's surface, and the outward normal there.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
-fn square_between(a: &L3, b: &L3) -> i128 {
-    let offset = exact::sub_long(*a, *b);
-    exact::dot_long(offset, offset)
-}
-
-/// The nearest point of a box's surface, and the outward normal there.
-#[inline]
-fn on_cuboid(point: L3, extents: L3) -> (Dir, L3) {
+fn on_cuboid(point: &L3, extents: &L3, gap: &mut Gap) {
     let held = |axis: usize| point[axis].min(extents[axis]).max(-extents[axis]);
-    let mut surface = [held(0), held(1), held(2)];
-    if let Some(normal) = Dir::from_long(exact::sub_long(point, surface)) {
-        return (normal, surface);
+    gap.on_b = [held(0), held(1), held(2)];
+    if let Some(normal) = Dir::from_long(exact::sub_long(*point, gap.on_b)) {
+        gap.normal = normal;
+        return;
     }
     // Y comes first, so that a tie leads upward.
     let room = |axis: usize| extents[axis] - point[axis].abs();
     let axis =
         [0, 2].into_iter().fold(1, |best, axis| if room(axis) < room(best) { axis } else { best });
     let normal = Dir::trusted(Basis::IDENTITY.rows[axis]);
-    surface[axis] = if point[axis] < 0 { -extents[axis] } else { extents[axis] };
-    (if point[axis] < 0 { -normal } else { normal }, surface)
+    gap.on_b[axis] = if point[axis] < 0 { -extents[axis] } else { extents[axis] };
+    gap.normal = if point[axis] < 0 { -normal } else { normal };
 }
 
 /// Finds the same for a cylinder or cone, in the half-plane through its axis and the point.
@@ -239,7 +249,17 @@ fn on_cuboid(point: L3, extents: L3) -> (Dir, L3) {
 fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
     let radial = Curved::radial(*point);
     let flat = [Dir::trusted(radial).measure(*point), point[1], 0];
-    on_profile(&flat, curved, gap);
+    let (radius, half_height) =
+        (i64::from(curved.radius) * STEP, i64::from(curved.half_height) * STEP);
+    if curved.pointed && curved.half_height > 0 {
+        in_own_frame(|| {
+            (gap.normal, gap.on_b) =
+                on_cone_profile(flat, radius, half_height, curved.side_normal())
+        });
+    } else {
+        // The depth of the box is never the least.
+        on_cuboid(&flat, &[radius, half_height, i64::MAX / 2], gap);
+    }
     in_own_frame(|| {
         let [normal_out, normal_up, _] = exact::widen(gap.normal.to_bits());
         let [x, _, z] = exact::widen(radial);
@@ -250,32 +270,21 @@ fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
     });
 }
 
-#[cfg_attr(target_os = "none", inline(never))]
-fn on_profile(point: &L3, curved: &Curved, gap: &mut Gap) {
-    let (radius, half_height) =
-        (i64::from(curved.radius) * STEP, i64::from(curved.half_height) * STEP);
-    (gap.normal, gap.on_b) = if curved.pointed && curved.half_height > 0 {
-        on_cone_profile(*point, radius, half_height, curved.side_normal())
-    } else {
-        // The depth of the box is never the least.
-        on_cuboid(*point, [radius, half_height, i64::MAX / 2])
-    };
-}
-
 /// The same for the triangle that is a cone's profile, and a point with `x >= 0`.
 fn on_cone_profile(point: L3, radius: i64, half_height: i64, [out, up]: [i32; 2]) -> (Dir, L3) {
     let (rim, tip) = ([radius, -half_height, 0], [0, half_height, 0]);
     let (side, uphill) = (Dir::trusted([out, up, 0]), [-up, out, 0]);
     let from = |corner: L3| exact::sub_long(point, corner);
     let (past_side, past_base) = (side.measure(from(rim)), -half_height - point[1]);
-    let corner = |corner: L3| (Dir::from_long(from(corner)).unwrap_or(side), corner);
-    if point[0] <= radius && (past_base >= 0 || (past_side <= 0 && past_base >= past_side)) {
-        (Dir::NEG_Y, [point[0], -half_height, 0])
-    } else if point[1] >= half_height && exact::along(from(tip), uphill) >= 0 {
-        corner(tip)
-    } else if exact::along(from(rim), uphill) <= 0 && point[0] > radius {
-        corner(rim)
-    } else {
-        (side, exact::sub_long(point, exact::stretch(side.to_bits(), past_side)))
-    }
+    let corner =
+        if point[0] <= radius && (past_base >= 0 || (past_side <= 0 && past_base >= past_side)) {
+            return (Dir::NEG_Y, [point[0], -half_height, 0]);
+        } else if point[1] >= half_height && exact::along(from(tip), uphill) >= 0 {
+            tip
+        } else if exact::along(from(rim), uphill) <= 0 && point[0] > radius {
+            rim
+        } else {
+            return (side, exact::sub_long(point, exact::stretch(side.to_bits(), past_side)));
+        };
+    (Dir::from_long(from(corner)).unwrap_or(side), corner)
 }

@@ -5,7 +5,8 @@
 //! There it only chooses a normal, and the gap is then measured between the true cores.
 
 use super::difference::Difference;
-use super::{Gap, axes, point};
+use super::point::{self, next};
+use super::{Gap, axes};
 use crate::Dir;
 use crate::convex::Core;
 use crate::math::basis::Basis;
@@ -48,11 +49,6 @@ fn seen_from_a(difference: &Difference, corners: &[I3; 3]) -> [I3; 3] {
         *corner = a.own_vector(difference.on_lattice(exact::sub_long(b.point(*corner), origin)));
     }
     seen
-}
-
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn next(corner: usize) -> usize {
-    if corner >= 2 { 0 } else { corner + 1 }
 }
 
 /// The distance from the triangle is convex along the segment's endless line. So the nearest point

@@ -19,6 +19,8 @@ const QUERIES: [&str; 6] = ["ray", "overlap", "distance", "sweep", "contacts", "
 const TREES: [TreeKind; 4] =
     [TreeKind::Compressed, TreeKind::BoxTree, TreeKind::Aabb, TreeKind::Wide];
 const SIZE: Real = Real::ONE;
+/// The last is the plane, which is no query.
+const KINDS: usize = 14;
 
 /// A smaller scene would list its colliders, and use no broad phase.
 type Scene<'a> = FixedScene<'a, 9>;
@@ -33,7 +35,7 @@ fn run() -> Result<(), Error> {
     let mut second = first;
     let (cell, world) = (SIZE * 4, Aabb::around(Vec3::ZERO, Vec3::splat(SIZE * 4)));
     let broad_phases = [BroadPhase::TREE, BroadPhase::grid(world, cell)?, BroadPhase::hash(cell)?];
-    for (target, query) in (0..13).flat_map(|target| (0..12).map(move |query| (target, query))) {
+    for (target, query) in (0..KINDS).flat_map(|target| (0..KINDS - 1).map(move |query| (target, query))) {
         for broad_phase in broad_phases {
  let mut scene = Scene::new();
  scene.set_broad_phase(broad_phase);
@@ -72,7 +74,8 @@ fn shape<'b>(
             let builder = MeshBuilder::new(points, &triangles).tree(TREES[kind - 8]);
             builder.build_into(bytes, scratch)?.into()
         }
-        _ => Plane::new(random.dir()).into(),
+        12 => HullBuilder::new(points).build_into(bytes, scratch)?.rounded(SIZE / 4)?.into(),
+_ => Plane::new(random.dir()).into(),
     })
 }
 
@@ -81,8 +84,10 @@ fn ask(scene: &Scene, body: Body, random: &mut Generator, tallies: &mut [Tally; 
     let [ray, overlap, distance, sweep, contacts, impact] = tallies;
     let (from, all) = (body.pose().position, Filter::ALL);
     let motion = random.vec3(SIZE / 2) - from * 2;
-    let segment = Ray::between(from * 2, from + motion);
-    ray.measure(|| black_box(scene.raycast(&segment, all)).is_some());
+    for start in [from * 2, from / 2, Vec3::ZERO] {
+let segment = Ray::between(start, from + motion);
+ray.measure(|| black_box(&scene.raycast(&segment, all)).is_some());
+}
     overlap.measure(|| scene.overlap_any(&body, all));
     distance.measure(|| black_box(scene.nearest(&body, SIZE, all)).is_some());
     let manifolds = core::cell::RefCell::new([Manifold::EMPTY; 2]);
