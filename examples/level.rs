@@ -62,7 +62,7 @@ fn main() -> Result<(), Error> {
 
     let mut ids = [Id(0); 8];
     let blast = Body::new(Sphere::new(real!(3))?, vec3!(-2, 3.25, -2))?;
-    let touched = scene.overlap_all(blast, Filter::ALL, &mut ids);
+    let touched = scene.overlapping(blast, Filter::ALL, &mut ids);
     digest.add(&touched);
     println!("blast touches {:?}", touched.as_slice());
 

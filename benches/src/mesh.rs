@@ -76,7 +76,7 @@ where
         bench.race(
             Label { workload: "mesh-ray", input: &format!("{} {kind}", surface.level.name), peer },
             ends.len(),
-            |i| surface.ours.raycast(&Ray::between(ends[i][0], ends[i][1])),
+            |i| surface.ours.raycast(Ray::between(ends[i][0], ends[i][1])),
             |i| cast(peer_ends[i]),
             |ours, peer| is_same_hit(ours, peer.as_ref().map(|hit| hit.fraction)),
         );

@@ -33,7 +33,7 @@ fn queries(bench: &Bench) -> Result<()> {
         let (builder, rays) = (level.builder(), level.rays("long"));
         let bytes = builder.build()?;
         let placed = Placed::new(Mesh::from_bytes(&bytes)?, Pose::IDENTITY)?;
-        let ray = |i: usize| placed.raycast(&Ray::between(rays[i][0], rays[i][1]));
+        let ray = |i: usize| placed.raycast(Ray::between(rays[i][0], rays[i][1]));
         let on_threads = |threads: usize| {
             let work =
                 || (0..8 * rays.len()).for_each(|i| _ = std::hint::black_box(ray(i % rays.len())));

@@ -58,7 +58,7 @@ fn table(bench: &Bench, level: &Level) -> Result<Vec<Measured>> {
         let sweeps = sweeps(level, &placed, &mover)?.into_iter();
         let sweeps = sweeps.map(|(pose, motion)| Sweep::new(Body::new(mover.ours, pose)?, motion));
         let sweeps = sweeps.collect::<Result<Vec<_>, _>>()?;
-        let ray = |i: usize| placed.raycast(&Ray::between(rays[i][0], rays[i][1]));
+        let ray = |i: usize| placed.raycast(Ray::between(rays[i][0], rays[i][1]));
         let (sweep, overlap) =
             (|i: usize| placed.sweep(&sweeps[i]), |i: usize| placed.overlaps(&bodies[i]));
 

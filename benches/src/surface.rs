@@ -48,7 +48,7 @@ pub fn sweeps(level: &Level, surface: &Placed, mover: &Mover) -> Result<Vec<(Pos
     while sweeps.len() < BODIES
         && let Some(pose) = poses.next()
     {
-        if surface.proximity(&Body::new(mover.ours, pose)?, real(size / 10.0)).is_none() {
+        if surface.nearest(Body::new(mover.ours, pose)?, real(size / 10.0)).is_none() {
             sweeps.push((pose, random.vector(10.0 * size)));
         }
     }
@@ -96,7 +96,7 @@ impl Surface<'_> {
             bench.race(
                 label,
                 ends.len(),
-                |i| self.ours.raycast(&Ray::between(ends[i][0], ends[i][1])),
+                |i| self.ours.raycast(Ray::between(ends[i][0], ends[i][1])),
                 |i| self.peer.cast_local_ray_and_get_normal(&peer_ray(i), 1.0, false),
                 |ours, peer| is_same_hit(ours, peer.map(|hit| hit.time_of_impact)),
             );
@@ -110,7 +110,7 @@ impl Surface<'_> {
             bench.race(
                 label,
                 ends.len(),
-                |i| self.ours.raycast_any(&Ray::between(ends[i][0], ends[i][1])),
+                |i| self.ours.raycast_any(Ray::between(ends[i][0], ends[i][1])),
                 |i| self.peer.intersects_local_ray(&peer_ray(i), 1.0),
                 |ours, peer| ours == peer,
             );
@@ -194,7 +194,7 @@ impl Surface<'_> {
             bench.race(
                 label,
                 poses.len(),
-                |i| self.ours.project(poses[i].position),
+                |i| self.ours.project(poses[i].position, Real::MAX),
                 |i| {
                     (self.peer.project_local_point(peer[i].translation, false), peer[i].translation)
                 },
@@ -213,7 +213,7 @@ impl Surface<'_> {
             bench.race(
                 label,
                 poses.len(),
-                |i| self.ours.proximity(&Body::new(mover.ours, poses[i]).ok()?, Real::MAX),
+                |i| self.ours.nearest(Body::new(mover.ours, poses[i]).ok()?, Real::MAX),
                 |i| query::distance(&PeerPose::IDENTITY, self.peer, &peer[i], &*mover.peer).ok(),
                 |ours, peer| {
                     let ours = ours.map(|near| near.distance.max(Real::ZERO));
@@ -234,14 +234,14 @@ impl Surface<'_> {
         self.each_kind(bench, "contacts", &MOVERS, |bench, label, kind| {
             let (mover, poses, peer) = self.bodies(kind, 2.0)?;
             let margin = real(self.level.mover_size() / 20.0);
-            let mut found = vec![Manifold::BLANK; 512];
+            let mut found = vec![Manifold::EMPTY; 512];
             let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
             bench.race(
                 label,
                 poses.len(),
                 |i| {
-                    let found = self.ours.contacts(
-                        &Body::new(mover.ours, poses[i]).ok()?,
+                    let found = self.ours.contacts_with(
+                        Body::new(mover.ours, poses[i]).ok()?,
                         margin,
                         &mut found,
                     );

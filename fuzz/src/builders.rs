@@ -57,7 +57,7 @@ fn mesh(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
         let triangle = Triangle::new(corners.map(|corner| soup.vertices[corner as usize])).unwrap();
         Placed::new(triangle, Pose::IDENTITY).unwrap()
     };
-    let mut hits = vec![RayHit::BLANK; soup.triangles.len()];
+    let mut hits = vec![RayHit::EMPTY; soup.triangles.len()];
     for _ in 0..4 {
         let ray = Ray::between(random.vec3(size), pick(random, &soup.vertices));
         let mut found: Vec<_> =

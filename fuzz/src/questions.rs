@@ -46,10 +46,10 @@ impl Relative for Impact {
     }
 }
 
-impl Relative for Manifold {
+impl<B: Digestible + Copy> Relative for Manifold<Id, B> {
     fn digest_from(self, origin: Vec3) -> u64 {
         let mut digest = Digest::new();
-        digest.add(&[self.a, self.b]).add(&self.normal);
+        digest.add(&self.a).add(&self.b).add(&self.normal);
         for contact in self.points() {
             digest.add(&(contact.point - origin)).add(&contact.distance).add(&contact.feature);
         }
@@ -168,8 +168,8 @@ impl<'a> Questions<'a> {
         let nearest = scene.nearest_k(body, self.reach, filter, &mut found);
         answers.check(first.as_ref() == nearest.first(), &body);
         answers.note("nearest", &nearest);
-        answers.note("overlap_any", &[scene.overlap_any(body, filter)]);
-        answers.note("overlap_all", &scene.overlap_all(body, filter, &mut [Id(0); 4]));
+        answers.note("overlap_any", &[scene.overlaps(body, filter)]);
+        answers.note("overlap_all", &scene.overlapping(body, filter, &mut [Id(0); 4]));
         let mut manifolds = [Manifold::EMPTY; 4];
         answers.note(
             "contacts_with",

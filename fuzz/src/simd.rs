@@ -30,11 +30,11 @@ macro_rules! answers {
         for [from, to, extent] in probes.iter().map(|probe| probe.map(own)) {
             let ray = Ray::between(from, to);
             answers.push(Digest::of(&(placed.raycast(&ray), placed.raycast_any(&ray))));
-            answers.push(Digest::of(&placed.raycast_all(&ray, &mut [RayHit::BLANK; 8])[..]));
+            answers.push(Digest::of(&placed.raycast_all(&ray, &mut [RayHit::EMPTY; 8])[..]));
             if let Ok(body) = Cuboid::new(extent).and_then(|cuboid| Body::new(cuboid, from)) {
                 answers
-                    .push(Digest::of(&(placed.overlaps(&body), placed.proximity(&body, extent.x))));
-                answers.push(Digest::of(&placed.sweep(&Sweep::new(body, to - from).unwrap())));
+                    .push(Digest::of(&(placed.overlaps(&body), placed.nearest(&body, extent.x))));
+                answers.push(Digest::of(&placed.sweep(Sweep::new(body, to - from).unwrap())));
             }
         }
         answers

@@ -118,7 +118,7 @@ impl<'m, S: Storage> Mover<'m, S> {
         let mut surfaces = Surfaces::default();
         for push in 0..=MAX_PUSHES {
             let body =
-                self.body(position).ok().filter(|body| self.scene.overlap_any(body, self.filter));
+                self.body(position).ok().filter(|body| self.scene.overlaps(body, self.filter));
             let deepest = body.and_then(|body| self.scene.nearest(body, Real::ZERO, self.filter));
             let Some(deepest) = deepest.filter(|it| it.distance < Real::ZERO) else { break };
             if push == MAX_PUSHES {
@@ -159,7 +159,7 @@ impl<'m, S: Storage> Mover<'m, S> {
         let inward = (hit.normal * -Real::ONE).reject_from(up).normalize()?;
         let beyond = hit.point + inward * SKIN;
         let probe = crate::Ray::between(beyond + up * (SKIN * 2), beyond - up * (SKIN * 2));
-        let tread = self.scene.placed(hit.id)?.raycast(&probe)?;
+        let tread = self.scene.placed(hit.id)?.raycast(probe)?;
         let is_tread = tread.distance > Real::ZERO && self.is_walkable(tread.normal);
         self.stand(hit, tread.normal).filter(|_| is_tread && hit.normal.dot(up) > Unit::ZERO)
     }

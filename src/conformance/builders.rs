@@ -107,13 +107,13 @@ fn query_ground(
     record: &mut Record,
 ) -> Outcome {
     for _ in 0..12 {
-        record.option(ground.raycast(&Ray::between(random.vec3(size), random.vec3(size))));
+        record.option(ground.raycast(Ray::between(random.vec3(size), random.vec3(size))));
     }
     for _ in 0..3 {
         let body = Body::new(random.convex(size / 8), random.pose(size))?;
-        record.flag(ground.overlaps(&body));
-        record.option(ground.proximity(&body, size / 2));
-        record.option(ground.sweep(&Sweep::new(body, random.vec3(size))?));
+        record.flag(ground.overlaps(body));
+        record.option(ground.nearest(body, size / 2));
+        record.option(ground.sweep(Sweep::new(body, random.vec3(size))?));
     }
     Ok(())
 }

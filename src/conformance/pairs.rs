@@ -76,9 +76,9 @@ pub(super) fn rays(random: &mut Generator, record: &mut Record) -> Outcome {
                 1 => Ray::between(from, from + motion).skip_back_faces(),
                 _ => Ray::between(from, from + motion),
             };
-            let mut hits = [RayHit::BLANK; 2];
-            let all = site.target.raycast_all(&ray, &mut hits);
-            let (first, any) = (site.target.raycast(&ray), site.target.raycast_any(&ray));
+            let mut hits = [RayHit::EMPTY; 2];
+            let all = site.target.raycast_all(ray, &mut hits);
+            let (first, any) = (site.target.raycast(ray), site.target.raycast_any(ray));
             record.case(any, &digest!(first, any, all));
         }
         Ok(())
@@ -92,7 +92,7 @@ pub(super) fn points(random: &mut Generator, record: &mut Record) -> Outcome {
             let is_inside = site.target.contains(point);
             record.case(
                 is_inside,
-                &digest!(is_inside, site.target.project(point), site.target.bounds()),
+                &digest!(is_inside, site.target.project(point, Real::MAX), site.target.bounds()),
             );
         }
         Ok(())
@@ -101,14 +101,14 @@ pub(super) fn points(random: &mut Generator, record: &mut Record) -> Outcome {
 
 pub(super) fn overlaps(random: &mut Generator, record: &mut Record) -> Outcome {
     each_pair(random, BODIES, false, &mut |_, site, body, _| {
-        record.flag(site.target.overlaps(&body));
+        record.flag(site.target.overlaps(body));
         Ok(())
     })
 }
 
 pub(super) fn distances(random: &mut Generator, record: &mut Record) -> Outcome {
     each_pair(random, BODIES, false, &mut |random, site, body, _| {
-        record.option(site.target.proximity(&body, random.length(site.size / 2)));
+        record.option(site.target.nearest(body, random.length(site.size / 2)));
         Ok(())
     })
 }
@@ -116,7 +116,7 @@ pub(super) fn distances(random: &mut Generator, record: &mut Record) -> Outcome 
 pub(super) fn contacts(random: &mut Generator, record: &mut Record) -> Outcome {
     each_pair(random, MOVERS, false, &mut |random, site, body, _| {
         let margin = random.length(site.size / 8);
-        record.found(site.target.contacts(&body, margin, &mut [Manifold::BLANK; 3]));
+        record.found(site.target.contacts_with(body, margin, &mut [Manifold::EMPTY; 3]));
         Ok(())
     })
 }
@@ -129,9 +129,9 @@ pub(super) fn sweeps(random: &mut Generator, record: &mut Record) -> Outcome {
             1 => sweep.skip_started_inside(),
             _ => sweep,
         };
-        let mut hits = [SweepHit::BLANK; 2];
-        let all = site.target.sweep_all(&sweep, &mut hits);
-        let (first, any) = (site.target.sweep(&sweep), site.target.sweep_any(&sweep));
+        let mut hits = [SweepHit::EMPTY; 2];
+        let all = site.target.sweep_all(sweep, &mut hits);
+        let (first, any) = (site.target.sweep(sweep), site.target.sweep_any(sweep));
         record.case(any, &digest!(first, any, all));
         Ok(())
     })
@@ -141,12 +141,12 @@ pub(super) fn impacts(random: &mut Generator, record: &mut Record) -> Outcome {
     each_pair(random, MOVERS, true, &mut |random, site, body, travel| {
         let spin = Turns::from_degrees(random.real(Real::from_int(400)));
         let flight = Flight::new(body, travel, random.dir(), spin)?;
-        record.option(site.target.impact(&flight));
+        record.option(site.target.impact(flight));
         // A target that can move does, at times.
         let end = Pose::new(site.point(random), random.rotation());
         let moving = Body::try_from(site.target).and_then(|target| Flight::to(target, end));
         if let (Ok(moving), true) = (moving, random.one_in(3)) {
-            record.option(moving.impact(&flight));
+            record.option(moving.impact(flight));
         }
         Ok(())
     })

@@ -84,8 +84,8 @@ pub(super) fn queries(random: &mut Generator, record: &mut Record) -> Outcome {
 #[inline(never)]
 fn at_rest(scene: &Small, body: &Body, filter: Filter, record: &mut Record) {
     let (point, reach) = (body.pose().position, Real::ONE);
-    record.flag(scene.overlap_any(body, filter));
-    record.found(scene.overlap_all(body, filter, &mut [Id(0); 3]));
+    record.flag(scene.overlaps(body, filter));
+    record.found(scene.overlapping(body, filter, &mut [Id(0); 3]));
     record.option(scene.nearest(body, reach, filter));
     record.found(scene.nearest_k(body, reach, filter, &mut [Proximity::EMPTY; 2]));
     record.option(scene.project(point, reach, filter));
@@ -179,7 +179,7 @@ pub(super) fn indexes(random: &mut Generator, record: &mut Record) -> Outcome {
         // Sums, as the order of the visits is not promised.
         let (mut pairs, mut near) = (0_u64, 0_u64);
         grid.pairs(Real::ONE, |a, b| pairs = pairs.wrapping_add(Digest::of(&[a.min(b), a.max(b)])));
-        grid.neighbours(random.vec3(ROOM), Real::ONE * 2, |point| near += 1 << point);
+        grid.neighbors(random.vec3(ROOM), Real::ONE * 2, |point| near += 1 << point);
         [pairs, near].iter().for_each(|sum| record.case(*sum != 0, sum));
     }
     Ok(())

@@ -21,6 +21,7 @@ impl Digest {
     }
 
     /// The digest of one value.
+    #[inline]
     pub fn of<T: Digestible + ?Sized>(value: &T) -> u64 {
         Self::new().add(value).finish()
     }

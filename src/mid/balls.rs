@@ -58,7 +58,7 @@ impl Balls {
             point,
             query_point,
             normal,
-            ..Proximity::BLANK
+            ..Proximity::EMPTY
         })
     }
 
@@ -93,7 +93,7 @@ impl Balls {
             point: self.center + normal.times(self.target_radius),
             normal,
             surface_normal: normal,
-            ..SweepHit::BLANK
+            ..SweepHit::EMPTY
         })
     }
 }

@@ -1,11 +1,14 @@
 //! Contact manifolds between two shapes.
 
+use core::borrow::Borrow;
+
 use super::found::{Collector, Ranked};
 use super::frame::{Frame, Pieces};
+use super::hit::Name;
 use super::{Body, Found, Id, PieceId, Placed, Shape};
 use crate::math::digest_fields;
 use crate::narrow::{self, Gap, Obstacle, Patch, Wanted};
-use crate::{Digest, Digestible, Dir, Real, Vec3};
+use crate::{Digest, Digestible, Dir, Real, Status, Vec3};
 
 /// One point of a [`Manifold`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,62 +26,60 @@ pub struct Contact {
 
 /// Where one piece of `a` and one of `b` touch: a normal and one to four points.
 ///
-/// Manifolds are ordered by `a`, `b`, and then their pieces.
+/// Manifolds are ordered by `a`, `b`, and then their pieces. A side that is no collider of a scene
+/// has `()` for its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub struct Manifold<I = Id> {
+pub struct Manifold<A = Id, B = A> {
     /// The first collider.
-    pub a: I,
+    pub a: A,
     /// The second collider.
-    pub b: I,
+    pub b: B,
     /// The piece of `a`.
     pub piece_a: PieceId,
     /// The piece of `b`.
     pub piece_b: PieceId,
     /// From `a` toward `b`.
     pub normal: Dir,
-    /// A search reached its cap, so the depth may be too large. Only cylinders and cones cause this.
-    pub marked: bool,
+    /// [`Status::Marked`] if the depth may be too large, and otherwise [`Status::Plain`].
+    pub status: Status,
     len: u8,
     points: [Contact; 4],
 }
 
-impl<I> Manifold<I> {
+impl<A, B> Manifold<A, B> {
     /// The points, in order of feature.
     pub fn points(&self) -> &[Contact] {
         &self.points[..usize::from(self.len)]
     }
 }
 
-impl Manifold<()> {
-    /// A blank to fill a buffer with, for a query between two shapes.
-    pub const BLANK: Self = Self {
-        a: (),
-        b: (),
+impl<A: Name, B: Name> Manifold<A, B> {
+    /// A blank to fill a buffer with.
+    pub const EMPTY: Self = Self {
+        a: A::ANY,
+        b: B::ANY,
         piece_a: PieceId::WHOLE,
         piece_b: PieceId::WHOLE,
         normal: Dir::Y,
-        marked: false,
+        status: Status::Plain,
         len: 0,
         points: [Contact { point: Vec3::ZERO, distance: Real::ZERO, feature: 0 }; 4],
     };
+}
 
+impl Manifold<()> {
     /// The same manifold between the colliders `a` and `b`.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub const fn with_ids(&self, a: Id, b: Id) -> Manifold {
-        let Self { piece_a, piece_b, normal, marked, len, points, .. } = *self;
-        Manifold { a, b, piece_a, piece_b, normal, marked, len, points }
+    pub const fn with_ids<A, B>(&self, a: A, b: B) -> Manifold<A, B> {
+        let Self { piece_a, piece_b, normal, status, len, points, .. } = *self;
+        Manifold { a, b, piece_a, piece_b, normal, status, len, points }
     }
 }
 
-impl Manifold {
-    /// A blank to fill a buffer with, for a query of a scene.
-    pub const EMPTY: Self = Manifold::BLANK.with_ids(Id(0), Id(0));
-}
-
-impl<I: Copy + Ord> Ranked for Manifold<I> {
-    type Rank = (I, I, u64);
+impl<A: Copy + Ord, B: Copy + Ord> Ranked for Manifold<A, B> {
+    type Rank = (A, B, u64);
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn rank(&self) -> Self::Rank {
@@ -88,10 +89,10 @@ impl<I: Copy + Ord> Ranked for Manifold<I> {
 
 digest_fields!(Contact: point, distance, feature);
 
-impl<I: Digestible> Digestible for Manifold<I> {
+impl<A: Digestible, B: Digestible> Digestible for Manifold<A, B> {
     fn digest_into(&self, digest: &mut Digest) {
         digest.add(&self.a).add(&self.b).add(&self.piece_a).add(&self.piece_b);
-        digest.add(&self.normal).add(&self.marked).add(self.points());
+        digest.add(&self.normal).add(&self.status).add(self.points());
     }
 }
 
@@ -100,14 +101,14 @@ impl Placed<'_> {
     ///
     /// Where the surface of a mesh or heightfield runs on flat or concave past an edge, the normal
     /// is the face's and never the edge's.
-    pub fn contacts<'b>(
+    pub fn contacts_with<'q, 'b>(
         &self,
-        body: &Body<'_>,
+        body: impl Borrow<Body<'q>>,
         margin: Real,
         manifolds: &'b mut [Manifold<()>],
     ) -> Found<'b, Manifold<()>> {
         let mut manifolds = Collector::new(manifolds);
-        self.each_manifold(body, margin, &mut |manifold| manifolds.push(*manifold));
+        self.each_manifold(body.borrow(), margin, &mut |manifold| manifolds.push(*manifold));
         manifolds.finish_many()
     }
 
@@ -170,8 +171,8 @@ fn manifold(
     } else {
         (target, query, world.dir(normal))
     };
-    let mut manifold =
-        Manifold { piece_a, piece_b, normal: outward, marked: gap.marked, ..Manifold::BLANK };
+    let status = Status::marked_if(gap.marked);
+    let mut manifold = Manifold { piece_a, piece_b, normal: outward, status, ..Manifold::EMPTY };
     let patch = Patch { normal, margin: margin.fine(), is_on_a: is_flipped };
     narrow::each_touch(pieces.query, pieces.target, &mut gap, &patch, |touch| {
         if let Some(contact) = manifold.points.get_mut(usize::from(manifold.len)) {

@@ -1,5 +1,7 @@
 //! Continuous collision: shapes that travel and spin.
 
+use core::borrow::Borrow;
+
 use super::found::Ranked;
 
 use super::cull;
@@ -76,7 +78,8 @@ impl<'a> Flight<'a> {
 
     /// When `other` first runs into this flight's body, the two flying at the same time. If either
     /// leaves the world, both end then.
-    pub fn impact(&self, other: &Flight<'_>) -> Option<Impact<()>> {
+    pub fn impact<'q>(&self, other: impl Borrow<Flight<'q>>) -> Option<Impact<()>> {
+        let other = other.borrow();
         let share = self.sweep.path.share.min(other.sweep.path.share);
         other.until(share).against(self.body(), Some(&self.until(share)), Unit::MAX)
     }
@@ -281,8 +284,8 @@ impl Course {
 impl Placed<'_> {
     /// When the flight first runs into this shape. Nothing tunnels, but with spin the time may be
     /// early, and is then marked.
-    pub fn impact(&self, flight: &Flight<'_>) -> Option<Impact<()>> {
-        self.impact_within(flight, Unit::MAX)
+    pub fn impact<'q>(&self, flight: impl Borrow<Flight<'q>>) -> Option<Impact<()>> {
+        self.impact_within(flight.borrow(), Unit::MAX)
     }
 
     /// The first impact, if its fraction is at most `limit`.

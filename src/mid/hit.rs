@@ -25,6 +25,20 @@ impl Ranked for Id {
     }
 }
 
+/// What names a collider in an answer: an [`Id`], or `()` where there is no scene.
+pub trait Name: Copy {
+    /// The name in a blank answer.
+    const ANY: Self;
+}
+
+impl Name for Id {
+    const ANY: Self = Id(0);
+}
+
+impl Name for () {
+    const ANY: Self = ();
+}
+
 /// Defines a kind of hit from its own fields, each with its blank value, and those that all share.
 macro_rules! hit {
     (
@@ -54,10 +68,10 @@ macro_rules! hit {
             pub status: Status,
         }
 
-        impl $name<()> {
-            /// A blank to fill a buffer with, for a query between two shapes.
-            pub const BLANK: Self = Self {
-                id: (),
+        impl<I: Name> $name<I> {
+            /// A blank to fill a buffer with.
+            pub const EMPTY: Self = Self {
+                id: I::ANY,
                 $($field: $blank,)+
                 point: Vec3::ZERO,
                 normal: Dir::Y,
@@ -66,18 +80,15 @@ macro_rules! hit {
                 material: 0,
                 status: Status::Plain,
             };
+        }
 
+        impl $name<()> {
             /// The same hit on the collider `id`.
             #[cfg_attr(not(target_os = "none"), inline(always))]
             pub const fn with_id(self, id: Id) -> $name {
                 let Self { id: (), $($field,)+ point, normal, part, triangle, material, status } = self;
                 $name { id, $($field,)+ point, normal, part, triangle, material, status }
             }
-        }
-
-        impl $name {
-            /// A blank to fill a buffer with, for a query of a scene.
-            pub const EMPTY: Self = $name::BLANK.with_id(Id(0));
         }
 
         impl<I: Copy + Ord> Ranked for $name<I> {

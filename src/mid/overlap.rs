@@ -1,5 +1,7 @@
 //! Whether two shapes touch, and whether a shape holds a point.
 
+use core::borrow::Borrow;
+
 use super::balls::Balls;
 use super::frame::{Frame, Pieces};
 use super::{Body, Placed, Shape};
@@ -11,7 +13,8 @@ impl Placed<'_> {
     /// Whether the two touch or overlap. It is false if the gap is more than the promised error.
     /// A mesh or a heightfield is only its surface.
     #[inline]
-    pub fn overlaps(&self, body: &Body<'_>) -> bool {
+    pub fn overlaps<'q>(&self, body: impl Borrow<Body<'q>>) -> bool {
+        let body = body.borrow();
         Balls::new(self, body).map_or_else(|| self.any_piece_touches(body), |balls| balls.touch())
     }
 
@@ -27,8 +30,8 @@ impl Placed<'_> {
     /// The same for any other shape. Two planes never count as touching.
     pub(crate) fn touches(&self, other: &Placed<'_>) -> bool {
         match (Body::try_from(*self), Body::try_from(*other)) {
-            (_, Ok(body)) => self.overlaps(&body),
-            (Ok(body), _) => other.overlaps(&body),
+            (_, Ok(body)) => self.overlaps(body),
+            (Ok(body), _) => other.overlaps(body),
             _ => false,
         }
     }
@@ -40,7 +43,7 @@ impl Placed<'_> {
     pub fn contains(&self, point: Vec3) -> bool {
         let is_surface = matches!(self.shape, Shape::Mesh(_) | Shape::Heightfield(_));
         point.is_in_world()
-            && (self.overlaps(&Body::trusted(Sphere::POINT.into(), Pose::at(point)))
+            && (self.overlaps(Body::trusted(Sphere::POINT.into(), Pose::at(point)))
                 || (is_surface && self.winds_around(self.pose.inverse_transform_point(point))))
     }
 

@@ -148,7 +148,7 @@ pub(super) fn farthest(convex: &Convex, pose: &Pose) -> u32 {
 /// let block = Body::new(Cuboid::new(vec3!(1, 1, 1))?, vec3!(0, 0, 0))?;
 /// let ball = Body::new(Sphere::new(real!(0.5))?, vec3!(0, 4, 0))?;
 /// assert!(!block.overlaps(&ball));
-/// assert_eq!(block.proximity(&ball, Real::MAX).map(|near| near.distance), Some(real!(2.5)));
+/// assert_eq!(block.nearest(&ball, Real::MAX).map(|near| near.distance), Some(real!(2.5)));
 /// # Ok::<(), samehit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

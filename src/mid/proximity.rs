@@ -1,5 +1,7 @@
 //! The signed distance between two shapes.
 
+use core::borrow::Borrow;
+
 use super::balls::Balls;
 use super::found::Ranked;
 use super::frame::{Frame, Pieces};
@@ -13,7 +15,8 @@ impl Placed<'_> {
     ///
     /// Where they overlap it is minus the depth of the deepest pair of pieces.
     #[inline]
-    pub fn proximity(&self, body: &Body<'_>, reach: Real) -> Option<Proximity<()>> {
+    pub fn nearest<'q>(&self, body: impl Borrow<Body<'q>>, reach: Real) -> Option<Proximity<()>> {
+        let body = body.borrow();
         match Balls::new(self, body) {
             Some(balls) => balls.proximity(reach),
             None => self.nearest_piece(body, reach),
@@ -39,10 +42,10 @@ impl Placed<'_> {
         })
     }
 
-    /// The nearest point of the surface, with a negative distance from inside a solid. `None` if
-    /// the point is outside the world or the shape has no pieces.
-    pub fn project(&self, point: Vec3) -> Option<Proximity<()>> {
-        self.proximity(&Body::new(Sphere::POINT, Pose::at(point)).ok()?, Real::MAX)
+    /// The nearest point of the surface within `reach`, with a negative distance from inside a
+    /// solid. `None` for a point outside the world.
+    pub fn project(&self, point: Vec3, reach: Real) -> Option<Proximity<()>> {
+        self.nearest(Body::new(Sphere::POINT, Pose::at(point)).ok()?, reach)
     }
 }
 

@@ -3,6 +3,8 @@
 //! Each end moves into the shape's frame once, on its own, so two rays that share an end still do
 //! there, and every triangle of a mesh sees the same segment.
 
+use core::borrow::Borrow;
+
 use super::CULL_MARGIN;
 use super::found::Collector;
 use super::path::Path;
@@ -223,20 +225,24 @@ impl<Q: Query> Job for OnWideMesh<'_, Q> {
 impl Placed<'_> {
     /// The ray's first hit.
     #[inline]
-    pub fn raycast(&self, ray: &Ray) -> Option<RayHit<()>> {
-        self.raycast_within(ray, Real::MAX)
+    pub fn raycast(&self, ray: impl Borrow<Ray>) -> Option<RayHit<()>> {
+        self.raycast_within(ray.borrow(), Real::MAX)
     }
 
     /// Whether the ray hits at all. It is quicker than finding where.
     #[inline]
-    pub fn raycast_any(&self, ray: &Ray) -> bool {
-        Ends::of(ray).is_some_and(|ends| self.meets(&ends))
+    pub fn raycast_any(&self, ray: impl Borrow<Ray>) -> bool {
+        Ends::of(ray.borrow()).is_some_and(|ends| self.meets(&ends))
     }
 
     /// The ray's first hit on each piece.
-    pub fn raycast_all<'b>(&self, ray: &Ray, hits: &'b mut [RayHit<()>]) -> Found<'b, RayHit<()>> {
+    pub fn raycast_all<'b>(
+        &self,
+        ray: impl Borrow<Ray>,
+        hits: &'b mut [RayHit<()>],
+    ) -> Found<'b, RayHit<()>> {
         let mut hits = Collector::new(hits);
-        self.each_ray_hit(ray, &mut |hit| hits.push(hit));
+        self.each_ray_hit(ray.borrow(), &mut |hit| hits.push(hit));
         hits.finish()
     }
 
@@ -413,7 +419,7 @@ impl<'r> Local<'r> {
             part,
             triangle,
             material,
-            ..RayHit::BLANK
+            ..RayHit::EMPTY
         };
         match &meeting.with {
             Piece::Solid(entry) => {

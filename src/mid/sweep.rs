@@ -1,5 +1,7 @@
 //! A shape that moves in a straight line against one placed shape.
 
+use core::borrow::Borrow;
+
 use super::balls::Balls;
 use super::cull;
 use super::found::{Collector, Ranked};
@@ -142,7 +144,7 @@ impl<'a> Sweep<'a> {
             triangle,
             material,
             status: landing.status,
-            ..SweepHit::BLANK
+            ..SweepHit::EMPTY
         };
         if let Obstacle::Piece(piece) = pieces.target {
             let (mut normal, face) = (gap.normal, piece.facing(gap.normal));
@@ -206,12 +208,13 @@ pub(super) fn stop(ideal: L3, normal: Dir, spare: i64) -> Vec3 {
 impl Placed<'_> {
     /// Where the sweep first stops.
     #[inline]
-    pub fn sweep(&self, sweep: &Sweep<'_>) -> Option<SweepHit<()>> {
-        self.sweep_within(sweep, Real::MAX)
+    pub fn sweep<'q>(&self, sweep: impl Borrow<Sweep<'q>>) -> Option<SweepHit<()>> {
+        self.sweep_within(sweep.borrow(), Real::MAX)
     }
 
     /// Whether the sweep hits at all.
-    pub fn sweep_any(&self, sweep: &Sweep<'_>) -> bool {
+    pub fn sweep_any<'q>(&self, sweep: impl Borrow<Sweep<'q>>) -> bool {
+        let sweep = sweep.borrow();
         if let Some(hit) = sweep.of_two_balls(self) {
             return hit.is_some();
         }
@@ -224,13 +227,13 @@ impl Placed<'_> {
     }
 
     /// Where each piece alone would stop the sweep.
-    pub fn sweep_all<'b>(
+    pub fn sweep_all<'q, 'b>(
         &self,
-        sweep: &Sweep<'_>,
+        sweep: impl Borrow<Sweep<'q>>,
         hits: &'b mut [SweepHit<()>],
     ) -> Found<'b, SweepHit<()>> {
         let mut hits = Collector::new(hits);
-        self.each_sweep_hit(sweep, &mut |hit| hits.push(hit));
+        self.each_sweep_hit(sweep.borrow(), &mut |hit| hits.push(hit));
         hits.finish()
     }
 

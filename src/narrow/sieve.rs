@@ -91,7 +91,7 @@ impl Block {
                 gap * gap > u128::from(limit) * u128::from(exact::square(axis))
             },
         );
-        let is_far = if self.half == [0; 3] {
+        let is_far = if self.half[0] | self.half[1] | self.half[2] == 0 {
             // The tree has tested the box of a point already.
             let [a, b, c] = seen;
             let nearer =

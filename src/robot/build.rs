@@ -60,7 +60,7 @@ impl<'a> RobotBuilder<'a> {
     /// Whether to ignore neighbours too, which is the default. Neighbours are rigidly attached, or
     /// have one moving joint and no link with shapes between them.
     #[must_use]
-    pub const fn ignore_neighbours(self, ignore: bool) -> Self {
+    pub const fn ignore_neighbors(self, ignore: bool) -> Self {
         Self { ignores_neighbours: ignore, ..self }
     }
 

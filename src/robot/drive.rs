@@ -128,8 +128,7 @@ impl Drive {
             };
             let pose = self.pose_after(share(distance), share(turn)) * footprint.pose();
             let reach = closing.reach(END - time) + self.margin;
-            let Some(found) = obstacle.proximity(&Body::new(footprint.shape(), pose)?, reach)
-            else {
+            let Some(found) = obstacle.nearest(Body::new(footprint.shape(), pose)?, reach) else {
                 return Ok(None);
             };
             let gap = found.distance - self.margin;

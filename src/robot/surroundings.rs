@@ -14,7 +14,7 @@ pub(super) trait AnyScene {
 
 impl<S: Storage> AnyScene for Scene<S> {
     fn first_overlap(&self, body: &Body<'_>, filter: Filter<'_>) -> Option<Id> {
-        self.overlap_all(body, filter, &mut [Id(0)]).first().copied()
+        self.overlapping(body, filter, &mut [Id(0)]).first().copied()
     }
 
     fn closest(&self, body: &Body<'_>, reach: Real, filter: Filter<'_>) -> Option<Proximity> {
@@ -46,7 +46,7 @@ impl Surroundings<'_> {
         let mut best = self.scene.and_then(|scene| scene.closest(body, reach, self.filter(counts)));
         for (id, obstacle) in self.obstacles {
             if counts(*id)
-                && let Some(found) = obstacle.proximity(body, reach)
+                && let Some(found) = obstacle.nearest(body, reach)
                 && best.is_none_or(|best| (found.distance, *id) < (best.distance, best.id))
             {
                 best = Some(found.with_id(*id));
@@ -102,8 +102,8 @@ impl fmt::Debug for Surroundings<'_> {
 pub(super) fn are_within(a: &Placed<'_>, b: &Body<'_>, gap: Real) -> bool {
     // An overlap test stops at the first separating direction and never works out a depth.
     match grown(b, gap) {
-        Some(grown) => a.overlaps(&grown),
-        None => a.proximity(b, gap + MAX_ERROR).is_some(),
+        Some(grown) => a.overlaps(grown),
+        None => a.nearest(b, gap + MAX_ERROR).is_some(),
     }
 }
 

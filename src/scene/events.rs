@@ -19,7 +19,7 @@ use crate::{Digest, Digestible, Error, Real, SceneError};
 /// let before = Touches::<16>::EMPTY;
 /// let now = Touches::<16>::of(&scene, Real::ZERO)?;
 /// let event = now.since(&before).next().unwrap();
-/// assert_eq!((event.phase, event.pair.b, event.pair.sensor), (Phase::Began, Id(2), true));
+/// assert_eq!((event.phase, event.pair.b, event.pair.is_sensor), (Phase::Began, Id(2), true));
 /// # Ok::<(), samehit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,7 +90,7 @@ impl Digestible for Phase {
     }
 }
 
-/// A contact event, or a trigger event if [`Pair::sensor`] is set.
+/// A contact event, or a trigger event if [`Pair::is_sensor`] is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

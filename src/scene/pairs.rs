@@ -15,7 +15,7 @@ pub struct Pair {
     /// The higher id.
     pub b: Id,
     /// Whether either is a sensor.
-    pub sensor: bool,
+    pub is_sensor: bool,
 }
 
 impl Pair {
@@ -24,8 +24,8 @@ impl Pair {
 
     /// The pair of two ids in either order, for reading a saved state.
     #[inline]
-    pub const fn new(a: Id, b: Id, sensor: bool) -> Self {
-        if a.0 <= b.0 { Self { a, b, sensor } } else { Self { a: b, b: a, sensor } }
+    pub const fn new(a: Id, b: Id, is_sensor: bool) -> Self {
+        if a.0 <= b.0 { Self { a, b, is_sensor } } else { Self { a: b, b: a, is_sensor } }
     }
 }
 
@@ -38,7 +38,7 @@ impl Ranked for Pair {
     }
 }
 
-digest_fields!(Pair: a, b, sensor);
+digest_fields!(Pair: a, b, is_sensor);
 
 impl<S: Storage> Scene<S> {
     /// A manifold for each two pieces of solid colliders whose gap is at most `margin`, by
@@ -55,7 +55,7 @@ impl<S: Storage> Scene<S> {
     /// The pairs with a sensor that touch or overlap, by ascending ids.
     pub fn sensor_overlaps<'b>(&self, pairs: &'b mut [Pair]) -> Found<'b, Pair> {
         self.pairs_where(Real::ZERO, pairs, |pair, a, b| {
-            pair.sensor && a.placed().touches(&b.placed())
+            pair.is_sensor && a.placed().touches(&b.placed())
         })
     }
 
@@ -63,8 +63,8 @@ impl<S: Storage> Scene<S> {
     /// once, by ascending ids. The margin is for solid pairs alone.
     pub fn touching<'b>(&self, margin: Real, pairs: &'b mut [Pair]) -> Found<'b, Pair> {
         self.pairs_where(margin, pairs, |pair, a, b| {
-            let mut is_touching = pair.sensor && a.placed().touches(&b.placed());
-            if !pair.sensor {
+            let mut is_touching = pair.is_sensor && a.placed().touches(&b.placed());
+            if !pair.is_sensor {
                 a.placed().each_manifold(&b.placed(), margin, &mut |_| is_touching = true);
             }
             is_touching
@@ -81,7 +81,7 @@ impl<S: Storage> Scene<S> {
     /// Visits each manifold of [`contacts`](Self::contacts) with its two shapes, in any order.
     pub(super) fn each_contact(&self, margin: Real, mut visit: impl FnMut(Manifold, [&Placed; 2])) {
         self.each_candidate(margin, |pair, a, b| {
-            if !pair.sensor {
+            if !pair.is_sensor {
                 let (a, b) = (a.placed(), b.placed());
                 a.each_manifold(&b, margin, &mut |it| visit(it.with_ids(pair.a, pair.b), [&a, &b]));
             }
@@ -123,7 +123,11 @@ impl<S: Storage> Scene<S> {
             }
             for &[a, b] in &batch[..kept] {
                 if let (Some((a, lower)), Some((b, higher))) = (self.slot(a), self.slot(b)) {
-                    visit(Pair { a, b, sensor: lower.is_sensor | higher.is_sensor }, lower, higher);
+                    visit(
+                        Pair { a, b, is_sensor: lower.is_sensor | higher.is_sensor },
+                        lower,
+                        higher,
+                    );
                 }
             }
         };

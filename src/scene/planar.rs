@@ -39,7 +39,7 @@ pub struct PlanarContact {
 impl PlanarContact {
     /// A blank to fill a buffer with.
     pub const EMPTY: Self = {
-        let Manifold { a, b, piece_a, piece_b, .. } = Manifold::EMPTY;
+        let Manifold { a, b, piece_a, piece_b, .. } = <Manifold>::EMPTY;
         Self { a, b, piece_a, piece_b, normal: Dir::X, distance: Real::ZERO, point: Vec3::ZERO }
     };
 }
@@ -156,7 +156,7 @@ fn way_out(a: &Body, b: &Body, mut normal: Dir, up: Dir) -> Option<(Dir, Real)> 
     for _ in 0..MAX_TRIES {
         let outside = Body::new(b.shape(), Pose::new(home + normal * far, b.pose().rotation));
         let sweep = outside.and_then(|body| Sweep::new(body, home - body.pose().position));
-        let Some(hit) = sweep.ok().and_then(|sweep| a.sweep(&sweep)) else { break };
+        let Some(hit) = sweep.ok().and_then(|sweep| a.sweep(sweep)) else { break };
         let distance = (home - hit.position).along(normal);
         if best.is_some_and(|(_, least)| distance <= least) {
             break;

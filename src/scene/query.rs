@@ -100,13 +100,13 @@ impl<S: Storage> Scene<S> {
     }
 
     /// Whether the body touches or overlaps any collider.
-    pub fn overlap_any<'q>(&self, body: impl Borrow<Body<'q>>, filter: Filter) -> bool {
+    pub fn overlaps<'q>(&self, body: impl Borrow<Body<'q>>, filter: Filter) -> bool {
         let body = body.borrow();
         !self.all_around(&bounds(body), &filter, |_, collider| !collider.placed().overlaps(body))
     }
 
     /// The colliders that the body touches or overlaps, by ascending id.
-    pub fn overlap_all<'q, 'b>(
+    pub fn overlapping<'q, 'b>(
         &self,
         body: impl Borrow<Body<'q>>,
         filter: Filter,
@@ -176,20 +176,20 @@ impl<S: Storage> Scene<S> {
     }
 
     /// The manifolds between a body and the solid colliders within `margin` of it, by ascending id.
-    /// The normals point toward the body. It has no id, so both `a` and `b` name the collider.
+    /// The collider is `a` and the body `b`, so the normals point toward the body.
     pub fn contacts_with<'q, 'b>(
         &self,
         body: impl Borrow<Body<'q>>,
         margin: Real,
         filter: Filter,
-        manifolds: &'b mut [Manifold],
-    ) -> Found<'b, Manifold> {
+        manifolds: &'b mut [Manifold<Id, ()>],
+    ) -> Found<'b, Manifold<Id, ()>> {
         let (body, mut manifolds) = (body.borrow(), Collector::new(manifolds));
         let around = bounds(body).grown(margin.max(Real::ZERO));
         self.all_around(&around, &filter.skip_sensors(), |id, collider| {
             collider
                 .placed()
-                .each_manifold(body, margin, &mut |it| manifolds.push(it.with_ids(id, id)));
+                .each_manifold(body, margin, &mut |it| manifolds.push(it.with_ids(id, ())));
             true
         });
         manifolds.finish()
@@ -276,7 +276,7 @@ impl<S: Storage> Scene<S> {
     ) {
         self.storage.index().nearest_steps(&bounds(body), steps_within(reach), &mut |slot| {
             if let Some((id, collider)) = self.seen(slot, filter)
-                && let Some(near) = &collider.placed().proximity(body, reach)
+                && let Some(near) = &collider.placed().nearest(body, reach)
             {
                 reach = in_own_frame(|| visit(near.with_id(id)));
             }

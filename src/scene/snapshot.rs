@@ -184,10 +184,18 @@ impl<S: Storage> Scene<S> {
     }
 }
 
-/// Each entry is hashed alone, so that a processor can work on several at once. Its id is in it.
+/// Each word is mixed alone with its place, and each entry alone with its id in it, so that a
+/// processor can work on many at once. One changed word always shows.
 #[inline]
 fn add_to_checksum(sum: u64, entry: &[u8]) -> u64 {
-    sum.wrapping_add(Digest::new().add_bytes(entry).finish())
+    let (words, rest) = entry.as_chunks();
+    let last = cooked::u64_at(entry, entry.len().saturating_sub(8)) >> (63 - 8 * rest.len()) >> 1;
+    let (mut mixed, mut place) = (Digest::of(&last), 0u64);
+    for &word in words {
+        place = place.wrapping_add(0xD6E8_FEB8_6659_FD93);
+        mixed = mixed.wrapping_add(Digest::of(&(u64::from_le_bytes(word) ^ place)));
+    }
+    sum.wrapping_add(Digest::of(&mixed))
 }
 
 fn id_of(entry: &[u8]) -> Id {

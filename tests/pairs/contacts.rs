@@ -9,8 +9,8 @@ use samehit_oracle::Source;
 use crate::{assert_along, body, cuboid, sphere, unwelded_floor};
 
 fn manifolds(target: &Placed, body: &Body, margin: Real) -> Vec<Manifold<()>> {
-    let mut buffer = [Manifold::BLANK; 64];
-    let found = target.contacts(body, margin, &mut buffer);
+    let mut buffer = [Manifold::EMPTY; 64];
+    let found = target.contacts_with(body, margin, &mut buffer);
     assert!(!found.overflowed());
     found.to_vec()
 }
@@ -167,8 +167,8 @@ fn short_buffer_gets_the_first_manifolds_and_says_so() {
     let all = manifolds(&floor, &block, Real::ZERO);
     assert_eq!(all.len(), 18);
     for room in 0..=all.len() {
-        let mut buffer = vec![Manifold::BLANK; room];
-        let found = floor.contacts(&block, Real::ZERO, &mut buffer);
+        let mut buffer = vec![Manifold::EMPTY; room];
+        let found = floor.contacts_with(block, Real::ZERO, &mut buffer);
         assert_eq!((&found[..], found.overflowed()), (&all[..room], room < all.len()));
     }
 }
@@ -197,9 +197,9 @@ fn closed_mesh_holds_exactly_its_points_even_under_edges_and_corners() {
 #[test]
 fn point_on_the_axis_of_a_very_flat_or_thin_cone_is_on_the_right_side() {
     let flat = body(Cone::new(Real::from_bits(21), real!(7700)).unwrap(), Vec3::ZERO);
-    assert_eq!(flat.project(Vec3::ZERO).map(|near| near.distance.to_bits()), Some(-21));
+    assert_eq!(flat.project(Vec3::ZERO, Real::MAX).map(|near| near.distance.to_bits()), Some(-21));
     let thin = body(Cone::new(real!(1), Real::ZERO).unwrap(), Vec3::ZERO);
-    assert_eq!(thin.project(vec3!(0, 3, 0)).map(|near| near.distance), Some(real!(2)));
+    assert_eq!(thin.project(vec3!(0, 3, 0), Real::MAX).map(|near| near.distance), Some(real!(2)));
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn projection_finds_the_surface_from_inside_and_outside() {
         (vec3!(5.75, 1, 0), vec3!(6, 1, 0), real!(-0.25)),
         (vec3!(9, 6, 0), vec3!(6, 2, 0), real!(5)),
     ] {
-        let near = drum.project(point).unwrap();
+        let near = drum.project(point, Real::MAX).unwrap();
         assert_eq!(
             (near.point, near.distance, drum.contains(point)),
             (surface, distance, distance < Real::ZERO)

@@ -105,20 +105,20 @@ fn no_place_is_special() {
         };
         let [from, to] = case.ray;
         if (from + shift).is_in_world() && (to + shift).is_in_world() {
-            let hit = target.raycast(&Ray::between(from, to)).map(|mut hit| {
+            let hit = target.raycast(Ray::between(from, to)).map(|mut hit| {
                 hit.point += shift;
                 hit
             });
-            prop_assert_eq!(hit, target_there.raycast(&Ray::between(from + shift, to + shift)));
+            prop_assert_eq!(hit, target_there.raycast(Ray::between(from + shift, to + shift)));
         }
-        let near = target.proximity(&body, Real::MAX).map(|mut near| {
+        let near = target.nearest(body, Real::MAX).map(|mut near| {
             (near.point, near.query_point) = (near.point + shift, near.query_point + shift);
             near
         });
-        prop_assert_eq!(near, target_there.proximity(&body_there, Real::MAX));
+        prop_assert_eq!(near, target_there.nearest(body_there, Real::MAX));
         let contacts = |target: &Placed, body: &Body, shift: Vec3| {
-            let mut buffer = [Manifold::BLANK; 64];
-            let manifolds = target.contacts(body, case.margin, &mut buffer).into_iter();
+            let mut buffer = [Manifold::EMPTY; 64];
+            let manifolds = target.contacts_with(body, case.margin, &mut buffer).into_iter();
             manifolds
                 .flat_map(|m| {
                     m.points().iter().map(|c| (m.normal, c.point + shift, c.distance, c.feature))
@@ -133,11 +133,11 @@ fn no_place_is_special() {
         if let [Some(here), Some(there)] =
             [body, body_there].map(|body| Sweep::new(body, case.motion).ok().filter(is_whole))
         {
-            let hit = target.sweep(&here).map(|mut hit| {
+            let hit = target.sweep(here).map(|mut hit| {
                 (hit.point, hit.position) = (hit.point + shift, hit.position + shift);
                 hit
             });
-            prop_assert_eq!(hit, target_there.sweep(&there));
+            prop_assert_eq!(hit, target_there.sweep(there));
         }
         let is_whole = |flight: &Flight| {
             flight.pose_at(samehit::Unit::ONE).position
@@ -148,11 +148,11 @@ fn no_place_is_special() {
         });
         if let [Some(here), Some(there)] = flights {
             let impact = target
-                .impact(&here)
+                .impact(here)
                 .map(|impact| (impact.fraction, impact.normal, moved(impact.pose)));
             prop_assert_eq!(
                 impact,
-                target_there.impact(&there).map(|impact| (
+                target_there.impact(there).map(|impact| (
                     impact.fraction,
                     impact.normal,
                     impact.pose

@@ -18,11 +18,11 @@ fn turned(position: Vec3, quaternion: [i32; 4]) -> Pose {
 }
 
 fn near(target: samehit::Body, query: samehit::Body) -> Proximity<()> {
-    target.proximity(&query, Real::MAX).unwrap()
+    target.nearest(query, Real::MAX).unwrap()
 }
 
 fn sweep(target: samehit::Body, mover: samehit::Body, motion: Vec3) -> Option<SweepHit<()>> {
-    target.sweep(&Sweep::new(mover, motion).unwrap())
+    target.sweep(Sweep::new(mover, motion).unwrap())
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn rays_down_the_borders_and_corners_of_cells_hit_the_ground() {
         HeightfieldBuilder::from_heights(&[Real::ONE; 25], 5, [real!(5); 2]).build().unwrap();
     let ground = body(Heightfield::from_bytes(&bytes).unwrap(), Vec3::ZERO);
     for top in [vec3!(5, 10, 2.63113), vec3!(10, 10, 10)] {
-        let hit = ground.raycast(&Ray::between(top, top - vec3!(0, 20, 0))).unwrap();
+        let hit = ground.raycast(Ray::between(top, top - vec3!(0, 20, 0))).unwrap();
         assert_eq!((hit.distance, hit.normal), (real!(9), Dir::Y));
     }
 }
@@ -143,12 +143,12 @@ fn rays_down_the_borders_and_corners_of_cells_hit_the_ground() {
 #[test]
 fn slanted_ray_meets_a_wide_wall() {
     let wall = body(cuboid(vec3!(500, 500, 1)), vec3!(0, 0, 51));
-    let hit = wall.raycast(&Ray::between(Vec3::ZERO, vec3!(240, 0, 100))).unwrap();
+    let hit = wall.raycast(Ray::between(Vec3::ZERO, vec3!(240, 0, 100))).unwrap();
     assert_eq!((hit.distance, hit.normal), (real!(130), Dir::NEG_Z));
 }
 
 #[test]
 fn ray_of_one_step_reaches_no_farther() {
     let ball = body(sphere(real!(1)), vec3!(3, 0, 0));
-    assert_eq!(ball.raycast(&Ray::between(Vec3::ZERO, Vec3::from_bits([1, 0, 0]))), None);
+    assert_eq!(ball.raycast(Ray::between(Vec3::ZERO, Vec3::from_bits([1, 0, 0]))), None);
 }

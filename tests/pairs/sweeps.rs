@@ -15,7 +15,7 @@ fn sweep(mover: Body, motion: Vec3) -> Sweep {
 #[test]
 fn ball_on_an_edge_has_a_contact_normal_and_a_surface_normal() {
     let step = body(cuboid(vec3!(1, 1, 1)), Vec3::ZERO);
-    let hit = step.sweep(&sweep(body(sphere(real!(5)), vec3!(4, 9, 0)), vec3!(0, -8, 0))).unwrap();
+    let hit = step.sweep(sweep(body(sphere(real!(5)), vec3!(4, 9, 0)), vec3!(0, -8, 0))).unwrap();
     assert_eq!((hit.distance, hit.point, hit.surface_normal), (real!(4), vec3!(1, 1, 0), Dir::Y));
     assert_along(hit.normal, vec3!(3, 4, 0).normalize().unwrap());
 }
@@ -29,12 +29,12 @@ fn one_way_platform_stops_only_what_falls() {
     let [rising, falling] =
         [1, -1].map(|way| sweep(body(sphere(real!(1)), Vec3::Y * (-3 * way)), Vec3::Y * (6 * way)));
     assert_eq!(
-        platform.sweep(&rising).map(|hit| (hit.back_face, hit.surface_normal)),
+        platform.sweep(rising).map(|hit| (hit.back_face, hit.surface_normal)),
         Some((true, Dir::NEG_Y))
     );
-    assert_eq!(platform.sweep(&rising.skip_back_faces()), None);
+    assert_eq!(platform.sweep(rising.skip_back_faces()), None);
     assert_eq!(
-        platform.sweep(&falling.skip_back_faces()).map(|hit| (hit.back_face, hit.distance)),
+        platform.sweep(falling.skip_back_faces()).map(|hit| (hit.back_face, hit.distance)),
         Some((false, real!(2)))
     );
 }
@@ -46,13 +46,13 @@ fn pieces_that_a_sweep_starts_in_can_be_skipped() {
     let bytes = CompoundBuilder::new(&parts).build().unwrap();
     let blocks = body(Compound::from_bytes(&bytes).unwrap(), Vec3::ZERO);
     let through = sweep(body(sphere(real!(0.5)), vec3!(0, 0.75, 0)), vec3!(9, 0, 0));
-    let hit = blocks.sweep(&through).unwrap();
+    let hit = blocks.sweep(through).unwrap();
     assert_eq!(
         (hit.part, hit.status, hit.depth, hit.normal),
         (Some(0), Status::StartedInside, real!(0.75), Dir::Y)
     );
     assert_eq!(
-        blocks.sweep(&through.skip_started_inside()).map(|hit| (hit.part, hit.distance)),
+        blocks.sweep(through.skip_started_inside()).map(|hit| (hit.part, hit.distance)),
         Some((Some(1), real!(4.5)))
     );
 }
@@ -80,12 +80,9 @@ fn movers_land_on_a_flat_mesh_with_its_normal_and_then_slide_freely() {
         let (start, fall, slide) =
             (level(4) + vec3!(0, 1.5, 0), level(4) - vec3!(0, 2, 0), level(4));
         let shape = source.pick(&shapes);
-        let hit = floor.sweep(&sweep(body(shape, Pose::new(start, rotation)), fall)).unwrap();
+        let hit = floor.sweep(sweep(body(shape, Pose::new(start, rotation)), fall)).unwrap();
         assert_along(hit.normal, Dir::Y);
-        assert_eq!(
-            floor.sweep(&sweep(body(shape, Pose::new(hit.position, rotation)), slide)),
-            None
-        );
+        assert_eq!(floor.sweep(sweep(body(shape, Pose::new(hit.position, rotation)), slide)), None);
     }
 }
 
@@ -96,10 +93,10 @@ fn point_cannot_creep_through_a_seam_and_can_leave_again() {
     let mut position = vec3!(1, 3, 1);
     for _ in 0..3 {
         position =
-            floor.sweep(&sweep(body(Sphere::POINT, position), vec3!(0, -9, 0))).unwrap().position;
+            floor.sweep(sweep(body(Sphere::POINT, position), vec3!(0, -9, 0))).unwrap().position;
         assert_eq!(position.y, Real::STEP);
     }
-    assert_eq!(floor.sweep(&sweep(body(Sphere::POINT, position), vec3!(0, 1, 0))), None);
+    assert_eq!(floor.sweep(sweep(body(Sphere::POINT, position), vec3!(0, 1, 0))), None);
 }
 
 #[test]
@@ -107,7 +104,7 @@ fn sweep_ends_where_the_mover_would_leave_the_world() {
     let out = sweep(body(sphere(real!(100)), vec3!(10000, 0, 0)), vec3!(20000, 0, 0));
     assert_near(out.end().x, 15900.0, 2e-5);
     assert!(Body::new(out.body().shape(), out.end()).is_ok());
-    let hit = body(sphere(real!(100)), vec3!(15200, 0, 0)).sweep(&out).unwrap();
+    let hit = body(sphere(real!(100)), vec3!(15200, 0, 0)).sweep(out).unwrap();
     assert_near(hit.distance, 5000.0, 7e-5);
     assert!((hit.fraction - Unit::ratio(1, 4)).abs() <= Unit::STEP * 2);
 }

@@ -16,7 +16,7 @@ fn every_gap(robot: Robot, state: &[Wide], padding: &[Real]) -> Vec<((Part, Part
         robot.shapes(link).map(move |(shape, pose)| Body::new(shape, frame * pose).unwrap())
     };
     let gap = |link: u8, other: &Placed| {
-        let gaps = bodies(link).map(|body| other.proximity(&body, Real::MAX).unwrap().distance);
+        let gaps = bodies(link).map(|body| other.nearest(body, Real::MAX).unwrap().distance);
         gaps.min().unwrap() - padding[usize::from(link)]
     };
     let mut gaps = Vec::new();

@@ -30,7 +30,7 @@ struct Answers {
     nearest: (Option<Proximity>, Many<Proximity>),
     point: (Option<Proximity>, bool, Many<Id>),
     impact: Option<Impact>,
-    contacts: Many<Manifold>,
+    contacts: Many<Manifold<Id, ()>>,
 }
 
 fn many<T: Clone>(found: Found<T>) -> Many<T> {
@@ -92,7 +92,7 @@ impl Question {
                 scene.sweep_any(sweep, filter),
                 many(scene.sweep_all(sweep, filter, &mut vec![SweepHit::EMPTY; room])),
             ),
-            overlap: (scene.overlap_any(body, filter), many(scene.overlap_all(body, filter, ids))),
+            overlap: (scene.overlaps(body, filter), many(scene.overlapping(body, filter, ids))),
             nearest: (
                 scene.nearest(body, self.reach, filter),
                 many(scene.nearest_k(body, self.reach, filter, &mut vec![Proximity::EMPTY; room])),
@@ -129,30 +129,28 @@ impl Question {
             let placed = Placed::new(collider.shape, collider.pose).unwrap();
             rays.extend(
                 placed
-                    .raycast_all(&ray, &mut [RayHit::BLANK; 64])
+                    .raycast_all(&ray, &mut [RayHit::EMPTY; 64])
                     .iter()
                     .map(|hit| hit.with_id(id)),
             );
             sweeps.extend(
                 placed
-                    .sweep_all(&sweep, &mut [SweepHit::BLANK; 64])
+                    .sweep_all(&sweep, &mut [SweepHit::EMPTY; 64])
                     .iter()
                     .map(|hit| hit.with_id(id)),
             );
-            near.extend(placed.proximity(&body, self.reach).map(|it| it.with_id(id)));
-            feet.extend(
-                placed
-                    .project(self.pose.position)
-                    .filter(|it| it.distance <= self.reach)
-                    .map(|it| it.with_id(id)),
-            );
+            near.extend(placed.nearest(&body, self.reach).map(|it| it.with_id(id)));
+            feet.extend(placed.project(self.pose.position, self.reach).map(|it| it.with_id(id)));
             touched.extend(placed.overlaps(&body).then_some(id));
             holding.extend(placed.contains(self.pose.position).then_some(id));
             impacts.extend(placed.impact(&flight).map(|it| it.with_id(id)));
             if !collider.is_sensor {
-                let buffer = &mut [Manifold::BLANK; 64];
+                let buffer = &mut [Manifold::EMPTY; 64];
                 manifolds.extend(
-                    placed.contacts(&body, margin, buffer).iter().map(|it| it.with_ids(id, id)),
+                    placed
+                        .contacts_with(&body, margin, buffer)
+                        .iter()
+                        .map(|it| it.with_ids(id, ())),
                 );
             }
         }
@@ -277,7 +275,7 @@ fn pair_queries_match_a_loop_over_all_pairs() {
                 if let Ok(body) = Body::new(second.shape, second.pose) {
                     let placed = Placed::new(first.shape, first.pose).unwrap();
                     let direct =
-                        placed.contacts(&body, margin, &mut [Manifold::BLANK; 64]).to_vec();
+                        placed.contacts_with(&body, margin, &mut [Manifold::EMPTY; 64]).to_vec();
                     assert!(
                         found
                             .iter()
@@ -289,7 +287,7 @@ fn pair_queries_match_a_loop_over_all_pairs() {
                     is_touching = scene
                         .placed(b)
                         .unwrap()
-                        .overlaps(&Body::new(first.shape, first.pose).unwrap());
+                        .overlaps(Body::new(first.shape, first.pose).unwrap());
                 }
                 touching.extend(is_touching.then_some((a, b, sensor)));
                 manifolds.extend(found);
@@ -303,7 +301,7 @@ fn pair_queries_match_a_loop_over_all_pairs() {
             "seed {seed}"
         );
         let plain = |(pairs, more): Many<Pair>| {
-            (pairs.iter().map(|it| (it.a, it.b, it.sensor)).collect::<Vec<_>>(), more)
+            (pairs.iter().map(|it| (it.a, it.b, it.is_sensor)).collect::<Vec<_>>(), more)
         };
         let sensed = touching.iter().copied().filter(|it| it.2).collect();
         let buffer = &mut vec![Pair::EMPTY; room];

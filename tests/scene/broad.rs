@@ -261,7 +261,7 @@ fn point_grids_find_exactly_the_close_points() {
         for is_hashed in [false, true] {
             let build = if is_hashed { PointGrid::hashed } else { PointGrid::uniform };
             let grid = build(&points, cell, &mut buffer).unwrap();
-            let found = sorted(|found| grid.neighbours(centre, radius, |index| found.push(index)));
+            let found = sorted(|found| grid.neighbors(centre, radius, |index| found.push(index)));
             assert_eq!(found, near(centre).collect::<Vec<_>>());
             assert_eq!(sorted(|found| grid.pairs(radius, |a, b| found.push((a, b)))), pairs);
         }

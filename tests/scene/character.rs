@@ -374,7 +374,7 @@ fn roam(name: &str, bytes: &[u8], steps: u64) -> u64 {
             continue;
         };
         let mut bot = Bot::at(hit.point + vec3!(0, 1.5, 0));
-        if scene.overlap_any(Body::new(body, bot.state.position).unwrap(), Filter::ALL) {
+        if scene.overlaps(Body::new(body, bot.state.position).unwrap(), Filter::ALL) {
             continue;
         }
         for _ in 0..(steps - taken).min(500) {

@@ -160,7 +160,7 @@ fn events_begin_stay_end_and_roll_back() {
         let before = std::mem::replace(state, Touches::of(scene, Real::ZERO).unwrap());
         state
             .since(&before)
-            .map(|it| (it.pair.a.0, it.pair.b.0, it.pair.sensor, it.phase))
+            .map(|it| (it.pair.a.0, it.pair.b.0, it.pair.is_sensor, it.phase))
             .collect::<Vec<_>>()
     };
     let mut state = Touches::EMPTY;
@@ -223,7 +223,7 @@ fn a_planar_contact_lies_in_the_plane_and_separates_the_pair() {
         let gap = |push: Vec3| {
             let moved =
                 Body::new(b.shape, Pose::new(b.pose.position + push, b.pose.rotation)).unwrap();
-            Placed::new(a.shape, a.pose).unwrap().proximity(&moved, Real::MAX).unwrap().distance
+            Placed::new(a.shape, a.pose).unwrap().nearest(&moved, Real::MAX).unwrap().distance
         };
         let push = planar(up, a, b).first().map_or(Vec3::ZERO, |contact| {
             assert!(contact.normal.dot(up).abs() < Unit::ratio(1, 1 << 20));

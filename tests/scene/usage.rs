@@ -30,7 +30,7 @@ fn firmware_keeps_a_scene_in_a_static() {
     // A query's own shape need not live as long as the scene's.
     let bytes = HullBuilder::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).build().unwrap();
     let hand = Body::new(Hull::from_bytes(&bytes).unwrap(), vec3!(0, 2.5, 0)).unwrap();
-    assert_eq!(*scene.overlap_all(hand, Filter::ALL, &mut [Id(0); 4]), [Id(7)]);
+    assert_eq!(*scene.overlapping(hand, Filter::ALL, &mut [Id(0); 4]), [Id(7)]);
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn exercise<S: Storage>(
             &mut [SweepHit::EMPTY; 4],
         ));
         digest
-            .add(&*scene.overlap_all(body, filter, &mut [Id(0); 4]))
+            .add(&*scene.overlapping(body, filter, &mut [Id(0); 4]))
             .add(&scene.impact(flight, filter));
         digest.add(&*scene.nearest_k(body, Real::MAX, filter, &mut [Proximity::EMPTY; 4]));
         digest.add(&scene.project(to, Real::MAX, filter)).add(&scene.contains(to, filter));

@@ -66,11 +66,11 @@ impl Probe {
         let (ray, body, motion) = (self.ray(), self.body(), self.to - self.from);
         let sweep = Sweep::new(body, motion).unwrap();
         let flight = Flight::new(body, motion, Dir::Y, Turns::from_bits(1 << 28)).unwrap();
-        let (mut rays, mut sweeps) = ([RayHit::BLANK; 16], [SweepHit::BLANK; 16]);
-        let mut manifolds = [Manifold::BLANK; 16];
+        let (mut rays, mut sweeps) = ([RayHit::EMPTY; 16], [SweepHit::EMPTY; 16]);
+        let mut manifolds = [Manifold::EMPTY; 16];
         let rays = surface.raycast_all(&ray, &mut rays);
         let sweeps = surface.sweep_all(&sweep, &mut sweeps);
-        let contacts = surface.contacts(&body, self.size, &mut manifolds);
+        let contacts = surface.contacts_with(&body, self.size, &mut manifolds);
         Answers {
             ray: surface.raycast(&ray),
             front_ray: surface.raycast(&ray.skip_back_faces()),
@@ -79,9 +79,9 @@ impl Probe {
             all_sweeps: (sweeps.to_vec(), sweeps.overflowed()),
             impact: surface.impact(&flight),
             nearest: [
-                surface.proximity(&body, Real::MAX),
-                surface.proximity(&body, self.size),
-                surface.project(self.to),
+                surface.nearest(&body, Real::MAX),
+                surface.nearest(&body, self.size),
+                surface.project(self.to, Real::MAX),
             ],
             contacts: (contacts.to_vec(), contacts.overflowed()),
             facts: [

@@ -75,7 +75,7 @@ fn sweeps(bench: &mut Bench, mixed: &Mixed, random: &mut Random) -> Result<()> {
             let (pose, motion) =
                 (Pose::new(random.point_in(&mixed.room), random.rotation()), random.vector(10.0));
             let body = Body::new(mover.shape(), pose)?;
-            if !mixed.scene.overlap_any(body, Filter::ALL) {
+            if !mixed.scene.overlaps(body, Filter::ALL) {
                 sweeps.push(Sweep::new(body, motion)?);
                 peers.push((
                     parry_pose(&pose),

@@ -52,7 +52,7 @@ impl Actors {
         scene.insert(LEVEL, Collider::new(level.clone()).with_static(true))?;
         while scene.len() <= MOVERS + CHARACTERS {
             let above = random.point_in(&bounds);
-            let floor = placed.raycast(&Ray::between(above, above - vec3!(0, 10, 0)));
+            let floor = placed.raycast(Ray::between(above, above - vec3!(0, 10, 0)));
             let Some(floor) =
                 floor.filter(|hit| !hit.back_face && hit.normal.y() > Unit::ratio(9, 10))
             else {
@@ -73,7 +73,7 @@ impl Actors {
                     )
                 }
             };
-            if !is_sunk && scene.overlap_any(Body::new(shape, pose)?, Filter::ALL) {
+            if !is_sunk && scene.overlaps(Body::new(shape, pose)?, Filter::ALL) {
                 continue;
             }
             if scene.len() > MOVERS {

@@ -94,5 +94,5 @@ impl Level {
 /// The highest surface that faces up at this place on the map.
 pub fn floor_at(level: &Placed, bounds: &Aabb, x: Real, z: Real) -> Option<RayHit<()>> {
     let (top, bottom) = (bounds.max.y + Real::ONE, bounds.min.y - Real::ONE);
-    level.raycast(&Ray::between(Vec3::new(x, top, z), Vec3::new(x, bottom, z)).skip_back_faces())
+    level.raycast(Ray::between(Vec3::new(x, top, z), Vec3::new(x, bottom, z)).skip_back_faces())
 }

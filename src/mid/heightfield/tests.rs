@@ -26,7 +26,11 @@ macro_rules! found {
         });
         found.iter_mut().for_each(|numbers| numbers.sort_unstable());
         let placed = Placed::new($surface, Pose::IDENTITY).unwrap();
-        (found, placed.raycast(&Ray::between($cast.from, $cast.to)), placed.project($cast.from))
+        (
+            found,
+            placed.raycast(Ray::between($cast.from, $cast.to)),
+            placed.project($cast.from, Real::MAX),
+        )
     }};
 }
 

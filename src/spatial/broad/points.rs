@@ -65,7 +65,7 @@ impl<'b> PointGrid<'b> {
     }
 
     /// Visits the index of each point that is at most `radius` from `centre`.
-    pub fn neighbours(&self, centre: Vec3, radius: Real, visit: impl FnMut(u32)) {
+    pub fn neighbors(&self, centre: Vec3, radius: Real, visit: impl FnMut(u32)) {
         self.search(centre, radius, 0, visit);
     }
 

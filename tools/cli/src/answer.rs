@@ -1,7 +1,7 @@
 //! The library's results as JSON. An `f64` holds each fixed-point value exactly, and prints with
 //! enough digits to read back to the same bits.
 
-use samehit::{Impact, Manifold, Proximity, RayHit, SweepHit, Unit, Vec3};
+use samehit::{Id, Impact, Manifold, Proximity, RayHit, SweepHit, Unit, Vec3};
 use serde_json::{Value, json};
 
 /// The fields that every kind of hit has.
@@ -58,17 +58,18 @@ pub fn impact(hit: &Impact, start: Vec3) -> Value {
     )
 }
 
-pub fn manifold(manifold: &Manifold) -> Value {
+/// `b` is the second collider's id, if it has one.
+pub fn manifold<B>(manifold: &Manifold<Id, B>, b: Option<Id>) -> Value {
     let points = manifold.points().iter().map(|contact| {
         let (point, distance) = (contact.point.to_f64(), contact.distance.to_f64());
         json!({"point": point, "distance": distance, "feature": contact.feature})
     });
     without_nulls(json!({
         "a": manifold.a.0,
-        "b": manifold.b.0,
+        "b": b.map(|id| id.0),
         "normal": manifold.normal.to_f64(),
         "points": points.collect::<Value>(),
-        "marked": manifold.marked,
+        "marked": manifold.status.is_marked(),
         "part_a": manifold.piece_a.part,
         "triangle_a": manifold.piece_a.triangle,
         "material_a": manifold.piece_a.triangle.map(|_| manifold.piece_a.material),

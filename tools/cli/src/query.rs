@@ -147,9 +147,9 @@ impl<'a> Query<'a> {
     fn overlap(&self) -> Result<Value> {
         let body = self.body()?;
         if self.fields.is_set("any")? {
-            return Ok(json!({"any": self.scene.overlap_any(body, self.filter)}));
+            return Ok(json!({"any": self.scene.overlaps(body, self.filter)}));
         }
-        Ok(ids(all(Id(0), |out| self.scene.overlap_all(body, self.filter, out))))
+        Ok(ids(all(Id(0), |out| self.scene.overlapping(body, self.filter, out))))
     }
 
     fn nearest(&self) -> Result<Value> {
@@ -177,18 +177,14 @@ impl<'a> Query<'a> {
         if self.body.is_some() {
             let body = self.body()?;
             let found = all(Manifold::EMPTY, |out| scene.contacts_with(body, margin, filter, out));
-            // The query's shape has no id.
-            let without_b = |manifold| {
-                let mut fields = answer::manifold(manifold);
-                fields["b"] = Value::Null;
-                answer::without_nulls(fields)
-            };
+            let without_b = |manifold| answer::manifold(manifold, None);
             return Ok(json!({"contacts": found.iter().map(without_b).collect::<Value>()}));
         }
         let sees = |id| scene.get(id).is_some_and(|collider| filter.accepts(id, collider));
         let contacts = all(Manifold::EMPTY, |out| scene.contacts(margin, out));
         let contacts = contacts.iter().filter(|pair| sees(pair.a) && sees(pair.b));
-        let mut reply = json!({"contacts": contacts.map(answer::manifold).collect::<Value>()});
+        let contacts = contacts.map(|manifold| answer::manifold(manifold, Some(manifold.b)));
+        let mut reply = json!({"contacts": contacts.collect::<Value>()});
         let mut sensed = all(Pair::EMPTY, |out| scene.sensor_overlaps(out));
         sensed.retain(|pair| sees(pair.a) && sees(pair.b));
         if !sensed.is_empty() {

@@ -279,7 +279,7 @@ impl Maker<'_, '_> {
         };
         let position = target.pose().position + offset;
         let Some(near) =
-            target.proximity(&Body::new(shape, Pose::new(position, rotation))?, Real::MAX)
+            target.nearest(Body::new(shape, Pose::new(position, rotation))?, Real::MAX)
         else {
             return Ok((position, Dir::Y));
         };

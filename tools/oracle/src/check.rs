@@ -206,7 +206,7 @@ impl Checker {
     /// Signed distance and overlap.
     pub fn proximity(&mut self, case: &Case) -> Result<(), Fault> {
         let ((queries, targets), placed, body) = (self.start(case), case.placed(), case.body());
-        let near = placed.proximity(&body, Real::MAX).ok_or(Fault("no proximity".into()))?;
+        let near = placed.nearest(body, Real::MAX).ok_or(Fault("no proximity".into()))?;
         let pairs = queries.iter().flat_map(|a| targets.iter().map(move |b| (a, b)));
         let truth =
             pairs.map(|(a, b)| self.truth(a, b, Some(near.normal))).fold(f64::MAX, f64::min);
@@ -225,14 +225,14 @@ impl Checker {
             self.on_surface(near.point, b, near.normal, &near)?;
         }
         require!(
-            placed.proximity(&body, near.distance) == Some(near),
+            placed.nearest(body, near.distance) == Some(near),
             "the reach changed the answer {near:?}"
         );
         require!(
-            placed.proximity(&body, near.distance - Real::STEP).is_none(),
+            placed.nearest(body, near.distance - Real::STEP).is_none(),
             "an answer lies past the reach"
         );
-        let overlaps = placed.overlaps(&body);
+        let overlaps = placed.overlaps(body);
         self.count(overlaps);
         // Where `f64` cannot tell the sign, big rationals do.
         let is_apart =
@@ -248,8 +248,8 @@ impl Checker {
     pub fn contacts(&mut self, case: &Case) -> Result<(), Fault> {
         let ((queries, targets), placed, margin) =
             (self.start(case), case.placed(), steps(case.margin));
-        let mut buffer = [Manifold::BLANK; ROOM];
-        let found = placed.contacts(&case.body(), case.margin, &mut buffer);
+        let mut buffer = [Manifold::EMPTY; ROOM];
+        let found = placed.contacts_with(case.body(), case.margin, &mut buffer);
         self.count(!found.is_empty());
         let has_surface = [placed.shape(), case.body().shape()]
             .iter()
@@ -264,7 +264,7 @@ impl Checker {
                 self.measure(Measure::Distance, margin - truth, &"a missing manifold")?;
                 continue;
             };
-            if self.is_marked(manifold.marked, a, b)? {
+            if self.is_marked(manifold.status.is_marked(), a, b)? {
                 continue;
             }
             self.measure(Measure::Distance, truth - margin, manifold)?;
@@ -294,16 +294,16 @@ impl Checker {
     pub fn ray(&mut self, case: &Case) -> Result<(), Fault> {
         let (placed, [from, to]) = (case.placed(), case.ray);
         self.bound = bound(&[placed.shape()]);
-        let (ray, mut buffer) = (Ray::between(from, to), [RayHit::BLANK; ROOM]);
-        let hits = placed.raycast_all(&ray, &mut buffer);
+        let (ray, mut buffer) = (Ray::between(from, to), [RayHit::EMPTY; ROOM]);
+        let hits = placed.raycast_all(ray, &mut buffer);
         self.count(!hits.is_empty());
         require!(
-            placed.raycast(&ray) == hits.first().copied(),
+            placed.raycast(ray) == hits.first().copied(),
             "the closest is not the first of {hits:?}"
         );
-        require!(placed.raycast_any(&ray) != hits.is_empty(), "any disagrees with {hits:?}");
+        require!(placed.raycast_any(ray) != hits.is_empty(), "any disagrees with {hits:?}");
         require!(
-            placed.raycast_any(&Ray::between(to, from)) != hits.is_empty(),
+            placed.raycast_any(Ray::between(to, from)) != hits.is_empty(),
             "the way back disagrees with {hits:?}"
         );
         let (start, span) = (Solid::point(from), floats((to - from).to_bits()));
@@ -403,14 +403,14 @@ impl Checker {
     pub fn sweep(&mut self, case: &Case) -> Result<(), Fault> {
         let ((movers, targets), placed, start) = (self.start(case), case.placed(), case.query.1);
         let Ok(sweep) = Sweep::new(case.body(), case.motion) else { return Ok(()) };
-        let mut buffer = [SweepHit::BLANK; ROOM];
-        let hits = placed.sweep_all(&sweep, &mut buffer);
+        let mut buffer = [SweepHit::EMPTY; ROOM];
+        let hits = placed.sweep_all(sweep, &mut buffer);
         self.count(!hits.is_empty());
         require!(
-            placed.sweep(&sweep) == hits.first().copied(),
+            placed.sweep(sweep) == hits.first().copied(),
             "the closest is not the first of {hits:?}"
         );
-        require!(placed.sweep_any(&sweep) != hits.is_empty(), "any disagrees with {hits:?}");
+        require!(placed.sweep_any(sweep) != hits.is_empty(), "any disagrees with {hits:?}");
         let motion = floats((sweep.end() - start.position).to_bits());
         for (a, b) in movers.iter().flat_map(|a| targets.iter().map(move |b| (a, b))) {
             let hit = hits
@@ -474,7 +474,7 @@ impl Checker {
         if flight.pose_at(Unit::ONE).position != start.position + case.motion {
             return Ok(());
         }
-        let impact = case.placed().impact(&flight);
+        let impact = case.placed().impact(flight);
         self.count(impact.is_some());
         let least_gap = |place: &dyn Fn(&Solid) -> Solid| {
             let pairs =

@@ -41,7 +41,7 @@ fn run() -> Result<(), Error> {
     }
 
     let mut ids = [Id(0); 4];
-    let touched = scene.overlap_all(Body::new(player, crate_at)?, Filter::ALL, &mut ids);
+    let touched = scene.overlapping(Body::new(player, crate_at)?, Filter::ALL, &mut ids);
     info!("in the crate's place the player would touch {}", touched[..]);
 
     info!("digest {:x}", Digest::new().add(&seen).add(&touched[..]).finish());

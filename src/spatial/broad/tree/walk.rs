@@ -87,6 +87,7 @@ impl Tree {
     }
 
     /// Returns the reach that is left, or `None` if the visitor stopped the walk.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn nearest(
         &self,
         nodes: &[Node],

@@ -60,7 +60,7 @@ pub(crate) fn cook_robot(bytes: &[u8], path: &Path, options: &Options) -> Result
         inputs.push(path.clone());
     }
     let builder = RobotBuilder::new(&links).ignore(&ignored);
-    let bytes = builder.ignore_neighbours(options.srdf.is_none()).build()?;
+    let bytes = builder.ignore_neighbors(options.srdf.is_none()).build()?;
     Ok(Cooked { bytes, inputs, warnings, ..Cooked::default() })
 }
 

@@ -44,7 +44,7 @@ fn run() -> Result<(), Error> {
         let mut measure = |query: &dyn Fn()| tally.measure(query);
         match QUERY {
             "ray" => measure(&|| _ = black_box(scene.raycast(ray, all))),
-            "overlap" => measure(&|| _ = black_box(scene.overlap_any(body, all))),
+            "overlap" => measure(&|| _ = black_box(scene.overlaps(body, all))),
             "distance" => measure(&|| _ = black_box(scene.nearest(body, real!(1), all))),
             "sweep" => measure(&|| _ = black_box(scene.sweep(&sweep, all))),
             "contacts" => measure(&|| {

@@ -169,7 +169,7 @@ fn distances(target: &Twin, other: &Twin, random: &mut Random) -> Result<(), Err
         let (pose, start, _) = encounter(target, random);
         let (placed, body) = (Placed::new(target.ours, pose)?, Body::new(other.ours, start)?);
         let ([a, b], reach) = ([pose, start].map(peer_pose), float(REACH));
-        let ours = race.ours.measure(|| black_box(&placed).proximity(&body, REACH));
+        let ours = race.ours.measure(|| black_box(&placed).nearest(&body, REACH));
         let theirs = race
             .theirs
             .measure(|| query::closest_points(&a, &*target.theirs, &b, &*other.theirs, reach));

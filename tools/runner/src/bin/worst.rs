@@ -88,7 +88,7 @@ fn ask(scene: &Scene, body: Body, random: &mut Generator, tallies: &mut [Tally; 
 let segment = Ray::between(start, from + motion);
 ray.measure(|| black_box(&scene.raycast(&segment, all)).is_some());
 }
-    overlap.measure(|| scene.overlap_any(&body, all));
+    overlap.measure(|| scene.overlaps(&body, all));
     distance.measure(|| black_box(scene.nearest(&body, SIZE, all)).is_some());
     let manifolds = core::cell::RefCell::new([Manifold::EMPTY; 2]);
     contacts
