@@ -21,7 +21,7 @@ pub struct Ray {
 
 impl Ray {
     /// The ray from one point to another. They may be the same.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn between(from: Vec3, to: Vec3) -> Self {
         if from.is_in_world() && to.is_in_world() {
             Self { path: Path::whole(from, to), is_empty: false, skips_back_faces: false }
@@ -52,6 +52,7 @@ impl Ray {
         self
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn clipped(from: L3, to: L3) -> Self {
         let path = Path::clipped(from, to);
         Self {

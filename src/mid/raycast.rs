@@ -46,6 +46,7 @@ type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 struct Local<'r> {
     shape: &'r Shape<'r>,
     turn: Placement,
+    is_turned: bool,
     from: I3,
     to: I3,
     skips_back_faces: bool,
@@ -170,12 +171,13 @@ impl Query for First<'_> {
             #[inline(always)]
             |meeting| {
                 let distance = ray.path.distance(meeting.time());
-                let number = |slot: u32| route.number(&placed.shape, slot);
-                let is_first = distance < limit
-                    || (distance == limit
-                        && best
-                            .as_ref()
-                            .is_none_or(|best| number(meeting.slot) < number(best.slot)));
+                let is_first = match &best {
+                    Some(best) if distance == limit => {
+                        route.number(&placed.shape, meeting.slot)
+                            < route.number(&placed.shape, best.slot)
+                    }
+                    _ => distance <= limit,
+                };
                 if !is_first {
                     return Some(Reach::ALL);
                 }
@@ -257,13 +259,14 @@ impl<'r> Local<'r> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn new(placed: &'r Placed<'r>, &Ends { from, to, skips_back_faces }: &Ends) -> Self {
         let Pose { position, rotation } = placed.pose;
-        let (shape, turn) = (&placed.shape, Placement::IDENTITY);
-        let (from, to) = (from.steps_from(position), to.steps_from(position));
-        if rotation.is_identity() || matches!(shape, Shape::Sphere(_)) {
-            return Self { shape, turn, from, to, skips_back_faces };
+        let (shape, mut turn) = (&placed.shape, Placement::IDENTITY);
+        let (mut from, mut to) = (from.steps_from(position), to.steps_from(position));
+        let is_turned = !rotation.is_identity() && !matches!(shape, Shape::Sphere(_));
+        if is_turned {
+            turn = Placement::new([0; 3], rotation);
+            (from, to) = (turn.own_vector(from), turn.own_vector(to));
         }
-        let turn = Placement::new([0; 3], rotation);
-        Self { shape, from: turn.own_vector(from), to: turn.own_vector(to), turn, skips_back_faces }
+        Self { shape, turn, is_turned, from, to, skips_back_faces }
     }
 
     #[inline(always)]
@@ -377,15 +380,14 @@ impl<'r> Local<'r> {
                 RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
             }
             Piece::Triangle(crossing) => {
-                let normal = match Dir::from_long(crossing.normal) {
-                    Some(front) => {
-                        // A product, because which side is met cannot be predicted.
-                        let sign = 1 - 2 * i32::from(crossing.back_face);
-                        let [x, y, z] = self.turn.dir(front).to_bits();
-                        Dir::trusted([sign * x, sign * y, sign * z])
-                    }
-                    None => against(path),
+                let [x, y, z] = match Dir::from_long(crossing.normal) {
+                    Some(front) if self.is_turned => { self.turn }.dir(front).to_bits(),
+                    Some(front) => front.to_bits(),
+                    None => against(path).to_bits(),
                 };
+                // A product, because which side is met cannot be predicted.
+                let sign = 1 - 2 * i32::from(crossing.back_face);
+                let normal = Dir::trusted([sign * x, sign * y, sign * z]);
                 RayHit {
                     normal,
                     barycentrics: Some(crossing.barycentrics()),

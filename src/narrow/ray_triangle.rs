@@ -37,7 +37,8 @@ impl Crossing {
                 // Copies leave the originals in registers on the common path.
                 let mut copy = Self { normal: self.normal, ..Self::BLANK };
                 let is_met = copy.along_plane(&{ *span }, &mut { *sides });
-                *self = copy;
+                let Self { time, weights: [second, third, whole], .. } = copy;
+                (self.time, self.weights, self.back_face) = (time, [second, third, whole], false);
                 is_met
             }
         }

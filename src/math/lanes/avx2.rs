@@ -50,9 +50,9 @@ fn detect() -> bool {
 }
 
 #[inline]
-pub(super) fn run<J: Job>(job: J) -> Result<J::Output, J> {
+pub(super) fn run<J: Job>(job: J) -> J::Output {
     // SAFETY: the processor and the operating system support the enabled features.
-    if is_available() { Ok(unsafe { run_with_avx2(job) }) } else { Err(job) }
+    if is_available() { unsafe { run_with_avx2(job) } } else { super::run_portable(job) }
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]

@@ -1,5 +1,6 @@
 //! The kernels of [`patch`](super::super::patch) with AVX2. Vertices `n` and `n + 4` share a register.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 use super::super::patch::{Patch, Sight, Width};
@@ -20,6 +21,24 @@ const WIDEN: &[[Packed; 4]; 4] = &{
     }
     table
 };
+
+/// `_mm256_mul_epi32`, which the compiler would take apart as it does [`high_product`](super::high_product).
+#[inline]
+#[target_feature(enable = "avx2")]
+fn long_product(a: __m256i, b: __m256i) -> __m256i {
+    let product;
+    // SAFETY: one AVX2 instruction that touches only its three registers.
+    unsafe {
+        asm!(
+            "vpmuldq {}, {}, {}",
+            lateout(ymm_reg) product,
+            in(ymm_reg) a,
+            in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
 
 /// Each register has the plane's two axes in its 64-bit lanes, twice.
 pub(super) struct View {
@@ -72,8 +91,8 @@ impl Avx2 {
             let (depth, slopes) =
                 (_mm256_shuffle_epi8(span, along), _mm256_shuffle_epi8(span, across));
             let moments = _mm256_sub_epi64(
-                _mm256_mul_epi32(_mm256_shuffle_epi8(from, across), depth),
-                _mm256_mul_epi32(_mm256_shuffle_epi8(from, along), slopes),
+                long_product(_mm256_shuffle_epi8(from, across), depth),
+                long_product(_mm256_shuffle_epi8(from, along), slopes),
             );
             let [along, across] = self.fetchers(width.bytes(), sight.axis);
             View { along, across, depth, slopes, moments, room: sight.room }
@@ -87,8 +106,8 @@ impl Avx2 {
         unsafe {
             let shift = _mm_cvtsi32_si128(patch.shift(view.room).cast_signed());
             for pair in &mut pairs {
-                let side = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, view.across), view.depth);
-                let drift = _mm256_mul_epi32(_mm256_shuffle_epi8(*pair, view.along), view.slopes);
+                let side = long_product(_mm256_shuffle_epi8(*pair, view.across), view.depth);
+                let drift = long_product(_mm256_shuffle_epi8(*pair, view.along), view.slopes);
                 let place = _mm256_sub_epi64(_mm256_sub_epi64(side, view.moments), drift);
                 *pair = _mm256_sll_epi64(place, shift);
             }

@@ -40,8 +40,8 @@ mod native {
         false
     }
 
-    pub(super) fn run<J: super::Job>(job: J) -> Result<J::Output, J> {
-        Err(job)
+    pub(super) fn run<J: super::Job>(job: J) -> J::Output {
+        super::run_portable(job)
     }
 }
 
@@ -138,8 +138,7 @@ static IS_SIMD_ALLOWED: AtomicBool = AtomicBool::new(true);
 /// Runs `job` on the best instruction set that this processor has.
 #[inline]
 pub(crate) fn run<J: Job>(job: J) -> J::Output {
-    let attempt = if IS_SIMD_ALLOWED.load(Ordering::Relaxed) { native::run(job) } else { Err(job) };
-    attempt.unwrap_or_else(run_portable)
+    if IS_SIMD_ALLOWED.load(Ordering::Relaxed) { native::run(job) } else { run_portable(job) }
 }
 
 #[inline(never)]

@@ -14,8 +14,8 @@ pub(super) fn is_available() -> bool {
 }
 
 #[inline]
-pub(super) fn run<J: Job>(job: J) -> Result<J::Output, J> {
-    Ok(job.run(Neon))
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run(Neon)
 }
 
 #[derive(Clone, Copy)]

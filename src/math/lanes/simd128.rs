@@ -16,8 +16,8 @@ pub(super) fn is_available() -> bool {
 }
 
 #[inline]
-pub(super) fn run<J: Job>(job: J) -> Result<J::Output, J> {
-    Ok(job.run(Simd128))
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run(Simd128)
 }
 
 #[derive(Clone, Copy)]
