@@ -69,6 +69,9 @@ impl Ends {
 
 /// How a query reaches the pieces of a shape.
 trait Route: Copy {
+    /// Whether each first hit so far is made in full. Its roots and divisions then run side by side.
+    const IS_EAGER: bool;
+
     /// Visits each piece that the ray meets, at least those within the least reach given so far.
     fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>);
 
@@ -82,6 +85,8 @@ trait Route: Copy {
 struct AnyShape;
 
 impl Route for AnyShape {
+    const IS_EAGER: bool = false;
+
     #[inline(always)]
     fn walk(self, local: &Local, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
         match local.shape {
@@ -107,6 +112,8 @@ impl Route for AnyShape {
 struct WideMesh<'a, L>(L, Mesh<'a>);
 
 impl<L: Lanes> Route for WideMesh<'_, L> {
+    const IS_EAGER: bool = true;
+
     #[inline(always)]
     fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>) {
         self.1.pierce(self.0, [local.from, local.to], reach, local.each_triangle(visit));
@@ -129,7 +136,7 @@ impl<L: Lanes> Route for WideMesh<'_, L> {
 trait Query {
     type Answer;
 
-    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer;
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> Self::Answer;
 }
 
 /// Whether it hits.
@@ -139,7 +146,7 @@ impl Query for Any<'_> {
     type Answer = bool;
 
     #[inline(always)]
-    fn answer(self, placed: &Placed, route: impl Route) -> bool {
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> bool {
         let mut any = false;
         route.walk(
             &Local::new(placed, self.0),
@@ -161,10 +168,10 @@ impl Query for First<'_> {
     type Answer = Option<RayHit<()>>;
 
     #[inline(always)]
-    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer {
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> Self::Answer {
         let Self(ray, mut limit) = self;
         let local = Local::new(placed, &Ends::of(ray)?);
-        let mut best: Option<Meeting> = None;
+        let (mut best, mut hit) = (None::<Meeting>, None);
         route.walk(
             &local,
             ray.reach_at(limit),
@@ -182,10 +189,13 @@ impl Query for First<'_> {
                     return Some(Reach::ALL);
                 }
                 (best, limit) = (Some(*meeting), distance);
+                if R::IS_EAGER {
+                    hit = Some(route.hit(&local, &ray.path, meeting));
+                }
                 Some(ray.path.reach_past(meeting.time(), distance))
             },
         );
-        Some(route.hit(&local, &ray.path, best.as_ref()?))
+        if R::IS_EAGER { hit } else { Some(route.hit(&local, &ray.path, best.as_ref()?)) }
     }
 }
 
