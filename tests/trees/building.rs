@@ -78,7 +78,7 @@ fn bad_input_is_named_and_changes_nothing() {
 
 #[test]
 fn each_level_of_boxes_holds_every_triangle() {
-    let soup = Soup::ground(12, 3);
+    let soup = Soup::ground(20, 3);
     for &kind in TreeKind::ALL {
         let bytes = soup.builder().tree(kind).build().unwrap();
         let mesh = Mesh::from_bytes(&bytes).unwrap();

@@ -149,3 +149,21 @@ fn forged_trees_that_open_visit_no_more_boxes_than_they_hold() {
         assert!(forgeries(&boxes_bytes(kind), search) > 10);
     }
 }
+
+#[test]
+fn a_patch_must_match_its_leaf_and_hold_its_corners() {
+    let whole = mesh_bytes(TreeKind::Wide);
+    let patch = TREE + u32::from_le_bytes(whole[40..44].try_into().unwrap()) as usize;
+    let forged = |at: usize, value: u8| {
+        let mut bytes = whole.clone();
+        bytes[at] = value;
+        repair_checksum(&mut bytes);
+        Mesh::from_bytes(&bytes).err()
+    };
+    let malformed = Some(CookedError::Malformed.into());
+    assert_eq!(forged(patch, whole[patch] - 1), malformed, "a triangle fewer");
+    assert_eq!(forged(patch, whole[patch] - 16), malformed, "a vertex fewer");
+    assert_eq!(forged(patch, whole[patch] | 0xf0), malformed, "too many vertices");
+    assert_eq!(forged(44, 1), malformed, "tables under a wide tree");
+    assert_eq!(forged(patch + 1, 0xff), None, "a wrong size only culls wrongly");
+}

@@ -5,6 +5,8 @@
 
 pub(crate) mod boxes;
 pub(crate) mod patch;
+#[cfg(test)]
+mod patch_tests;
 mod portable;
 
 use super::exact::I3;
@@ -95,8 +97,9 @@ pub(crate) trait Lanes: Copy {
 
     fn spread(self, ramps: &[Ramp; 3]) -> Self::Ramps;
 
-    /// A short cut to the ramps of a segment that is shorter than 2^31, over a lattice with these
-    /// `bounds` and cells of `2^shift`. `None` if the segment must be clipped, or there is none.
+    /// A short cut to the spread ramps of a segment that is shorter than 2^31, over a lattice with
+    /// these bounds and cells of `2^shift`. `None` if the segment must be clipped, or if this back
+    /// end has no short cut.
     #[inline(always)]
     fn aim(self, _ends: [I3; 2], _bounds: [I3; 2], _shift: u32) -> Option<Self::Ramps> {
         None

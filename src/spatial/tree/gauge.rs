@@ -133,7 +133,7 @@ impl Slabs {
         self.shrink(reach.to_bits())
     }
 
-    /// The same for the lanes, which take the face that is met first as the first row.
+    /// For the lanes, which take the face that is met first as the first row.
     #[inline(always)]
     pub fn ramps(&self) -> [Ramp; 3] {
         let ramp = |axis: usize| {
@@ -341,5 +341,57 @@ impl Gauge for Vicinity {
     fn shrink(&mut self, reach: u32) -> Option<()> {
         self.horizon = self.horizon.min(u64::from(reach).pow(2) >> (2 * self.shift));
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Vec3;
+    use crate::math::lanes::{self, Job, Lanes, Rows};
+
+    /// Ranks boxes with the short cut's ramps, if there are any, and with those of [`Slabs`].
+    struct BothWays(Lattice, Cast, Rows);
+
+    impl Job for BothWays {
+        type Output = Option<[[(u16, usize); 8]; 2]>;
+
+        #[inline(always)]
+        fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+            let (Self(lattice, cast, rows), mut slabs) = (self, Slabs::STILL);
+            let ends = [cast.from.to_bits(), cast.to.to_bits()];
+            let short = lanes.aim(ends, [lattice.min, lattice.max], lattice.shift)?;
+            slabs.aim(&lattice, &cast, Reach::ALL).unwrap();
+            Some([short, lanes.spread(&slabs.ramps())].map(|ramps| {
+                let mut row = lanes.climb(&ramps, &rows, Slabs::MOST);
+                core::array::from_fn(|_| {
+                    let least = lanes.least(row);
+                    row = lanes.without(row, least.1);
+                    least
+                })
+            }))
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn the_short_cut_ranks_as_the_slabs_do(
+            points in prop::array::uniform::<_, 20>(prop::array::uniform3(-1 << 29..1 << 29)),
+            down in 0..29,
+        ) {
+            let points = points.map(|point| Vec3::from_bits(point.map(|steps: i32| steps >> down)));
+            let lattice = Lattice::new(&Aabb::from_points(points[2..].iter().copied()));
+            let mut rows = [[[0; 16]; 2]; 3];
+            for (lane, pair) in points[4..].chunks(2).enumerate() {
+                let insets = lattice.insets(&Aabb::from_points(pair.iter().copied()));
+                for (row, inset) in rows.as_flattened_mut().iter_mut().zip(insets) {
+                    row.as_chunks_mut().0[lane] = inset.to_le_bytes();
+                }
+            }
+            let ranks = lanes::run(BothWays(lattice, Cast::segment(points[0], points[1]), rows));
+            prop_assert!(ranks.is_none_or(|[short, long]| short == long));
+        }
     }
 }
