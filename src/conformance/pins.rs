@@ -4,7 +4,7 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("math", 0x2c108c8db4404810),
     ("hull-builder", 0xa9a9f31fba08b3b3),
     ("shape-builders", 0x01c9b03691aaa7eb),
-    ("mesh-trees", 0x6ab5382235993c2b),
+    ("mesh-trees", 0xf78d0532a67eff83),
     ("box-trees", 0xbbb178922ed77ee3),
     ("rays", 0x68a8561c20cf1491),
     ("points", 0x63c46609b1472e49),
