@@ -9,6 +9,7 @@ use super::path::Path;
 use super::pieces::{Part, PieceId};
 use super::{Found, Placed, Ray, RayHit, Shape};
 use crate::convex::{Convex, Core};
+use crate::math::basis::Basis;
 use crate::math::exact::{self, I3};
 use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
@@ -45,8 +46,8 @@ type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 /// A ray in a shape's own frame.
 struct Local<'r> {
     shape: &'r Shape<'r>,
-    turn: Placement,
-    is_turned: bool,
+    /// `None` if the shape is not turned, or is a sphere.
+    turn: Option<Basis>,
     from: I3,
     to: I3,
     skips_back_faces: bool,
@@ -269,14 +270,22 @@ impl<'r> Local<'r> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn new(placed: &'r Placed<'r>, &Ends { from, to, skips_back_faces }: &Ends) -> Self {
         let Pose { position, rotation } = placed.pose;
-        let (shape, mut turn) = (&placed.shape, Placement::IDENTITY);
-        let (mut from, mut to) = (from.steps_from(position), to.steps_from(position));
-        let is_turned = !rotation.is_identity() && !matches!(shape, Shape::Sphere(_));
-        if is_turned {
-            turn = Placement::new([0; 3], rotation);
-            (from, to) = (turn.own_vector(from), turn.own_vector(to));
+        let (from, to) = (from.steps_from(position), to.steps_from(position));
+        let mut local = Self { shape: &placed.shape, turn: None, from, to, skips_back_faces };
+        if !rotation.is_identity() && !matches!(placed.shape, Shape::Sphere(_)) {
+            let back = local.turn.insert(Basis::new(rotation)).inverse();
+            (local.from, local.to) = (back.turn(from), back.turn(to));
         }
-        Self { shape, turn, is_turned, from, to, skips_back_faces }
+        local
+    }
+
+    /// A direction of the shape's frame in the world.
+    #[inline(always)]
+    fn turned(&self, direction: Dir) -> Dir {
+        match self.turn {
+            Some(basis) => basis.turn_dir(direction),
+            None => direction,
+        }
     }
 
     #[inline(always)]
@@ -324,8 +333,7 @@ impl<'r> Local<'r> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn crosses(&self, crossing: &mut Crossing, [a, b, c]: &[Vec3; 3]) -> bool {
         let sides = &mut [exact::sub(a.to_bits(), self.from), b.steps_from(*a), c.steps_from(*a)];
         crossing.find(&exact::sub(self.to, self.from), sides) && self.admits(crossing)
@@ -387,12 +395,11 @@ impl<'r> Local<'r> {
         };
         match &meeting.with {
             Piece::Solid(entry) => {
-                RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
+                RayHit { normal: self.turned(entry.normal), status: entry.status, ..hit }
             }
             Piece::Triangle(crossing) => {
                 let [x, y, z] = match Dir::from_long(crossing.normal) {
-                    Some(front) if self.is_turned => { self.turn }.dir(front).to_bits(),
-                    Some(front) => front.to_bits(),
+                    Some(front) => self.turned(front).to_bits(),
                     None => against(path).to_bits(),
                 };
                 // A product, because which side is met cannot be predicted.

@@ -7,7 +7,7 @@
 //! apart, so that their stack frames do not add up.
 
 use crate::Unit;
-use crate::math::exact::{self, I3, L3, add, cross, dot, sub};
+use crate::math::exact::{self, I3, L3, add, dot, sub};
 use crate::math::time::Time;
 
 /// Where a ray first meets a triangle.
@@ -49,7 +49,7 @@ impl Crossing {
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn through_plane(&mut self, span: &I3, sides: &[I3; 3]) -> Option<bool> {
         let mut line = Line { normal: &mut self.normal, weights: [0; 3] };
-        if !line.passes_within(*span, sides) {
+        if !line.passes_within(span, sides) {
             return Some(false);
         } else if line.weights[2] == 0 {
             return None;
@@ -82,9 +82,17 @@ fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
     leading
 }
 
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+fn set_cross(product: &mut L3, &[a, b, c]: &I3, &[x, y, z]: &I3) {
+    product[0] = exact::mul(b, z) - exact::mul(c, y);
+    product[1] = exact::mul(c, x) - exact::mul(a, z);
+    product[2] = exact::mul(a, y) - exact::mul(b, x);
+}
+
 /// A cross product times a third vector, exactly.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
-fn volume(area: L3, height: I3) -> i128 {
+fn volume(&area: &L3, &height: &I3) -> i128 {
     if cfg!(target_pointer_width = "64") {
         exact::dot_wide(area, height)
     } else {
@@ -119,16 +127,17 @@ impl Line<'_> {
     /// triangles fail here.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    fn passes_within(&mut self, span: I3, &[to_a, ab, ac]: &[I3; 3]) -> bool {
-        let moment = cross(span, to_a);
-        let (second, third) = (-volume(moment, ac), volume(moment, ab));
+    fn passes_within(&mut self, span: &I3, [to_a, ab, ac]: &[I3; 3]) -> bool {
+        // The line's moment about the first corner waits where the normal will be.
+        set_cross(self.normal, span, to_a);
+        let (second, third) = (-volume(self.normal, ac), volume(self.normal, ab));
         // A branch costs a small processor less than the rest of the test.
         if cfg!(not(target_pointer_width = "64")) && second ^ third < 0 && second != 0 && third != 0
         {
             return false;
         }
-        *self.normal = cross(ab, ac);
-        let whole = volume(*self.normal, span);
+        set_cross(self.normal, ab, ac);
+        let whole = volume(self.normal, span);
         let first = whole - second - third;
         self.weights = [second, third, whole];
         // No weight is below zero, or none is above. The sign of `-x` is that of `!(x - 1)`.
@@ -141,7 +150,7 @@ impl Line<'_> {
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn is_within_segment(&mut self, to_a: &I3, leading: &mut [u32; 3]) -> bool {
         let sign = self.weights[2] >> 127;
-        let part = (volume(*self.normal, *to_a) ^ sign) - sign;
+        let part = (volume(self.normal, to_a) ^ sign) - sign;
         for weight in &mut self.weights {
             *weight = (*weight ^ sign) - sign;
         }
@@ -204,7 +213,7 @@ impl Crossing {
     #[inline(never)]
     fn shares_plane(&self, [to_a, ab, ac]: &mut [I3; 3]) -> bool {
         (*ab, *ac) = (add(*to_a, *ab), add(*to_a, *ac));
-        volume(self.normal, *to_a) == 0
+        volume(&self.normal, to_a) == 0
     }
 
     #[inline(never)]
@@ -267,7 +276,7 @@ mod tests {
             // A corner of this cube is just under 2^31 from its middle.
             prop_oneof![Just(-1_239_000_000), Just(1_239_000_000), -1_239_000_000..1_239_000_000],
         ))) {
-            let (area, height) = (cross(vectors[0], vectors[1]), vectors[2]);
+            let (area, height) = (exact::cross(vectors[0], vectors[1]), vectors[2]);
             prop_assert_eq!(volume_by_halves(area, height), exact::dot_wide(area, height));
         }
     }

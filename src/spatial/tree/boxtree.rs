@@ -5,12 +5,12 @@
 //! only a left child and holds both of its faces, which cuts off the empty slabs that forks on
 //! other axes leave. A node is the low and the high inset, then the axis above a [`Pair`] of links.
 
-use super::MAX_DEPTH;
 use super::binary::{self, Descent, Encoder};
 use super::draft::{Branch, Draft};
 use super::gauge::Gauge;
-use super::lattice::{Insets, Lattice, area};
+use super::lattice::{Insets, area};
 use super::link::{Link, Pair, Visit};
+use super::{MAX_DEPTH, Nodes};
 
 pub(super) const NODE_BYTES: usize = 8;
 type Node = [u8; NODE_BYTES];
@@ -127,15 +127,9 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
 }
 
 #[inline(never)]
-pub(super) fn walk<G: Gauge>(
-    nodes: &[Node],
-    root: Link,
-    lattice: &Lattice,
-    gauge: &mut G,
-    visit: Visit,
-) -> u32 {
-    let root = (root, gauge.read(&lattice.whole()));
-    binary::walk(Reader { nodes, gauge }, root, visit)
+pub(super) fn walk<G: Gauge>(tree: &Nodes, gauge: &mut G, visit: Visit) -> u32 {
+    let root = (tree.root(), gauge.read(&tree.outline().0));
+    binary::walk(Reader { nodes: tree.nodes(), gauge }, root, visit)
 }
 
 struct Reader<'a, G> {

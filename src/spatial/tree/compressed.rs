@@ -7,10 +7,11 @@
 
 use core::convert::identity;
 
+use super::Nodes;
 use super::binary::{self, Descent, Encoder};
 use super::draft::{Branch, Draft};
 use super::gauge::Gauge;
-use super::lattice::{Insets, Lattice, width};
+use super::lattice::{Insets, width};
 use super::link::{Link, Pair, Visit};
 
 pub(super) const NODE_BYTES: usize = 11;
@@ -77,15 +78,10 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
 }
 
 #[inline(never)]
-pub(super) fn walk<G: Gauge>(
-    nodes: &[Node],
-    root: Link,
-    lattice: &Lattice,
-    gauge: &mut G,
-    visit: Visit,
-) -> u32 {
-    let root = (root, (lattice.whole(), gauge.read(&lattice.whole())));
-    binary::walk(Reader { nodes, sums: lattice.sums(), gauge }, root, visit)
+pub(super) fn walk<G: Gauge>(tree: &Nodes, gauge: &mut G, visit: Visit) -> u32 {
+    let (whole, sums) = tree.outline();
+    let root = (tree.root(), (whole, gauge.read(&whole)));
+    binary::walk(Reader { nodes: tree.nodes(), sums, gauge }, root, visit)
 }
 
 type State<G> = (Insets, <G as Gauge>::Reading);

@@ -122,15 +122,21 @@ impl Slabs {
 
     /// Turns [`STILL`](Self::STILL) into a cast, in place, since the lanes read it straight back and
     /// a copy would stall on the narrow stores. `None` if the cast misses the bounds.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub fn aim(&mut self, lattice: &Lattice, cast: &Cast, reach: Reach) -> Option<()> {
-        let (remainders, motions) = self.survey(lattice, cast);
-        // Both must run, whatever the first says.
-        if !(self.set_starts(lattice, &remainders) & self.set_motions(lattice, motions)) {
+        if !self.aim_whole(lattice, cast) {
             self.aim_clipped(lattice, cast)?;
         }
         self.shrink(reach.to_bits())
+    }
+
+    /// Tells whether the cast needs no clipping.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn aim_whole(&mut self, lattice: &Lattice, cast: &Cast) -> bool {
+        let (remainders, motions) = self.survey(lattice, cast);
+        // Both must run, whatever the first says.
+        self.set_starts(lattice, &remainders) & self.set_motions(lattice, motions)
     }
 
     /// For the lanes, which take the face that is met first as the first row.

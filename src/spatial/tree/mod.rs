@@ -35,7 +35,7 @@ pub(crate) use collapse::Prices;
 pub(crate) use draft::Primitives;
 use gauge::{Gauge, Horizon, Slabs, Vicinity};
 pub use kind::{Heuristic, TreeKind};
-use lattice::Lattice;
+use lattice::{Insets, Lattice};
 use link::Link;
 pub(crate) use link::{MAX_LEAF, Slots, Visit};
 use partition::PlaneProbe;
@@ -122,6 +122,14 @@ impl<'a> Nodes<'a> {
         Lattice { min: min.to_bits(), max: max.to_bits(), shift: self.header[SHIFT].into() }
     }
 
+    /// The insets of the bounds, and the lattice's [`sums`](Lattice::sums).
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn outline(&self) -> (Insets, [u16; 3]) {
+        let lattice = self.lattice();
+        (lattice.whole(), lattice.sums())
+    }
+
     /// Visits the leaves that a cast may meet within `reach`, nearer first. The visitor's limit is
     /// a [`Reach`]. Each walk gives the number of nodes that it visited.
     #[inline(always)]
@@ -138,7 +146,7 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline(never)]
-    fn aim(self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
+    fn aim(&self, slabs: &mut Slabs, cast: &Cast, reach: Reach) -> Option<()> {
         slabs.aim(&self.lattice(), cast, reach)
     }
 
@@ -193,7 +201,7 @@ impl<'a> Nodes<'a> {
             None => {
                 let cast = Cast::segment(Vec3::from_bits(ends[0]), Vec3::from_bits(ends[1]));
                 let mut slabs = Slabs::STILL;
-                self.aim(&mut slabs, &cast, Reach::ALL)?;
+                { *self }.aim(&mut slabs, &cast, Reach::ALL)?;
                 (lanes.spread(&slabs.ramps()), slabs.horizon)
             }
         };
@@ -243,9 +251,9 @@ impl<'a> Nodes<'a> {
     #[inline(always)]
     fn walk_compact<G: Gauge>(&self, gauge: &mut G, visit: Visit) -> u32 {
         if self.is(TreeKind::Compressed) {
-            compressed::walk(self.nodes(), self.root(), &self.lattice(), gauge, visit)
+            compressed::walk(self, gauge, visit)
         } else if self.is(TreeKind::BoxTree) {
-            boxtree::walk(self.nodes(), self.root(), &self.lattice(), gauge, visit)
+            boxtree::walk(self, gauge, visit)
         } else {
             0
         }
