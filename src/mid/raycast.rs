@@ -11,6 +11,7 @@ use super::path::Path;
 use super::pieces::{Part, PieceId};
 use super::{Found, Placed, Ray, RayHit, Shape};
 use crate::convex::{Convex, Core};
+use crate::math::basis::Basis;
 use crate::math::exact::{self, I3};
 use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
@@ -69,7 +70,8 @@ type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 /// A ray in a shape's own frame.
 struct Local<'r> {
     shape: &'r Shape<'r>,
-    turn: Placement,
+    /// `None` if the shape is not turned, or is a sphere.
+    turn: Option<Basis>,
     from: I3,
     to: I3,
     skips_back_faces: bool,
@@ -92,6 +94,9 @@ impl Ends {
 
 /// How a query reaches the pieces of a shape.
 trait Route: Copy {
+    /// Whether each first hit so far is made in full. Its roots and divisions then run side by side.
+    const IS_EAGER: bool;
+
     /// Visits each piece that the ray meets, at least those within the least reach given so far.
     fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>);
 
@@ -105,6 +110,8 @@ trait Route: Copy {
 struct AnyShape;
 
 impl Route for AnyShape {
+    const IS_EAGER: bool = false;
+
     #[inline(always)]
     fn walk(self, local: &Local, reach: Reach, mut visit: impl FnMut(&Meeting) -> Option<Reach>) {
         match local.shape {
@@ -130,6 +137,8 @@ impl Route for AnyShape {
 struct WideMesh<'a, L>(L, Mesh<'a>);
 
 impl<L: Lanes> Route for WideMesh<'_, L> {
+    const IS_EAGER: bool = true;
+
     #[inline(always)]
     fn walk(self, local: &Local, reach: Reach, visit: impl FnMut(&Meeting) -> Option<Reach>) {
         self.1.pierce(self.0, [local.from, local.to], reach, local.each_triangle(visit));
@@ -152,7 +161,7 @@ impl<L: Lanes> Route for WideMesh<'_, L> {
 trait Query {
     type Answer;
 
-    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer;
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> Self::Answer;
 }
 
 /// Whether it hits.
@@ -162,7 +171,7 @@ impl Query for Any<'_> {
     type Answer = bool;
 
     #[inline(always)]
-    fn answer(self, placed: &Placed, route: impl Route) -> bool {
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> bool {
         let mut any = false;
         route.walk(
             &Local::new(placed, self.0),
@@ -184,30 +193,34 @@ impl Query for First<'_> {
     type Answer = Option<RayHit<()>>;
 
     #[inline(always)]
-    fn answer(self, placed: &Placed, route: impl Route) -> Self::Answer {
+    fn answer<R: Route>(self, placed: &Placed, route: R) -> Self::Answer {
         let Self(ray, mut limit) = self;
         let local = Local::new(placed, &Ends::of(ray)?);
-        let mut best: Option<Meeting> = None;
+        let (mut best, mut hit) = (None::<Meeting>, None);
         route.walk(
             &local,
             ray.reach_at(limit),
             #[inline(always)]
             |meeting| {
                 let distance = ray.path.distance(meeting.time());
-                let number = |slot: u32| route.number(&placed.shape, slot);
-                let is_first = distance < limit
-                    || (distance == limit
-                        && best
-                            .as_ref()
-                            .is_none_or(|best| number(meeting.slot) < number(best.slot)));
+                let is_first = match &best {
+                    Some(best) if distance == limit => {
+                        route.number(&placed.shape, meeting.slot)
+                            < route.number(&placed.shape, best.slot)
+                    }
+                    _ => distance <= limit,
+                };
                 if !is_first {
                     return Some(Reach::ALL);
                 }
                 (best, limit) = (Some(*meeting), distance);
+                if R::IS_EAGER {
+                    hit = Some(route.hit(&local, &ray.path, meeting));
+                }
                 Some(ray.path.reach_past(meeting.time(), distance))
             },
         );
-        Some(route.hit(&local, &ray.path, best.as_ref()?))
+        if R::IS_EAGER { hit } else { Some(route.hit(&local, &ray.path, best.as_ref()?)) }
     }
 }
 
@@ -285,13 +298,22 @@ impl<'r> Local<'r> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn new(placed: &'r Placed<'r>, &Ends { from, to, skips_back_faces }: &Ends) -> Self {
         let Pose { position, rotation } = placed.pose;
-        let (shape, turn) = (&placed.shape, Placement::IDENTITY);
         let (from, to) = (from.steps_from(position), to.steps_from(position));
-        if rotation.is_identity() || matches!(shape, Shape::Sphere(_)) {
-            return Self { shape, turn, from, to, skips_back_faces };
+        let mut local = Self { shape: &placed.shape, turn: None, from, to, skips_back_faces };
+        if !rotation.is_identity() && !matches!(placed.shape, Shape::Sphere(_)) {
+            let back = local.turn.insert(Basis::new(rotation)).inverse();
+            (local.from, local.to) = (back.turn(from), back.turn(to));
         }
-        let turn = Placement::new([0; 3], rotation);
-        Self { shape, from: turn.own_vector(from), to: turn.own_vector(to), turn, skips_back_faces }
+        local
+    }
+
+    /// A direction of the shape's frame in the world.
+    #[inline(always)]
+    fn turned(&self, direction: Dir) -> Dir {
+        match self.turn {
+            Some(basis) => basis.turn_dir(direction),
+            None => direction,
+        }
     }
 
     #[inline(always)]
@@ -344,8 +366,7 @@ impl<'r> Local<'r> {
         in_own_frame(|| stack::each_found(reach.0, walk, |slot| visit(slot).map(|reach| reach.0)));
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn crosses(&self, crossing: &mut Crossing, [a, b, c]: &[Vec3; 3]) -> bool {
         let sides = &mut [exact::sub(a.to_bits(), self.from), b.steps_from(*a), c.steps_from(*a)];
         crossing.find(&exact::sub(self.to, self.from), sides) && self.admits(crossing)
@@ -423,18 +444,16 @@ impl<'r> Local<'r> {
         };
         match &meeting.with {
             Piece::Solid(entry) => {
-                RayHit { normal: self.turn.dir(entry.normal), status: entry.status, ..hit }
+                RayHit { normal: self.turned(entry.normal), status: entry.status, ..hit }
             }
             Piece::Triangle(crossing) => {
-                let normal = match Dir::from_long(crossing.normal) {
-                    Some(front) => {
-                        // A product, because which side is met cannot be predicted.
-                        let sign = 1 - 2 * i32::from(crossing.back_face);
-                        let [x, y, z] = self.turn.dir(front).to_bits();
-                        Dir::trusted([sign * x, sign * y, sign * z])
-                    }
-                    None => against(path),
+                let [x, y, z] = match Dir::from_long(crossing.normal) {
+                    Some(front) => self.turned(front).to_bits(),
+                    None => against(path).to_bits(),
                 };
+                // A product, because which side is met cannot be predicted.
+                let sign = 1 - 2 * i32::from(crossing.back_face);
+                let normal = Dir::trusted([sign * x, sign * y, sign * z]);
                 RayHit {
                     normal,
                     barycentrics: Some(crossing.barycentrics()),
