@@ -70,7 +70,7 @@ struct Batch {
 }
 
 impl Batch {
-    const LEN: usize = 12;
+    const LEN: usize = 10;
     const UNFILLED: Self = Self { items: [0; Self::LEN], skipped: 0, len: 0, taken: 0 };
 
     #[inline(never)]

@@ -245,17 +245,36 @@ pub(crate) const fn narrow(a: H3) -> L3 {
     [(a[0] >> down) as i64, (a[1] >> down) as i64, (a[2] >> down) as i64]
 }
 
-/// `2^bits * part / whole` rounded down, for `part <= whole`, `whole > 0` and `bits <= 62`.
+/// `2^bits * part / whole` rounded down, for `part <= whole`, `whole > 0` and `bits` from 16 to 62.
 ///
 /// Exact while `whole < 2^(128 - bits)`; beyond that the operands lose low bits first, which moves
 /// the result by at most 1.
 #[inline]
 pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
     let down = bits.saturating_sub(whole.leading_zeros());
-    match ((part >> down) << bits).checked_div(whole >> down) {
-        Some(share) => share as u64,
-        None => 0,
+    let (part, whole) = (part >> down, whole >> down);
+    if whole == 0 {
+        0
+    } else if cfg!(target_pointer_width = "64") {
+        ((part << bits) / whole) as u64
+    } else {
+        share_by_digits(part, whole, bits)
     }
+}
+
+/// The same quotient in digits of 14 bits, where a 32-bit compiler would find it bit by bit.
+#[inline(always)]
+const fn share_by_digits(part: u128, whole: u128, bits: u32) -> u64 {
+    // The whole gets 112 bits. Each digit errs low by less than 1.51, so the rest stays below 2^113.
+    let up = whole.leading_zeros().saturating_sub(16) % 128;
+    let (mut rest, whole) = (part << up, whole << up);
+    let (divisor, mut share, mut found) = ((whole >> 95) as u32 + 1, 0u128, 0);
+    while found < bits {
+        let digit = (rest >> 81) as u32 / divisor;
+        rest = (rest << 14) - whole * digit as u128;
+        (share, found) = ((share << 14) + digit as u128, found + 14);
+    }
+    ((share + (rest >= whole) as u128) >> ((found - bits) % 16)) as u64
 }
 
 /// `2^31 * part / whole` to within 2, for `part <= whole`, by one 64-bit division. Zero if `whole` is.
@@ -272,4 +291,34 @@ pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) const fn blend(from: L3, to: L3, share: i64) -> L3 {
     add_long(from, scale_long(sub_long(to, from), share, 31))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_forms_for_32_bit_processors_are_exact() {
+        let number = |seed: u32, bits: u32| {
+            let half = |salt: u32| u128::from(crate::Digest::of(&[seed, salt]));
+            // Runs of equal bits are where carries and digit guesses go wrong.
+            let pattern =
+                [half(0) << 64 | half(1), u128::MAX, 1 << 127, (1 << 127) + (1 << 110) - 1];
+            pattern[half(2) as usize % 4] >> (128 - bits)
+        };
+        for seed in 0..100_000 {
+            let bits = 16 + seed % 47;
+            let whole = number(seed, 1 + seed / 47 % (128 - bits)).max(1);
+            for part in [number(!seed, 128) % whole, whole - 1, whole, whole / 3] {
+                assert_eq!(
+                    u128::from(share_by_digits(part, whole, bits)),
+                    (part << bits) / whole,
+                    "{part} / {whole}"
+                );
+            }
+            let a = [0, 1, 2].map(|axis| number(3 * seed + axis, 64) as i64);
+            let b = [0, 1, 2].map(|axis| number(!(3 * seed + axis), 32) as i32);
+            assert_eq!(dot_by_halves(&a, &b), dot_long(a, widen(b)));
+        }
+    }
 }

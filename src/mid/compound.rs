@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::pieces::Part;
 use super::{Shape, record};
-use crate::convex::Convex;
+
 use crate::cooked::{self, Kind, u32_at};
 use crate::feature::CompoundOn;
 use crate::math::WORLD_RADIUS;
@@ -58,7 +58,7 @@ impl<'a> Compound<'a> {
                 return Err(malformed);
             }
             let part =
-                (record::check(&entry[RECORD..], hull).map_err(inner)?, record::pose_at(&entry, 0));
+                (record::check(&entry[RECORD..], hull).map_err(inner)?, record::pose_at(entry, 0));
             if part_reach(&part).is_none_or(|reach| reach > compound.reach()) {
                 return Err(malformed);
             }
@@ -89,13 +89,13 @@ impl<'a> Compound<'a> {
     /// A part as a piece.
     #[inline(never)]
     pub(super) fn convex_part(&self, index: u32) -> Part<'a> {
-        let (shape, pose) = self.part(index);
-        Part { convex: shape.convex().unwrap_or(Convex::POINT), pose }
+        let (entry, hull) = self.entry(index);
+        Part { convex: record::convex(&entry[RECORD..], hull), pose: record::pose_at(entry, 0) }
     }
 
     fn part(&self, index: u32) -> (Shape<'a>, Pose) {
         let (entry, hull) = self.entry(index);
-        (record::trusted(&entry[RECORD..], hull), record::pose_at(&entry, 0))
+        (record::trusted(&entry[RECORD..], hull), record::pose_at(entry, 0))
     }
 
     pub(super) fn reach(&self) -> u32 {
@@ -114,12 +114,16 @@ impl<'a> Compound<'a> {
         self.0.get(u32_at(self.0, TREE) as usize..).unwrap_or_default()
     }
 
-    fn entry(&self, index: u32) -> ([u8; PART_LEN], &'a [u8]) {
-        let entry = cooked::read(self.0, PARTS + index as usize * PART_LEN);
+    fn entry(&self, index: u32) -> (&'a [u8; PART_LEN], &'a [u8]) {
+        let entry = self
+            .0
+            .get(PARTS + index as usize * PART_LEN..)
+            .and_then(<[u8]>::first_chunk)
+            .unwrap_or(&[0; PART_LEN]);
         let hull = self
             .0
-            .get(u32_at(&entry, HULL) as usize..)
-            .and_then(|rest| rest.get(..u32_at(&entry, HULL + 4) as usize));
+            .get(u32_at(entry, HULL) as usize..)
+            .and_then(|rest| rest.get(..u32_at(entry, HULL + 4) as usize));
         (entry, hull.unwrap_or_default())
     }
 }

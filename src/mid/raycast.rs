@@ -15,7 +15,7 @@ use crate::math::basis::Basis;
 use crate::math::exact::{self, I3};
 use crate::math::lanes::{self, Job, Lanes};
 use crate::math::time::Time;
-use crate::narrow::{self, Crossing, Entry, Placement};
+use crate::narrow::{self, Crossing, Entry, Piece, Placement};
 use crate::spatial::{Cast, Reach};
 use crate::stack::{self, in_own_frame};
 use crate::{Dir, Heightfield, Mesh, Pose, Real, Rotation, Status, Vec3};
@@ -24,15 +24,15 @@ use crate::{Dir, Heightfield, Mesh, Pose, Real, Rotation, Status, Vec3};
 #[derive(Clone, Copy)]
 struct Meeting {
     slot: u32,
-    with: Piece,
+    with: With,
 }
 
 impl Meeting {
     #[inline(always)]
     fn time(&self) -> Time {
         match &self.with {
-            Piece::Triangle(crossing) => crossing.time,
-            Piece::Solid(entry) => entry.time,
+            With::Triangle(crossing) => crossing.time,
+            With::Solid(entry) => entry.time,
         }
     }
 
@@ -41,26 +41,38 @@ impl Meeting {
     fn turn(&mut self, rotation: Rotation) {
         let turn = Placement::new([0; 3], rotation);
         match &mut self.with {
-            Piece::Triangle(crossing) => {
+            With::Triangle(crossing) => {
                 let front = Dir::from_long(crossing.normal).map(|front| turn.dir(front).to_bits());
                 crossing.normal = exact::widen(front.unwrap_or_default());
             }
-            Piece::Solid(entry) => entry.normal = turn.dir(entry.normal),
+            With::Solid(entry) => entry.normal = turn.dir(entry.normal),
         }
     }
 }
 
 /// A convex piece, and the ray in that piece's own frame.
 struct Solid<'a> {
-    convex: Convex<'a>,
+    piece: Piece<'a>,
+    /// From that frame to the shape's.
     rotation: Rotation,
     from: I3,
     to: I3,
 }
 
+impl Solid<'_> {
+    #[inline(always)]
+    fn offer(&self, slot: u32, with: With, visit: Visit) -> Option<Reach> {
+        let mut meeting = Meeting { slot, with };
+        if !self.rotation.is_identity() {
+            meeting.turn(self.rotation);
+        }
+        visit(&meeting)
+    }
+}
+
 /// Its normal is in the shape's own frame.
 #[derive(Clone, Copy)]
-enum Piece {
+enum With {
     Triangle(Crossing),
     Solid(Entry),
 }
@@ -71,7 +83,7 @@ type Visit<'v> = &'v mut dyn FnMut(&Meeting) -> Option<Reach>;
 struct Local<'r> {
     shape: &'r Shape<'r>,
     /// `None` if the shape is not turned, or is a sphere.
-    turn: Option<Basis>,
+    rotation: Option<&'r Rotation>,
     from: I3,
     to: I3,
     skips_back_faces: bool,
@@ -186,15 +198,15 @@ impl Query for Any<'_> {
     }
 }
 
-/// Its first hit, if the distance of that is at most a limit.
-struct First<'r>(&'r Ray, Real);
+/// What a function makes of its first hit, if the distance of that is at most a limit.
+struct First<'r, F>(&'r Ray, Real, F);
 
-impl Query for First<'_> {
-    type Answer = Option<RayHit<()>>;
+impl<T, F: FnOnce(RayHit<()>) -> T> Query for First<'_, F> {
+    type Answer = Option<T>;
 
     #[inline(always)]
     fn answer<R: Route>(self, placed: &Placed, route: R) -> Self::Answer {
-        let Self(ray, mut limit) = self;
+        let Self(ray, mut limit, finish) = self;
         let local = Local::new(placed, &Ends::of(ray)?);
         let (mut best, mut hit) = (None::<Meeting>, None);
         route.walk(
@@ -220,7 +232,10 @@ impl Query for First<'_> {
                 Some(ray.path.reach_past(meeting.time(), distance))
             },
         );
-        if R::IS_EAGER { hit } else { Some(route.hit(&local, &ray.path, best.as_ref()?)) }
+        if R::IS_EAGER {
+            return hit.map(finish);
+        }
+        in_own_frame(|| Some(finish(route.hit(&local, &ray.path, best.as_ref()?))))
     }
 }
 
@@ -239,7 +254,7 @@ impl Placed<'_> {
     /// The ray's first hit.
     #[inline]
     pub fn raycast(&self, ray: impl Borrow<Ray>) -> Option<RayHit<()>> {
-        self.raycast_within(ray.borrow(), Real::MAX)
+        self.first_hit(ray.borrow())
     }
 
     /// Whether the ray hits at all. It is quicker than finding where.
@@ -259,9 +274,19 @@ impl Placed<'_> {
         hits.finish()
     }
 
-    /// The first hit, if its distance is at most `limit`.
-    pub(crate) fn raycast_within(&self, ray: &Ray, limit: Real) -> Option<RayHit<()>> {
-        self.ask(First(ray, limit))
+    fn first_hit(&self, ray: &Ray) -> Option<RayHit<()>> {
+        self.raycast_within(ray, Real::MAX, core::convert::identity)
+    }
+
+    /// What `finish` makes of the first hit, if its distance is at most `limit`.
+    #[inline]
+    pub(crate) fn raycast_within<T>(
+        &self,
+        ray: &Ray,
+        limit: Real,
+        finish: impl FnOnce(RayHit<()>) -> T,
+    ) -> Option<T> {
+        self.ask(First(ray, limit, finish))
     }
 
     /// The first hit on each piece, in any order.
@@ -297,21 +322,22 @@ impl<'r> Local<'r> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn new(placed: &'r Placed<'r>, &Ends { from, to, skips_back_faces }: &Ends) -> Self {
-        let Pose { position, rotation } = placed.pose;
-        let (from, to) = (from.steps_from(position), to.steps_from(position));
-        let mut local = Self { shape: &placed.shape, turn: None, from, to, skips_back_faces };
-        if !rotation.is_identity() && !matches!(placed.shape, Shape::Sphere(_)) {
-            let back = local.turn.insert(Basis::new(rotation)).inverse();
-            (local.from, local.to) = (back.turn(from), back.turn(to));
+        let Placed { shape, pose: Pose { position, rotation } } = placed;
+        let (mut from, mut to) = (from.steps_from(*position), to.steps_from(*position));
+        let rotation =
+            Some(rotation).filter(|it| !it.is_identity() && !matches!(shape, Shape::Sphere(_)));
+        if let Some(&rotation) = rotation {
+            let back = Basis::new(rotation).inverse();
+            (from, to) = (back.turn(from), back.turn(to));
         }
-        local
+        Self { shape, rotation, from, to, skips_back_faces }
     }
 
     /// A direction of the shape's frame in the world.
     #[inline(always)]
     fn turned(&self, direction: Dir) -> Dir {
-        match self.turn {
-            Some(basis) => basis.turn_dir(direction),
+        match self.rotation {
+            Some(&rotation) => Basis::new(rotation).turn_dir(direction),
             None => direction,
         }
     }
@@ -329,8 +355,8 @@ impl<'r> Local<'r> {
     ) -> impl FnMut(([Vec3; 3], u32)) -> Option<Reach> {
         #[inline(always)]
         move |(corners, slot)| {
-            let mut meeting = Meeting { slot, with: Piece::Triangle(Crossing::BLANK) };
-            let Piece::Triangle(crossing) = &mut meeting.with else { return None };
+            let mut meeting = Meeting { slot, with: With::Triangle(Crossing::BLANK) };
+            let With::Triangle(crossing) = &mut meeting.with else { return None };
             if self.crosses(crossing, &corners) { visit(&meeting) } else { Some(Reach::ALL) }
         }
     }
@@ -345,14 +371,11 @@ impl<'r> Local<'r> {
         field.cast(&self.segment(), reach, self.each_triangle(visit));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn walk_solids(&self, reach: Reach, visit: Visit) {
-        let mut visit = |slot: u32| {
-            let mut meeting = Meeting { slot, with: Piece::Triangle(Crossing::BLANK) };
-            if self.meets_solid(&mut meeting) { visit(&meeting) } else { Some(Reach::ALL) }
-        };
         if !stack::IS_SCARCE && !self.shape.has_parts() {
-            visit(0);
+            self.visit_solid(0, visit);
             return;
         }
         let walk = |reach: u32, found: &mut dyn FnMut(u32) -> Option<u32>| {
@@ -363,7 +386,7 @@ impl<'r> Local<'r> {
                 found(0);
             }
         };
-        in_own_frame(|| stack::each_found(reach.0, walk, |slot| visit(slot).map(|reach| reach.0)));
+        stack::each_found(reach.0, walk, |slot| self.visit_solid(slot, visit).map(|reach| reach.0));
     }
 
     #[inline(always)]
@@ -377,56 +400,57 @@ impl<'r> Local<'r> {
         !(crossing.back_face && self.skips_back_faces)
     }
 
-    /// Fills in a meeting with the piece in its slot, and tells whether there is one.
+    /// Visits the meeting with the piece in a slot, if there is one.
     #[inline(always)]
-    fn meets_solid(&self, meeting: &mut Meeting) -> bool {
-        let solid = self.solid(meeting.slot);
-        let is_met = match (self.shape, &solid.convex) {
-            (_, Convex { core: Core::Triangle(corners), radius: 0 }) => in_own_frame(|| {
-                let crossing =
-                    narrow::ray_crosses(solid.from, exact::sub(solid.to, solid.from), *corners);
-                crossing.filter(|it| self.admits(it)).map(|it| meeting.with = Piece::Triangle(it))
-            }),
-            (Shape::Plane(plane), _) => in_own_frame(|| {
-                self.enter(
-                    &solid,
-                    &narrow::ray_enters_plane(solid.from, solid.to, plane.normal()),
-                    meeting,
-                )
-            }),
-            (_, convex) => {
-                self.enter(&solid, &narrow::ray_enters(&solid.from, &solid.to, convex), meeting)
+    fn visit_solid(&self, slot: u32, visit: Visit) -> Option<Reach> {
+        let solid = self.solid(slot);
+        let (from, to) = (&solid.from, &solid.to);
+        let mut entry = Entry::BLANK;
+        let is_met = match (self.shape, &solid.piece) {
+            (_, Piece { core: Core::Triangle(corners), radius: 0, .. }) => {
+                return in_own_frame(|| {
+                    match narrow::ray_crosses(*from, exact::sub(*to, *from), *corners) {
+                        Some(crossing) if self.admits(&crossing) => {
+                            solid.offer(slot, With::Triangle(crossing), visit)
+                        }
+                        _ => Some(Reach::ALL),
+                    }
+                });
             }
+            (Shape::Plane(plane), _) => in_own_frame(|| {
+                narrow::ray_enters_plane(*from, *to, plane.normal()).map(|it| entry = it).is_some()
+            }),
+            (_, piece) => narrow::ray_enters(from, to, piece, &mut entry),
         };
-        if is_met.is_some() && !solid.rotation.is_identity() {
-            meeting.turn(solid.rotation);
+        if !is_met {
+            return Some(Reach::ALL);
         }
-        is_met.is_some()
+        in_own_frame(|| {
+            let is_leaving = || {
+                entry.status == Status::StartedInside
+                    || (entry.time == Time::START
+                        && exact::dot(exact::sub(*to, *from), entry.normal.to_bits()) > 0)
+            };
+            if self.skips_back_faces && is_leaving() {
+                Some(Reach::ALL)
+            } else {
+                solid.offer(slot, With::Solid(entry), visit)
+            }
+        })
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     #[cfg_attr(target_os = "none", inline(never))]
     fn solid(&self, slot: u32) -> Solid<'r> {
+        let piece = |convex| Piece::new(convex, Placement::IDENTITY);
         if !self.shape.has_parts() {
-            let convex = self.shape.convex().unwrap_or(Convex::POINT);
-            return Solid { convex, rotation: Rotation::IDENTITY, from: self.from, to: self.to };
+            let piece = piece(self.shape.convex().unwrap_or(Convex::POINT));
+            return Solid { piece, rotation: Rotation::IDENTITY, from: self.from, to: self.to };
         }
         let Part { convex, pose: Pose { position, rotation } } = self.shape.part(slot);
         let turn = Placement::new([0; 3], rotation);
         let local = |end: I3| turn.own_vector(exact::sub(end, position.to_bits()));
-        Solid { convex, rotation, from: local(self.from), to: local(self.to) }
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn enter(&self, solid: &Solid, entry: &Option<Entry>, meeting: &mut Meeting) -> Option<()> {
-        let entry = (*entry)?;
-        let is_leaving = || {
-            entry.status == Status::StartedInside
-                || (entry.time == Time::START
-                    && exact::dot(exact::sub(solid.to, solid.from), entry.normal.to_bits()) > 0)
-        };
-        (!(self.skips_back_faces && is_leaving())).then(|| meeting.with = Piece::Solid(entry))
+        Solid { piece: piece(convex), rotation, from: local(self.from), to: local(self.to) }
     }
 
     #[inline(always)]
@@ -443,10 +467,10 @@ impl<'r> Local<'r> {
             ..RayHit::EMPTY
         };
         match &meeting.with {
-            Piece::Solid(entry) => {
+            With::Solid(entry) => {
                 RayHit { normal: self.turned(entry.normal), status: entry.status, ..hit }
             }
-            Piece::Triangle(crossing) => {
+            With::Triangle(crossing) => {
                 let [x, y, z] = match Dir::from_long(crossing.normal) {
                     Some(front) => self.turned(front).to_bits(),
                     None => against(path).to_bits(),

@@ -14,8 +14,9 @@
 //! | 7 to 11 | hull, mesh, heightfield, compound, points | key |
 
 use super::{Compound, Heightfield, Mesh, Shape};
+use crate::convex::{Convex, Core, Curved};
 use crate::cooked::{self, Kind, i32_at, triple_at, u8_at, write_i32s};
-use crate::feature::{CompoundOn, HeightfieldOn, HullOn};
+use crate::feature::{CompoundOn, CurvedOn, HeightfieldOn, HullOn};
 use crate::{
     Capsule, Cone, CookedError, Cuboid, Cylinder, Dir, Error, Hull, Key, Plane, Pose, Real,
     Rotation, Sphere, Triangle, Vec3,
@@ -102,6 +103,28 @@ pub(crate) fn trusted<'a>(record: &[u8], geometry: &'a [u8]) -> Shape<'a> {
         primitive(record)
     };
     shape.unwrap_or(Shape::Sphere(Sphere::POINT))
+}
+
+/// The same as a core and a radius, for the record of a convex shape. It checks nothing again.
+#[inline]
+pub(super) fn convex<'a>(record: &[u8], geometry: &'a [u8]) -> Convex<'a> {
+    let (words, radius) = (triple_at(record, WORDS), rounding(record));
+    let core = match (u8_at(record, 0), CurvedOn::check(), HullOn::check()) {
+        (1, ..) if words[0] != 0 => Core::Segment(words[0]),
+        (2, ..) => Core::Cuboid(words),
+        (TRIANGLE, ..) => {
+            Core::Triangle([words, triple_at(record, WORDS + 12), triple_at(record, WORDS + 24)])
+        }
+        (kind @ (4 | 5), Ok(_on), _) => Core::Curved(Curved {
+            half_height: words[0],
+            radius: words[1],
+            pointed: kind == 5,
+            _on,
+        }),
+        (HULL, _, Ok(on)) => Core::Hull(Hull::trusted(geometry, radius, on)),
+        _ => Core::Point,
+    };
+    Convex { core, radius: radius.to_bits() }
 }
 
 /// The view of cooked bytes that have been checked before.

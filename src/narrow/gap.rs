@@ -129,13 +129,17 @@ fn searched(
     gap: &mut Gap,
 ) -> Option<()> {
     let far = reach + 4 * difference.noise();
-    let direction = match triangle::closed_form(difference, far, gap)? {
-        Finding::Gap => None,
-        Finding::Hint(direction) => Some(direction),
-        Finding::Nothing => Some(guess.map_or_else(|| difference.guess(), fitted)),
-    };
-    if let Some(direction) = direction {
-        let search = &mut Search::toward(direction);
+    let mut search = Search::toward([0; 3]);
+    let is_known = in_own_frame(|| {
+        search.direction = match triangle::closed_form(difference, far, gap)? {
+            Finding::Gap => return Some(true),
+            Finding::Hint(direction) => direction,
+            Finding::Nothing => guess.map_or_else(|| difference.guess(), fitted),
+        };
+        Some(false)
+    })?;
+    if !is_known {
+        let search = &mut search;
         let is_apart = if points {
             apart_with_points(difference, far, search, gap)?
         } else {

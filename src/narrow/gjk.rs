@@ -93,7 +93,7 @@ fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
 }
 
 /// Whether the cores may be within `reach` of each other: false only if a plane shows that they are not.
-#[inline]
+#[inline(always)]
 pub(super) fn within(difference: &Difference, reach: i64) -> bool {
     Search::toward(difference.guess()).run(difference, reach, reach, None).is_some()
 }

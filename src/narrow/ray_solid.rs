@@ -8,8 +8,8 @@ use super::difference::Difference;
 use super::portal::NoHit;
 use super::ray_hull::ray_enters_hull;
 use super::sweep::{self, Stroke, Tolerance};
-use super::{Gap, Piece, Placement, gap};
-use crate::convex::{Convex, Core};
+use super::{Gap, Piece, gap};
+use crate::convex::Core;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, square, sub};
 use crate::math::root;
@@ -28,21 +28,26 @@ pub(crate) struct Entry {
     pub(crate) status: Status,
 }
 
-/// Where the segment between two points of the shape's own frame first meets it.
+impl Entry {
+    pub(crate) const BLANK: Self =
+        Self { time: Time::START, normal: Dir::Y, status: Status::Plain };
+}
+
+/// Finds where a segment first meets a solid that lies at the origin and is not turned, and tells
+/// whether it does.
 #[inline(always)]
-pub(crate) fn ray_enters(from: &I3, to: &I3, convex: &Convex) -> Option<Entry> {
-    match quickly(from, to, convex) {
-        Ok(entry) => Some(entry),
-        Err(NoHit::Misses) => None,
-        Err(NoHit::Undecided) => any_convex(from, to, convex),
+pub(crate) fn ray_enters(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -> bool {
+    match in_own_frame(|| quickly(from, to, solid).map(|found| *entry = found)) {
+        Ok(()) => true,
+        Err(NoHit::Misses) => false,
+        Err(NoHit::Undecided) => any_convex(from, to, solid, entry),
     }
 }
 
 /// The answer for the shapes that have a quick test, unless the ray starts in or on the solid.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn quickly(&from: &I3, &to: &I3, convex: &Convex) -> Result<Entry, NoHit> {
-    let meeting = match (&convex.core, convex.radius) {
+#[inline(always)]
+fn quickly(&from: &I3, &to: &I3, solid: &Piece) -> Result<Entry, NoHit> {
+    let meeting = match (&solid.core, (solid.radius >> exact::FINE) as i32) {
         (Core::Point, radius) => ray_enters_ball(from, sub(to, from), radius),
         (Core::Segment(half_height), radius) => capsule(from, to, *half_height, radius),
         (Core::Cuboid(half_extents), 0) => cuboid(from, to, *half_extents),
@@ -177,17 +182,14 @@ fn cuboid(from: I3, to: I3, half_extents: I3) -> Option<Meeting> {
 
 /// Any other solid, by its support points, and one with a closed form that the ray starts in or on.
 #[inline(never)]
-fn any_convex(from: &I3, to: &I3, convex: &Convex) -> Option<Entry> {
-    let solid = Piece::new(*convex, Placement::IDENTITY);
-    let mut difference = Difference::new(Piece::POINT, &solid);
+fn any_convex(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -> bool {
+    let mut difference = Difference::new(Piece::POINT, solid);
     let starts_on_it = matches!(
-        (&convex.core, convex.radius),
+        (&solid.core, solid.radius),
         (Core::Point | Core::Segment(_), _) | (Core::Cuboid(_), 0)
     );
-    if !starts_on_it && !brushes(from.min(to), from.max(to), &mut difference) {
-        return None;
-    }
-    approach(from, if starts_on_it { from } else { to }, &mut difference)
+    (starts_on_it || brushes(from.min(to), from.max(to), &mut difference))
+        && approach(from, if starts_on_it { from } else { to }, &mut difference, entry).is_some()
 }
 
 /// The ends come in a fixed order, so that the ray's direction cannot change the answer.
@@ -204,9 +206,9 @@ fn brushes(first: &I3, second: &I3, difference: &mut Difference) -> bool {
 
 /// Advances from one separating plane to the next, along a ray that is known to hit.
 #[inline(always)]
-fn approach(from: &I3, to: &I3, difference: &mut Difference) -> Option<Entry> {
+fn approach(from: &I3, to: &I3, difference: &mut Difference, entry: &mut Entry) -> Option<()> {
     let (mut time, mut gap, mut least) = (Time::START, Gap::BLANK, i64::MAX);
-    let mut entry = Entry { time, normal: Dir::Y, status: Status::Plain };
+
     let motion = || exact::to_fine(sub(*to, *from));
     for round in 1..=MAX_ADVANCES {
         in_own_frame(|| {
@@ -223,7 +225,7 @@ fn approach(from: &I3, to: &I3, difference: &mut Difference) -> Option<Entry> {
         } else {
             Status::marked_if(gap.marked || round == MAX_ADVANCES)
         };
-        (least, entry) = (gap.distance, Entry { time, normal: gap.normal, status });
+        (least, entry.time, entry.normal, entry.status) = (gap.distance, time, gap.normal, status);
         let step = in_own_frame(|| {
             let closing = -gap.normal.measure(motion());
             let is_there =
@@ -233,5 +235,5 @@ fn approach(from: &I3, to: &I3, difference: &mut Difference) -> Option<Entry> {
         let Some(step) = step else { break };
         time = Time(time.0 + step.0).min(Time::END);
     }
-    Some(entry)
+    Some(())
 }

@@ -3,6 +3,7 @@
 //! Bits: points are shorter than 2^30 and edges than 2^31, so a triangle's normal is below 2^62
 //! and its product with another below 2^123.
 
+use super::point::next;
 use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, sub};
 
 /// The fine points on `a` and on `b` that make a point of the difference.
@@ -94,17 +95,17 @@ impl Simplex {
     fn add_fourth(&mut self, new: &Vertex) {
         const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
         let a = new.point;
-        let old = [self.vertices[0].point, self.vertices[1].point, self.vertices[2].point];
+        let old = |index: usize| self.vertices[index].point;
         let mut inside = true;
         // For each new edge, whether a face that the origin is outside of has it beyond that edge,
         // and whether any face has it on its own side.
         let (mut beyond, mut within) = ([false; 3], [false; 3]);
         for (first, second) in SIDES {
-            if dot_wide(cross(a, old[first]), old[second]) <= 0 {
+            if dot_wide(cross(a, old(first)), old(second)) <= 0 {
                 continue;
             }
             inside = false;
-            let side = Side::new(a, old[first], old[second]);
+            let side = Side::new(a, old(first), old(second));
             if !side.past_first && !side.past_second {
                 return self.keep_face(new, first, second, side.normal);
             }
@@ -120,11 +121,11 @@ impl Simplex {
         }
         // A face that the origin is behind can also keep it out of an edge's region.
         let clear = |edge: usize| {
-            let (next, previous) = (old[(edge + 1) % 3], old[(edge + 2) % 3]);
-            Side::new(a, old[edge], next).past_first && Side::new(a, old[edge], previous).past_first
+            let (after, before) = (old(next(edge)), old(next(next(edge))));
+            Side::new(a, old(edge), after).past_first && Side::new(a, old(edge), before).past_first
         };
         let mut edges =
-            (0..3).filter(|&edge| beyond[edge] && !within[edge] && dot(a, sub(old[edge], a)) < 0);
+            (0..3).filter(|&edge| beyond[edge] && !within[edge] && dot(a, sub(old(edge), a)) < 0);
         match (edges.next(), edges.next()) {
             (None, _) => self.keep_vertex(new),
             (Some(edge), None) => self.keep_edge(new, edge),

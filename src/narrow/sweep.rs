@@ -11,6 +11,7 @@ use crate::convex::Core;
 use crate::math::exact::{self, L3, STEP, UNIT_BITS};
 use crate::math::root;
 use crate::math::time::Time;
+use crate::stack::in_own_frame;
 use crate::{Dir, Real, Status};
 
 /// The gap is convex in time, so each advance is a Newton step. A graze halves the error each time.
@@ -148,7 +149,8 @@ fn lands_at_once(
     if closing > 0 {
         landing.time = Time::of(head_start.into(), closing.into());
     }
-    (if thin { brushes(&difference) } else { enters(&mut difference, slop) }).then_some(false)
+    (if thin { in_own_frame(|| brushes(&difference)) } else { enters(&mut difference, slop) })
+        .then_some(false)
 }
 
 /// If `b` is a triangle: the gap between `a` and its plane, and how fast that closes. Else zeros.
@@ -244,7 +246,7 @@ pub(super) fn draw_out(difference: &mut Difference, stroke: &Stroke) -> Option<(
 }
 
 /// Whether a swept volume touches the other piece.
-#[inline]
+#[inline(always)]
 pub(super) fn brushes(swept: &Difference) -> bool {
     gjk::within(swept, swept.radius() + swept.noise())
 }
@@ -255,7 +257,7 @@ pub(super) fn brushes(swept: &Difference) -> bool {
 fn enters(swept: &mut Difference, slop: i64) -> bool {
     let depth = slop - swept.radius();
     if depth < 0 {
-        return gjk::within(swept, -depth);
+        return in_own_frame(|| gjk::within(swept, -depth));
     }
     // The difference must hold the octahedron that reaches `depth` from the origin along each axis.
     let search = &mut Search::toward(swept.guess());

@@ -18,23 +18,25 @@ impl<S: Storage> Scene<S> {
     /// The ray's first hit.
     pub fn raycast(&self, ray: impl Borrow<Ray>, filter: Filter) -> Option<RayHit> {
         let (ray, mut best) = (ray.borrow(), None::<RayHit>);
-        self.each_along(&ray.probe(), &filter, |id, placed| {
-            let limit = best.as_ref().map_or(Real::MAX, |best| best.distance);
-            Some(match &placed.raycast_within(ray, limit) {
-                Some(hit) => in_own_frame(|| {
+        self.each_along(
+            || ray.probe(),
+            &filter,
+            |id, placed| {
+                let limit = best.as_ref().map_or(Real::MAX, |best| best.distance);
+                let keep = |hit: RayHit<()>| {
                     hit.with_id(id).compete(&mut best);
                     ray.reach_at(hit.distance)
-                }),
-                None => Reach::ALL,
-            })
-        });
+                };
+                placed.raycast_within(ray, limit, keep).or(Some(Reach::ALL))
+            },
+        );
         best
     }
 
     /// Whether the ray hits anything. It is quicker than finding what.
     pub fn raycast_any(&self, ray: impl Borrow<Ray>, filter: Filter) -> bool {
         let ray = ray.borrow();
-        self.any_along(&ray.probe(), &filter, |placed| placed.raycast_any(ray))
+        self.any_along(|| ray.probe(), &filter, |placed| placed.raycast_any(ray))
     }
 
     /// The ray's first hit on each piece of each collider, nearest first.
@@ -45,29 +47,37 @@ impl<S: Storage> Scene<S> {
         hits: &'b mut [RayHit],
     ) -> Found<'b, RayHit> {
         let (ray, mut hits) = (ray.borrow(), Collector::new(hits));
-        self.each_along(&ray.probe(), &filter, |id, placed| {
-            placed.each_ray_hit(ray, &mut |hit| hits.push(hit.with_id(id)));
-            Some(Reach::ALL)
-        });
+        self.each_along(
+            || ray.probe(),
+            &filter,
+            |id, placed| {
+                placed.each_ray_hit(ray, &mut |hit| hits.push(hit.with_id(id)));
+                Some(Reach::ALL)
+            },
+        );
         hits.finish()
     }
 
     /// Where the sweep first stops.
     pub fn sweep<'q>(&self, sweep: impl Borrow<Sweep<'q>>, filter: Filter) -> Option<SweepHit> {
         let (sweep, mut best, mut limit) = (sweep.borrow(), None, Real::MAX);
-        self.each_along(&sweep.probe(), &filter, |id, placed| {
-            let Some(hit) = &placed.sweep_within(sweep, limit) else { return Some(Reach::ALL) };
-            in_own_frame(|| hit.with_id(id).compete(&mut best));
-            limit = hit.distance;
-            Some(sweep.reach_at(limit))
-        });
+        self.each_along(
+            || sweep.probe(),
+            &filter,
+            |id, placed| {
+                let Some(hit) = &placed.sweep_within(sweep, limit) else { return Some(Reach::ALL) };
+                in_own_frame(|| hit.with_id(id).compete(&mut best));
+                limit = hit.distance;
+                Some(sweep.reach_at(limit))
+            },
+        );
         best
     }
 
     /// Whether the sweep hits anything.
     pub fn sweep_any<'q>(&self, sweep: impl Borrow<Sweep<'q>>, filter: Filter) -> bool {
         let sweep = sweep.borrow();
-        self.any_along(&sweep.probe(), &filter, |placed| placed.sweep_any(sweep))
+        self.any_along(|| sweep.probe(), &filter, |placed| placed.sweep_any(sweep))
     }
 
     /// Where each piece of each collider alone would stop the sweep, nearest first.
@@ -78,24 +88,32 @@ impl<S: Storage> Scene<S> {
         hits: &'b mut [SweepHit],
     ) -> Found<'b, SweepHit> {
         let (sweep, mut hits) = (sweep.borrow(), Collector::new(hits));
-        self.each_along(&sweep.probe(), &filter, |id, placed| {
-            placed.each_sweep_hit(sweep, &mut |hit| hits.push(hit.with_id(id)));
-            Some(Reach::ALL)
-        });
+        self.each_along(
+            || sweep.probe(),
+            &filter,
+            |id, placed| {
+                placed.each_sweep_hit(sweep, &mut |hit| hits.push(hit.with_id(id)));
+                Some(Reach::ALL)
+            },
+        );
         hits.finish()
     }
 
     /// When a travelling, spinning body first runs into a collider. The colliders stand still.
     pub fn impact<'q>(&self, flight: impl Borrow<Flight<'q>>, filter: Filter) -> Option<Impact> {
         let (flight, mut best, mut limit) = (flight.borrow(), None, Unit::MAX);
-        self.each_along(&flight.probe(), &filter, |id, placed| {
-            let Some(impact) = &placed.impact_within(flight, limit) else {
-                return Some(Reach::ALL);
-            };
-            in_own_frame(|| impact.with_id(id).compete(&mut best));
-            limit = impact.fraction;
-            Some(flight.reach_at(limit))
-        });
+        self.each_along(
+            || flight.probe(),
+            &filter,
+            |id, placed| {
+                let Some(impact) = &placed.impact_within(flight, limit) else {
+                    return Some(Reach::ALL);
+                };
+                in_own_frame(|| impact.with_id(id).compete(&mut best));
+                limit = impact.fraction;
+                Some(flight.reach_at(limit))
+            },
+        );
         best
     }
 
@@ -200,23 +218,24 @@ impl<S: Storage> Scene<S> {
         self.slot(slot).filter(|(id, collider)| filter.accepts(*id, collider))
     }
 
-    /// The visitor gives a reach that holds all that still matters, or `None` to stop.
+    /// The visitor gives a reach that holds all that still matters, or `None` to stop. The cast is made
+    /// when it is needed, so that it is not on the stack under the visitor.
     #[inline]
     fn each_along(
         &self,
-        cast: &Cast,
+        cast: impl Fn() -> Cast,
         filter: &Filter,
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
         let (index, mut reach) = (self.storage.index(), Reach::ALL);
         stack::each_found(
             Reach::ALL,
-            |reach, found| index.cast_roughly(cast, reach, found),
+            |reach, found| index.cast_roughly(&cast(), reach, found),
             |slot| {
                 // Firmware's walk has not been shortened.
                 let is_past = stack::IS_SCARCE
                     && reach < Reach::ALL
-                    && !in_own_frame(|| index.is_in_reach(slot, cast, reach));
+                    && !in_own_frame(|| index.is_in_reach(slot, &cast(), reach));
                 if !is_past && let Some((id, collider)) = self.seen(slot, filter) {
                     reach = reach.min(visit(id, &collider.placed())?);
                 }
@@ -226,7 +245,12 @@ impl<S: Storage> Scene<S> {
     }
 
     #[inline]
-    fn any_along(&self, cast: &Cast, filter: &Filter, is_hit: impl Fn(&Placed) -> bool) -> bool {
+    fn any_along(
+        &self,
+        cast: impl Fn() -> Cast,
+        filter: &Filter,
+        is_hit: impl Fn(&Placed) -> bool,
+    ) -> bool {
         let mut any = false;
         self.each_along(cast, filter, |_, placed| {
             any = is_hit(placed);

@@ -1,6 +1,5 @@
 //! What a walk through a structure carries.
 
-use crate::math::exact;
 use crate::{Aabb, Vec3};
 
 /// A box whose centre moves along a segment. With no extent it is the segment itself.
@@ -64,14 +63,12 @@ impl Cast {
     /// The share of the motion at the first touch, as a fraction of two numbers below 2^32.
     #[inline]
     fn exact_entry(&self, bounds: &Aabb) -> Option<(u64, u64)> {
-        let [from, to, extent, min, max] =
-            [self.from, self.to, self.extent, bounds.min, bounds.max]
-                .map(|vector| exact::widen(vector.to_bits()));
         let (mut entry, mut exit) = ((0, 1), (1, 1));
         for axis in 0..3 {
-            let (low, high) =
-                (min[axis] - extent[axis] - from[axis], max[axis] + extent[axis] - from[axis]);
-            let motion = to[axis] - from[axis];
+            let of = |vector: &Vec3| i64::from(vector.to_bits()[axis]);
+            let (from, extent) = (of(&self.from), of(&self.extent));
+            let (low, high) = (of(&bounds.min) - extent - from, of(&bounds.max) + extent - from);
+            let motion = of(&self.to) - from;
             let (near, far, length) =
                 if motion < 0 { (-high, -low, -motion) } else { (low, high, motion) };
             if near > length || far < 0 {

@@ -230,8 +230,8 @@ fn a_shift_of_the_origin_moves_points_and_changes_no_other_bit() {
             );
             let gist = |it: Impact| (it.id, it.fraction, it.normal);
             assert_eq!(found.impact.map(gist), expected.impact.map(gist));
-            let points = |list: &[Manifold], shift| -> Vec<_> {
-                let of = |it: &Manifold| {
+            let points = |list: &[Manifold<Id, ()>], shift| -> Vec<_> {
+                let of = |it: &Manifold<Id, ()>| {
                     it.points()
                         .iter()
                         .map(|at| (it.normal, at.point + shift, at.distance))

@@ -14,15 +14,14 @@ use crate::table;
 
 const KIB: u64 = 1024;
 
-/// Each kind of query with the stack that it aims for, and the ceiling that fails the task. With
-/// every shape and tree compiled in the aims are not met, so the ceilings hold what is reached.
-const QUERIES: [(&str, u64, u64); 6] = [
-    ("ray", 2 * KIB, 7 * KIB),
-    ("overlap", 2 * KIB, 7 * KIB),
-    ("distance", 6 * KIB, 12 * KIB),
-    ("sweep", 6 * KIB, 12 * KIB),
-    ("contacts", 6 * KIB, 12 * KIB),
-    ("impact", 6 * KIB, 12 * KIB),
+/// Each kind of query, and the most stack that it may take.
+const QUERIES: [(&str, u64); 6] = [
+    ("ray", 2 * KIB),
+    ("overlap", 2 * KIB),
+    ("distance", 6 * KIB),
+    ("sweep", 6 * KIB),
+    ("contacts", 6 * KIB),
+    ("impact", 6 * KIB),
 ];
 
 /// A line that the runner's `Tally` printed.
@@ -121,7 +120,7 @@ pub fn limits() -> Result<()> {
     }
 
     let (mut rows, mut over) = (Vec::new(), Vec::new());
-    for (query, aim, limit) in QUERIES {
+    for (query, limit) in QUERIES {
         let mut stacks = Vec::new();
         for (board, readings) in BOARDS.iter().zip(&by_board) {
             let reading = readings.iter().find(|reading| reading.name == query);
@@ -131,8 +130,7 @@ pub fn limits() -> Result<()> {
             }
             stacks.push(stack);
         }
-        let verdict = if stacks.iter().all(|&stack| stack <= aim) { "met" } else { "missed" };
-        rows.push(row(&format!("{query} (aim {aim}: {verdict})"), stacks));
+        rows.push(row(query, stacks));
     }
     print_by_board("any shapes: stack, bytes", &rows);
     ensure!(over.is_empty(), "too much stack:\n{}", over.join("\n"));
