@@ -91,7 +91,7 @@ fn race(
         "convex-distance" => bench.race(
             label,
             CASES,
-            |i| bodies[i][0].nearest(&bodies[i][1], Real::MAX),
+            |i| bodies[i][0].nearest(bodies[i][1], Real::MAX),
             |i| query::closest_points(&peer(i)[0], a, &peer(i)[1], b, f32::MAX),
             |ours, peer| {
                 let gap = if let Ok(query::ClosestPoints::WithinMargin(p, q)) = peer {
@@ -105,7 +105,7 @@ fn race(
         "convex-contact" => bench.race(
             label,
             CASES,
-            |i| bodies[i][0].nearest(&bodies[i][1], real!(0.0625)),
+            |i| bodies[i][0].nearest(bodies[i][1], real!(0.0625)),
             |i| query::contact(&peer(i)[0], a, &peer(i)[1], b, 0.0625).ok().flatten(),
             |ours, peer| {
                 is_close(

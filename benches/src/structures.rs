@@ -60,7 +60,7 @@ fn table(bench: &Bench, level: &Level) -> Result<Vec<Measured>> {
         let sweeps = sweeps.collect::<Result<Vec<_>, _>>()?;
         let ray = |i: usize| placed.raycast(Ray::between(rays[i][0], rays[i][1]));
         let (sweep, overlap) =
-            (|i: usize| placed.sweep(&sweeps[i]), |i: usize| placed.overlaps(&bodies[i]));
+            (|i: usize| placed.sweep(sweeps[i]), |i: usize| placed.overlaps(bodies[i]));
 
         let mut digest = Digest::new();
         (0..BODIES).for_each(|i| _ = digest.add(&ray(i)).add(&sweep(i)).add(&overlap(i)));

@@ -148,7 +148,7 @@ impl Surface<'_> {
                 sweeps.len(),
                 |i| {
                     let sweep = Sweep::new(Body::new(mover.ours, sweeps[i].0).ok()?, sweeps[i].1);
-                    self.ours.sweep(&sweep.ok()?)
+                    self.ours.sweep(sweep.ok()?)
                 },
                 |i| (i, cast(self.peer, i)),
                 |ours, &(i, peer)| {
@@ -177,7 +177,7 @@ impl Surface<'_> {
             bench.race(
                 label,
                 poses.len(),
-                |i| Body::new(mover.ours, poses[i]).map(|body| self.ours.overlaps(&body)),
+                |i| Body::new(mover.ours, poses[i]).map(|body| self.ours.overlaps(body)),
                 |i| {
                     query::intersection_test(&PeerPose::IDENTITY, self.peer, &peer[i], &*mover.peer)
                 },

@@ -1,6 +1,7 @@
 //! The `rollback` study: what a rollback game pays in its worst frame, and a tick of a crowd.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use samehit::character::{Character, CharacterState};
@@ -14,6 +15,7 @@ const MOVERS: usize = 1000;
 const CHARACTERS: usize = 16;
 const RAYS: usize = 100;
 const RESIMULATED_TICKS: usize = 8;
+const FRAMES: usize = 500;
 const CROWD: usize = 5000;
 const LEVEL: Id = Id(0);
 
@@ -123,26 +125,29 @@ fn dungeon(bench: &Bench, level: &SharedShape) -> Result<()> {
     let restore = |scene: &mut HeapScene| {
         scene.restore(Snapshot::from_bytes(snapshot.as_bytes())?, |_| Some(level.clone()))
     };
-    // Every round repeats the same work, so each part of it can be timed as a slice of its own.
-    let (mut playing, parts) = (actors.clone(), 1 + RESIMULATED_TICKS);
-    let mut frame = |part: usize| {
-        if part > 0 {
-            return playing.tick(&mut scene, &character, &mut contacts).map(|_| ());
+    let mut frame = || -> Result<f64> {
+        let start = Instant::now();
+        let mut playing = actors.clone();
+        restore(&mut scene)?;
+        for _ in 0..RESIMULATED_TICKS {
+            std::hint::black_box(playing.tick(&mut scene, &character, &mut contacts)?);
         }
-        playing = actors.clone();
-        Ok(restore(&mut scene)?)
+        Ok(start.elapsed().as_secs_f64() * 1e9)
     };
-    (0..parts).try_for_each(&mut frame)?;
-    let time = bench.time(parts, frame) * parts as f64;
+    // A budget is for ordinary frames, so these are whole frames on the wall clock.
+    let mut times = (0..FRAMES).map(|_| frame()).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
     let found = scene.contacts(Real::ZERO, &mut contacts);
     let ids = found.iter().flat_map(|it| [it.a.0, it.b.0]);
     let touching: HashSet<_> = ids.filter(|id| (1..=MOVERS as u32).contains(id)).collect();
     row(
-        &format!(
-            "Restore and {RESIMULATED_TICKS} ticks; {} movers touch something at the end",
-            touching.len()
-        ),
-        time,
+        &format!("Restore and {RESIMULATED_TICKS} ticks: the median of {FRAMES} frames"),
+        times[FRAMES / 2],
+    );
+    row("The 95th percentile", times[FRAMES * 95 / 100]);
+    row(
+        &format!("The slowest; {} movers touch something at the end", touching.len()),
+        times[FRAMES - 1],
     );
     row("Check and restore a snapshot", bench.time(1, |_| restore(&mut scene)));
     row("`clone_from`", bench.time(1, |_| scene.clone_from(&saved)));
