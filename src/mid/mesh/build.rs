@@ -170,7 +170,7 @@ impl<'a> MeshBuilder<'a> {
             material_width: if self.materials.is_some() { 2 } else { 0 },
         };
         match self.recipe.kind {
-            TreeKind::Wide => {
+            TreeKind::Wide if TreeKind::Wide.is_on() => {
                 Layout { stored: patches::max_bytes(&tables), index_width: 0, ..tables }
             }
             _ => tables,

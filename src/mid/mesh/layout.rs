@@ -1,7 +1,8 @@
 //! Where everything lies in a mesh's bytes. `docs/formats.md` describes them for other readers.
 //!
 //! Every number in the tables takes as few whole bytes as its largest value needs. It is read as
-//! four bytes and masked, which is why padding ends the mesh.
+//! four bytes and masked, which is why padding ends the mesh. With the `wide` tree, the triangles
+//! lie in [`patches`] instead.
 
 use super::TriangleDetails;
 use super::patches::{self, Patches};

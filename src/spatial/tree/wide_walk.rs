@@ -196,9 +196,9 @@ impl Ranker for GapRanker<'_> {
     #[inline(always)]
     fn rank(&self, rows: &Rows) -> [u32; 8] {
         let mut ranks = [0; 8];
-        for axis in 0..3 {
+        for (axis, pair) in rows.iter().enumerate() {
             let gap = |face: usize, lane: usize| {
-                i32::from(u16::from_le_bytes(rows[axis][face % 2].as_chunks().0[lane]))
+                i32::from(u16::from_le_bytes(pair[face % 2].as_chunks().0[lane]))
                     - self.vicinity.starts[face]
             };
             for (lane, rank) in ranks.iter_mut().enumerate() {
