@@ -203,6 +203,13 @@ impl Indexed<'_> {
     fn vertex(&self, index: u32) -> Vec3 {
         placed(self.origin, self.vertices.row(index))
     }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn of(&self, slot: u32) -> [Vec3; 3] {
+        let [a, b, c] = self.indices.row(slot);
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
+    }
 }
 
 /// Finds the corners of the triangle in a slot.
@@ -236,14 +243,13 @@ impl<'a> Corners<'a> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
-        let Self::Indexed(tables) = self else {
-            return self.patches().map_or([Vec3::ZERO; 3], |patches| patches.of(slot));
-        };
-        let [a, b, c] = tables.indices.row(slot);
-        [tables.vertex(a), tables.vertex(b), tables.vertex(c)]
+        match self {
+            Self::Indexed(tables) => tables.of(slot),
+            Self::Patched(patches) if TreeKind::Wide.is_on() => patches.of(slot),
+            Self::Patched(_) => [Vec3::ZERO; 3],
+        }
     }
 
     /// The slots of the triangles in a leaf of the tree.

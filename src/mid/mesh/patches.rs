@@ -133,16 +133,19 @@ impl<'a> Patches<'a> {
         [self.vertex(patch, a), self.vertex(patch, b), self.vertex(patch, c)]
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     fn vertex(&self, patch: &Patch, number: usize) -> Vec3 {
         super::layout::placed(self.origin, patch.vertex(number))
     }
 
     /// The corners of the triangle in a slot.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
-        let patch = self.patch(slot >> 3, self.counts(slot >> 3)[0]);
-        patch.map_or([Vec3::ZERO; 3], |patch| self.corners(&patch, slot as usize % 8))
+        match &self.patch(slot >> 3, self.counts(slot >> 3)[0]) {
+            Some(patch) => self.corners(patch, slot as usize % 8),
+            None => [Vec3::ZERO; 3],
+        }
     }
 
     #[inline(always)]
