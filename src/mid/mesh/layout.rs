@@ -1,7 +1,8 @@
 //! Where everything lies in a mesh's bytes. `docs/formats.md` describes them for other readers.
 //!
 //! Every number in the tables takes as few whole bytes as its largest value needs. It is read as
-//! four bytes and masked, which is why padding ends the mesh.
+//! four bytes and masked, which is why padding ends the mesh. With the `wide` tree, the triangles
+//! lie in [`patches`] instead.
 
 use super::TriangleDetails;
 use super::patches::{self, Patches};
@@ -202,6 +203,13 @@ impl Indexed<'_> {
     fn vertex(&self, index: u32) -> Vec3 {
         placed(self.origin, self.vertices.row(index))
     }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn of(&self, slot: u32) -> [Vec3; 3] {
+        let [a, b, c] = self.indices.row(slot);
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
+    }
 }
 
 /// Finds the corners of the triangle in a slot.
@@ -235,14 +243,13 @@ impl<'a> Corners<'a> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
-        let Self::Indexed(tables) = self else {
-            return self.patches().map_or([Vec3::ZERO; 3], |patches| patches.of(slot));
-        };
-        let [a, b, c] = tables.indices.row(slot);
-        [tables.vertex(a), tables.vertex(b), tables.vertex(c)]
+        match self {
+            Self::Indexed(tables) => tables.of(slot),
+            Self::Patched(patches) if TreeKind::Wide.is_on() => patches.of(slot),
+            Self::Patched(_) => [Vec3::ZERO; 3],
+        }
     }
 
     /// The slots of the triangles in a leaf of the tree.
