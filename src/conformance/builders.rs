@@ -58,7 +58,7 @@ const TRIANGLES: usize = (2 * (SIDE - 1) * (SIDE - 1)) as usize;
 
 /// Rolling ground with each tree and heuristic: the bytes, then queries that must walk the tree.
 pub(super) fn mesh_trees(random: &mut Generator, record: &mut Record) -> Outcome {
-    let mut out = [0; 2700];
+    let mut out = [0; 3200];
     for (kind, heuristic) in TreeKind::ALL.iter().flat_map(|&kind| HEURISTICS.map(|h| (kind, h))) {
         let size = any_size(random);
         let ground = rolling_ground(kind, heuristic, size, random, &mut out)?;

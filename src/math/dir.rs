@@ -163,7 +163,7 @@ impl Dir {
         ))
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn from_lattice(vector: I3) -> Option<Self> {
         match Root::of(exact::square(vector)) {
             Some(length) => Some(Self::over(vector, length)),
@@ -171,7 +171,7 @@ impl Dir {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) const fn from_long(vector: L3) -> Option<Self> {
         let down = exact::bit_length(vector).saturating_sub(31);
         let [x, y, z] = vector;

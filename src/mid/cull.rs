@@ -131,7 +131,7 @@ impl Frame<'_, '_> {
             });
             return all;
         }
-        for slot in 0..shape.slot_count() {
+        for slot in shape.slots() {
             if !shape.has_parts() || shape.has_part_near(slot, target.as_ref(), steps) {
                 let Some(reach) = visit(&self.query_piece(slot), slot) else { return false };
                 steps = steps_within(reach);

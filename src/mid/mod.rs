@@ -10,6 +10,7 @@ mod frame;
 mod geometry;
 mod heightfield;
 mod hit;
+mod local_ray;
 mod mesh;
 mod overlap;
 

@@ -53,9 +53,17 @@ type Visitor<'v> = &'v mut dyn FnMut(u32) -> Option<u32>;
 /// once each, at least the pieces whose boxes meet its probe, which is in the shape's own frame.
 /// Given the piece that the probe is the box of, a walk may leave out what that cannot reach.
 impl<'a> Shape<'a> {
-    /// One more than the last slot.
+    /// Every slot, holes included.
+    #[inline(always)]
+    pub(super) fn slots(&self) -> impl Iterator<Item = u32> {
+        let next = move |&slot: &u32| {
+            Some(if let Self::Mesh(mesh) = self { mesh.next_slot(slot) } else { slot + 1 })
+        };
+        core::iter::successors(Some(0), next).take(self.slot_count() as usize)
+    }
+
     #[inline]
-    pub(super) fn slot_count(&self) -> u32 {
+    fn slot_count(&self) -> u32 {
         match self {
             Self::Mesh(mesh) => mesh.triangle_count() as u32,
             Self::Heightfield(field) => 2 * ((field.columns() - 1) * (field.rows() - 1)) as u32,
@@ -97,8 +105,7 @@ impl<'a> Shape<'a> {
 
     /// Whether `test` holds for every piece.
     pub(super) fn all_parts(&self, test: impl Fn(&Part<'a>) -> bool) -> bool {
-        (0..self.slot_count())
-            .all(|slot| !self.has_part_near(slot, None, 0) || test(&self.part(slot)))
+        self.slots().all(|slot| !self.has_part_near(slot, None, 0) || test(&self.part(slot)))
     }
 
     /// Walks until the visitor says no. `near` is a piece, and the steps that count from its core.

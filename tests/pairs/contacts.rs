@@ -216,3 +216,14 @@ fn projection_finds_the_surface_from_inside_and_outside() {
         );
     }
 }
+
+#[test]
+fn every_triangle_of_a_mesh_that_asks_meets_a_plane() {
+    let bytes = unwelded_floor();
+    let floor = body(Mesh::from_bytes(&bytes).unwrap(), vec3!(0, -1, 0));
+    let ground = Placed::new(Plane::new(Dir::Y), Vec3::ZERO).unwrap();
+    let mut buffer = [Manifold::EMPTY; 200];
+    let found = ground.contacts_with(floor, Real::ZERO, &mut buffer);
+    assert!(found.iter().map(|it| it.piece_b.triangle).eq((0..128).map(Some)));
+    assert!(found.iter().flat_map(|it| it.points()).all(|point| point.distance == -Real::ONE));
+}

@@ -258,10 +258,14 @@ impl<'a> Corners<'a> {
         if self.patches().is_some() { Patches::slots(leaf) } else { leaf }
     }
 
+    pub fn next_slot(&self, slot: u32) -> u32 {
+        self.patches().map_or(slot + 1, |patches| patches.next_slot(slot))
+    }
+
     /// The first `count` slots.
     pub fn each_slot(self, count: u32) -> impl Iterator<Item = u32> + use<'a> {
-        let next = move |&slot: &u32| Some(self.patches().map_or(slot + 1, |p| p.next_slot(slot)));
-        core::iter::successors(Some(0), next).take(count as usize)
+        core::iter::successors(Some(0), move |&slot| Some(self.next_slot(slot)))
+            .take(count as usize)
     }
 }
 

@@ -193,6 +193,12 @@ impl<'a> Mesh<'a> {
         Corners::new(self.0).of(slot)
     }
 
+    /// The slot after this one. The first is 0.
+    #[inline(never)]
+    pub(crate) fn next_slot(&self, slot: u32) -> u32 {
+        Corners::new(self.0).next_slot(slot)
+    }
+
     #[inline]
     pub(crate) fn details(&self, slot: u32) -> TriangleDetails {
         Layout::read(self.0).details(self.0, slot)
