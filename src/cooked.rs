@@ -155,6 +155,7 @@ pub(crate) fn triple_at(bytes: &[u8], at: usize) -> [i32; 3] {
 }
 
 /// Puts `i32`s in a row from offset `at`.
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn write_i32s(bytes: &mut [u8], at: usize, values: &[i32]) {
     for (index, value) in values.iter().enumerate() {
         write(bytes, at + 4 * index, value.to_le_bytes());

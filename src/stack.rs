@@ -3,6 +3,21 @@
 /// Whether stack and flash count for more than speed.
 pub(crate) const IS_SCARCE: bool = cfg!(target_os = "none");
 
+#[cfg(test)]
+std::thread_local! {
+    /// Makes a test's thread walk as firmware does.
+    pub(crate) static SAVES_STACK: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Whether walks read a node again rather than keep what they learnt of it on the stack.
+#[inline(always)]
+pub(crate) fn saves_stack() -> bool {
+    #[cfg(test)]
+    return SAVES_STACK.get();
+    #[cfg(not(test))]
+    IS_SCARCE
+}
+
 /// Runs `work`. On bare metal its temporaries are off the stack again when this returns.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]

@@ -36,6 +36,7 @@ pub(crate) fn len(record: &[u8]) -> usize {
     if u8_at(record, 0) == TRIANGLE { LEN } else { WORDS + 12 }
 }
 
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn encode(shape: &Shape<'_>) -> [u8; LEN] {
     let mut record = [0; LEN];
     let mut put = |kind: u8, words: &[i32]| {
@@ -156,6 +157,7 @@ fn primitive(record: &[u8]) -> Result<Shape<'static>, Error> {
     })
 }
 
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn write_pose(bytes: &mut [u8], at: usize, pose: &Pose) {
     write_i32s(bytes, at, &pose.position.to_bits());
     write_i32s(bytes, at + 12, &pose.rotation.to_bits());

@@ -128,29 +128,23 @@ impl Question {
         for &(id, collider) in model.iter().filter(|(id, it)| self.is_seen(*id, it)) {
             let placed = Placed::new(collider.shape, collider.pose).unwrap();
             rays.extend(
-                placed
-                    .raycast_all(&ray, &mut [RayHit::EMPTY; 64])
-                    .iter()
-                    .map(|hit| hit.with_id(id)),
+                placed.raycast_all(ray, &mut [RayHit::EMPTY; 64]).iter().map(|hit| hit.with_id(id)),
             );
             sweeps.extend(
                 placed
-                    .sweep_all(&sweep, &mut [SweepHit::EMPTY; 64])
+                    .sweep_all(sweep, &mut [SweepHit::EMPTY; 64])
                     .iter()
                     .map(|hit| hit.with_id(id)),
             );
-            near.extend(placed.nearest(&body, self.reach).map(|it| it.with_id(id)));
+            near.extend(placed.nearest(body, self.reach).map(|it| it.with_id(id)));
             feet.extend(placed.project(self.pose.position, self.reach).map(|it| it.with_id(id)));
-            touched.extend(placed.overlaps(&body).then_some(id));
+            touched.extend(placed.overlaps(body).then_some(id));
             holding.extend(placed.contains(self.pose.position).then_some(id));
-            impacts.extend(placed.impact(&flight).map(|it| it.with_id(id)));
+            impacts.extend(placed.impact(flight).map(|it| it.with_id(id)));
             if !collider.is_sensor {
                 let buffer = &mut [Manifold::EMPTY; 64];
                 manifolds.extend(
-                    placed
-                        .contacts_with(&body, margin, buffer)
-                        .iter()
-                        .map(|it| it.with_ids(id, ())),
+                    placed.contacts_with(body, margin, buffer).iter().map(|it| it.with_ids(id, ())),
                 );
             }
         }
@@ -275,14 +269,14 @@ fn pair_queries_match_a_loop_over_all_pairs() {
                 if let Ok(body) = Body::new(second.shape, second.pose) {
                     let placed = Placed::new(first.shape, first.pose).unwrap();
                     let direct =
-                        placed.contacts_with(&body, margin, &mut [Manifold::EMPTY; 64]).to_vec();
+                        placed.contacts_with(body, margin, &mut [Manifold::EMPTY; 64]).to_vec();
                     assert!(
                         found
                             .iter()
                             .copied()
                             .eq(direct.iter().filter(|_| !sensor).map(|it| it.with_ids(a, b)))
                     );
-                    is_touching |= sensor && placed.overlaps(&body);
+                    is_touching |= sensor && placed.overlaps(body);
                 } else if sensor {
                     is_touching = scene
                         .placed(b)

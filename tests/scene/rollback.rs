@@ -223,7 +223,7 @@ fn a_planar_contact_lies_in_the_plane_and_separates_the_pair() {
         let gap = |push: Vec3| {
             let moved =
                 Body::new(b.shape, Pose::new(b.pose.position + push, b.pose.rotation)).unwrap();
-            Placed::new(a.shape, a.pose).unwrap().nearest(&moved, Real::MAX).unwrap().distance
+            Placed::new(a.shape, a.pose).unwrap().nearest(moved, Real::MAX).unwrap().distance
         };
         let push = planar(up, a, b).first().map_or(Vec3::ZERO, |contact| {
             assert!(contact.normal.dot(up).abs() < Unit::ratio(1, 1 << 20));

@@ -68,26 +68,26 @@ impl Probe {
         let flight = Flight::new(body, motion, Dir::Y, Turns::from_bits(1 << 28)).unwrap();
         let (mut rays, mut sweeps) = ([RayHit::EMPTY; 16], [SweepHit::EMPTY; 16]);
         let mut manifolds = [Manifold::EMPTY; 16];
-        let rays = surface.raycast_all(&ray, &mut rays);
-        let sweeps = surface.sweep_all(&sweep, &mut sweeps);
-        let contacts = surface.contacts_with(&body, self.size, &mut manifolds);
+        let rays = surface.raycast_all(ray, &mut rays);
+        let sweeps = surface.sweep_all(sweep, &mut sweeps);
+        let contacts = surface.contacts_with(body, self.size, &mut manifolds);
         Answers {
-            ray: surface.raycast(&ray),
-            front_ray: surface.raycast(&ray.skip_back_faces()),
+            ray: surface.raycast(ray),
+            front_ray: surface.raycast(ray.skip_back_faces()),
             all_rays: (rays.to_vec(), rays.overflowed()),
-            sweep: surface.sweep(&sweep),
+            sweep: surface.sweep(sweep),
             all_sweeps: (sweeps.to_vec(), sweeps.overflowed()),
-            impact: surface.impact(&flight),
+            impact: surface.impact(flight),
             nearest: [
-                surface.nearest(&body, Real::MAX),
-                surface.nearest(&body, self.size),
+                surface.nearest(body, Real::MAX),
+                surface.nearest(body, self.size),
                 surface.project(self.to, Real::MAX),
             ],
             contacts: (contacts.to_vec(), contacts.overflowed()),
             facts: [
-                surface.raycast_any(&ray),
-                surface.sweep_any(&sweep),
-                surface.overlaps(&body),
+                surface.raycast_any(ray),
+                surface.sweep_any(sweep),
+                surface.overlaps(body),
                 surface.contains(self.to),
             ],
         }

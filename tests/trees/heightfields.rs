@@ -70,7 +70,7 @@ fn no_ray_slips_through_a_border_or_a_corner() {
         let (above, below) = ([place(), 65_537, place()], [place(), -1, place()]);
         for below in [below, [above[0], -1, below[2]], [above[0], -1, above[2]]] {
             let ray = Ray::between(Vec3::from_bits(above), Vec3::from_bits(below));
-            assert!(field.raycast_any(&ray), "{above:?} {below:?}");
+            assert!(field.raycast_any(ray), "{above:?} {below:?}");
         }
     }
 }

@@ -59,9 +59,9 @@ proptest! {
         let place = |corners| Placed::new(Triangle::new(corners).unwrap(), Pose::IDENTITY).unwrap();
         let loose: Vec<_> = soup.corners().map(place).collect();
         for probe in probes {
-            let hits = (0..).zip(&loose).filter_map(|(i, one)| Some((one.raycast(&probe.ray())?.distance, Some(i))));
-            prop_assert_eq!(mesh.raycast(&probe.ray()).map(|hit| (hit.distance, hit.triangle)), hits.min());
-            prop_assert_eq!(mesh.overlaps(&probe.body()), loose.iter().any(|one| one.overlaps(&probe.body())));
+            let hits = (0..).zip(&loose).filter_map(|(i, one)| Some((one.raycast(probe.ray())?.distance, Some(i))));
+            prop_assert_eq!(mesh.raycast(probe.ray()).map(|hit| (hit.distance, hit.triangle)), hits.min());
+            prop_assert_eq!(mesh.overlaps(probe.body()), loose.iter().any(|one| one.overlaps(probe.body())));
             let distance = |placed: &Placed| placed.project(probe.to, Real::MAX).map(|near| near.distance);
             prop_assert_eq!(distance(&mesh), loose.iter().filter_map(distance).min());
         }

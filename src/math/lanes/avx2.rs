@@ -232,6 +232,25 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn within(self, rows: &Rows, bounds: &[u16; 6]) -> u8 {
+        // SAFETY: `self` proves AVX2, and each unaligned load reads the 32 bytes of one pair of rows.
+        unsafe {
+            let mut excess = _mm256_setzero_si256();
+            for (pair, &[low, high]) in rows.iter().zip(bounds.as_chunks().0) {
+                let bounds = _mm256_set_m128i(self.splat(high), self.splat(low));
+                excess = _mm256_or_si256(
+                    excess,
+                    _mm256_subs_epu16(_mm256_loadu_si256(pair.as_ptr().cast()), bounds),
+                );
+            }
+            let excess =
+                _mm_or_si128(_mm256_castsi256_si128(excess), _mm256_extracti128_si256(excess, 1));
+            let is_within = _mm_cmpeq_epi16(excess, _mm_setzero_si128());
+            _mm_movemask_epi8(_mm_packs_epi16(is_within, is_within)) as u8
+        }
+    }
+
+    #[inline(always)]
     fn least(self, row: __m128i) -> (u16, usize) {
         // SAFETY: `self` proves AVX2.
         let least = unsafe { _mm_cvtsi128_si32(_mm_minpos_epu16(row)) };

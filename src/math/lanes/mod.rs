@@ -109,6 +109,18 @@ pub(crate) trait Lanes: Copy {
     /// second value of each lane. Gives the first, or [`OUT`] where their sum exceeds `most`.
     fn climb(self, ramps: &Self::Ramps, rows: &Rows, most: u16) -> Self::Row;
 
+    /// A bit for each lane in which no row exceeds its bound.
+    #[inline(always)]
+    fn within(self, rows: &Rows, bounds: &[u16; 6]) -> u8 {
+        let mut excesses = [0; 8];
+        for (row, &bound) in rows.as_flattened().iter().zip(bounds) {
+            for (excess, &value) in excesses.iter_mut().zip(row.as_chunks().0) {
+                *excess |= u16::from_le_bytes(value).saturating_sub(bound);
+            }
+        }
+        (0..8).fold(0, |lanes, lane| lanes | u8::from(excesses[lane] == 0) << lane)
+    }
+
     /// The least value, and the first lane that holds it.
     fn least(self, row: Self::Row) -> (u16, usize);
 
@@ -186,6 +198,18 @@ mod tests {
         }
     }
 
+    #[derive(Clone, Copy)]
+    struct Within(Rows, [u16; 6]);
+
+    impl Job for Within {
+        type Output = u8;
+
+        #[inline(always)]
+        fn run<L: Lanes>(self, lanes: L) -> u8 {
+            lanes.within(&self.0, &self.1)
+        }
+    }
+
     fn ramp() -> impl Strategy<Value = Ramp> {
         (any::<([u16; 2], u16, bool)>(), 0..16u32).prop_map(
             |((start, limit, is_swapped), shift)| {
@@ -196,6 +220,16 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn a_lane_is_within_the_bounds_that_it_only_reaches(rows: Rows, lane in 0..8usize, face in 0..6usize) {
+            let value = |face: usize| u16::from_le_bytes(rows[face / 2][face % 2].as_chunks().0[lane]);
+            let mut job = Within(rows, core::array::from_fn(value));
+            prop_assert_eq!((run(job), run(job) >> lane & 1), (run_portable(job), 1));
+            prop_assume!(value(face) > 0);
+            job.1[face] -= 1;
+            prop_assert_eq!((run(job), run(job) >> lane & 1), (run_portable(job), 0));
+        }
+
         #[test]
         fn native_lanes_equal_portable_lanes(
             ramps in [ramp(), ramp(), ramp()],

@@ -2,7 +2,7 @@
 
 use crate::math::exact;
 use crate::spatial::Cast;
-use crate::spatial::tree::saves_stack;
+use crate::stack::saves_stack;
 use crate::{Aabb, CookedError, MeshError, Vec3, WORLD_RADIUS, cooked};
 
 pub(super) const VERSION: u16 = 1;

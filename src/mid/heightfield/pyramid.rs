@@ -9,7 +9,7 @@ use super::grid::{Grid, MAX_LEVEL, Place, each_place};
 use crate::cooked;
 use crate::spatial::tree::gauge::Gauge;
 use crate::spatial::tree::lattice::Lattice;
-use crate::spatial::tree::saves_stack;
+use crate::stack::saves_stack;
 
 /// The range of a block that is all holes: inside out.
 const NOTHING: [u16; 2] = [u16::MAX; 2];

@@ -5,8 +5,8 @@ use std::vec::Vec;
 use proptest::prelude::*;
 
 use super::{Heightfield, HeightfieldBuilder, bounds_of};
-use crate::spatial::tree::SAVES_STACK;
 use crate::spatial::{Cast, Reach};
+use crate::stack::SAVES_STACK;
 use crate::{Aabb, Digest, Mesh, MeshBuilder, Placed, Pose, Ray, Real, Vec3};
 
 /// The numbers of the triangles whose boxes a cast touches, that its start overlaps and that are

@@ -14,8 +14,9 @@ use patches::Patches;
 use crate::cooked::{self, Kind};
 use crate::math::exact::I3;
 use crate::math::lanes::Lanes;
-use crate::spatial::tree::{self, Nodes, Visit, saves_stack};
+use crate::spatial::tree::{self, Nodes, Visit};
 use crate::spatial::{Cast, Reach, Visits};
+use crate::stack::saves_stack;
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
 
 /// What a hit needs to know of a triangle besides its corners.

@@ -59,21 +59,6 @@ pub(crate) const MAX_PRIMITIVES: u32 = 1 << 23;
 /// The most forks between the root and a leaf, and so the length of a walk's stack.
 const MAX_DEPTH: usize = 32;
 
-#[cfg(test)]
-std::thread_local! {
-    /// Makes a test's thread walk as firmware does.
-    pub(crate) static SAVES_STACK: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
-}
-
-/// Whether walks read a node again rather than keep what they learnt of it on the stack.
-#[inline(always)]
-pub(crate) fn saves_stack() -> bool {
-    #[cfg(test)]
-    return SAVES_STACK.get();
-    #[cfg(not(test))]
-    cfg!(target_os = "none")
-}
-
 const KIND: usize = 0;
 const SHIFT: usize = 2;
 const NODE_COUNT: usize = 4;
@@ -213,7 +198,7 @@ impl<'a> Nodes<'a> {
     #[inline(always)]
     pub fn overlap_wide(&self, query: &Aabb, leaves: impl Leaves) {
         if let Some(slabs) = &mut Slabs::still(&self.lattice(), query) {
-            wide_walk::cast(self.top(), slabs, leaves);
+            wide_walk::overlap(self.top(), &mut slabs.starts, leaves);
         }
     }
 

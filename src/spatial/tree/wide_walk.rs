@@ -4,9 +4,11 @@ use heapless::Vec;
 
 use super::MAX_DEPTH;
 use super::gauge::{Gauge, Horizon, Slabs, Vicinity};
+use super::lattice::Insets;
 use super::link::{Link, Slots, Visit};
 use super::wide::{NODE_BYTES, Node, boxes, child};
 use crate::math::lanes::{self, Job, Lanes, OUT, Rows};
+use crate::stack::saves_stack;
 
 const NO_NODE: &Node = &[0; NODE_BYTES];
 
@@ -87,7 +89,7 @@ impl<'n, R: Ranker> Bookmark<'n, R> for Link {
 
 #[inline(always)]
 fn walk<L: Lanes, R: Ranker>(lanes: L, tree: Top, ranker: R, leaves: impl Leaves) -> u32 {
-    if super::saves_stack() {
+    if saves_stack() {
         walk_with::<L, R, Link>(lanes, tree, ranker, leaves)
     } else {
         walk_with::<L, R, (&Node, R::Ranks)>(lanes, tree, ranker, leaves)
@@ -161,6 +163,41 @@ impl<L: Lanes> Ranker for SlabRanker<L> {
     #[inline(always)]
     fn shrink(&mut self, limit: u32) -> Option<()> {
         self.horizon.shrink(limit)
+    }
+}
+
+/// Hands out the boxes that a still box overlaps, in the order of their lanes.
+struct TouchRanker<L> {
+    lanes: L,
+    starts: Insets,
+}
+
+impl<L: Lanes> Ranker for TouchRanker<L> {
+    type Ranks = u8;
+
+    #[inline(always)]
+    fn none(&self) -> u8 {
+        0
+    }
+
+    #[inline(always)]
+    fn rank(&self, rows: &Rows) -> u8 {
+        self.lanes.within(rows, &self.starts)
+    }
+
+    #[inline(always)]
+    fn nearest(&self, ranks: u8) -> Option<usize> {
+        (ranks != 0).then_some(ranks.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn without(&self, ranks: u8, _: usize) -> u8 {
+        ranks & ranks.wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn shrink(&mut self, _: u32) -> Option<()> {
+        Some(())
     }
 }
 
@@ -251,6 +288,15 @@ impl<V: Leaves> Job for Walk<'_, Slabs, V> {
     }
 }
 
+impl<V: Leaves> Job for Walk<'_, Insets, V> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> u32 {
+        walk(lanes, self.tree, TouchRanker { lanes, starts: *self.gauge }, self.leaves)
+    }
+}
+
 impl<V: Leaves> Job for Walk<'_, Vicinity, V> {
     type Output = u32;
 
@@ -263,6 +309,12 @@ impl<V: Leaves> Job for Walk<'_, Vicinity, V> {
 /// Gives the number of nodes visited, as [`nearest`] does.
 #[inline(always)]
 pub(super) fn cast(tree: Top, gauge: &mut Slabs, leaves: impl Leaves) -> u32 {
+    lanes::run(Walk { tree, gauge, leaves })
+}
+
+/// [`cast`] of a box that stands still, from its gauge's starts.
+#[inline(always)]
+pub(super) fn overlap(tree: Top, gauge: &mut Insets, leaves: impl Leaves) -> u32 {
     lanes::run(Walk { tree, gauge, leaves })
 }
 
