@@ -89,8 +89,23 @@ pub use volume::Aabb;
 /// earlier release does, so peers with the same number can play together.
 pub const RESULTS_VERSION: u32 = 1;
 
+/// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/numbers.md")]
-#[doc = include_str!("../docs/queries.md")]
-struct ExamplesInTheManual;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    #[doc = include_str!("../docs/numbers.md")]
+    #[doc = include_str!("../docs/queries.md")]
+    struct WithAnyFeatures;
+
+    #[cfg(feature = "alloc")]
+    #[doc = include_str!("../docs/scenes.md")]
+    #[doc = include_str!("../docs/lockstep.md")]
+    #[doc = include_str!("../docs/hulls.md")]
+    #[doc = include_str!("../docs/structures.md")]
+    struct WithAlloc;
+
+    #[cfg(feature = "conformance")]
+    #[doc = include_str!("../docs/robotics.md")]
+    #[doc = include_str!("../docs/platforms.md")]
+    struct WithConformance;
+}

@@ -190,8 +190,3 @@ impl<S: Storage<Geometry: defmt::Format>> defmt::Format for Scene<S> {
         self.iter().for_each(|(id, collider)| defmt::write!(f, " {}: {};", id, collider));
     }
 }
-
-#[cfg(all(doctest, feature = "alloc"))]
-#[doc = include_str!("../../docs/scenes.md")]
-#[doc = include_str!("../../docs/lockstep.md")]
-struct Manual;
