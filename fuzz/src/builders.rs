@@ -61,10 +61,10 @@ fn mesh(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
     for _ in 0..4 {
         let ray = Ray::between(random.vec3(size), pick(random, &soup.vertices));
         let mut found: Vec<_> =
-            mesh.raycast_all(&ray, &mut hits).iter().map(|hit| hit.triangle).collect();
+            mesh.raycast_all(ray, &mut hits).iter().map(|hit| hit.triangle).collect();
         found.sort_unstable();
         let crossed =
-            (0..).zip(&soup.triangles).filter(|(_, corners)| alone(corners).raycast_any(&ray));
+            (0..).zip(&soup.triangles).filter(|(_, corners)| alone(corners).raycast_any(ray));
         assert_eq!(found, crossed.map(|(index, _)| Some(index)).collect::<Vec<_>>(), "{ray:?}");
     }
     Ok(bytes)

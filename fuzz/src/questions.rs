@@ -46,7 +46,7 @@ impl Relative for Impact {
     }
 }
 
-impl<B: Digestible + Copy> Relative for Manifold<Id, B> {
+impl<B: Digestible + Copy + Debug> Relative for Manifold<Id, B> {
     fn digest_from(self, origin: Vec3) -> u64 {
         let mut digest = Digest::new();
         digest.add(&self.a).add(&self.b).add(&self.normal);

@@ -79,7 +79,7 @@ impl Level {
             let headroom =
                 Ray::between(floor.point + vec3!(0, 0.1, 0), floor.point + vec3!(0, 2.5, 0));
             let is_flat = floor.normal.y() > Unit::ratio(9, 10);
-            (is_flat && !placed.raycast_any(&headroom)).then(|| floor.point + vec3!(0, 1.25, 0))
+            (is_flat && !placed.raycast_any(headroom)).then(|| floor.point + vec3!(0, 1.25, 0))
         });
         // Keeping the spawns together makes the players meet, even on a large level.
         let mut spawns: Vec<Vec3> = candidates.take(20 * SPAWNS).collect();

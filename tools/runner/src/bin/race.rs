@@ -150,7 +150,7 @@ fn rays(target: &Twin, random: &mut Random) -> Result<(), Error> {
         let (placed, peer_pose) = (Placed::new(target.ours, pose)?, peer_pose(pose));
         let ray = Ray::between(start.position, start.position + motion);
         let peer_ray = query::Ray::new(vector(start.position), vector(motion));
-        let ours = race.ours.measure(|| black_box(&placed).raycast(&ray));
+        let ours = race.ours.measure(|| black_box(&placed).raycast(ray));
         let theirs = race
             .theirs
             .measure(|| target.theirs.cast_ray_and_get_normal(&peer_pose, &peer_ray, 1.0, true));
@@ -169,7 +169,7 @@ fn distances(target: &Twin, other: &Twin, random: &mut Random) -> Result<(), Err
         let (pose, start, _) = encounter(target, random);
         let (placed, body) = (Placed::new(target.ours, pose)?, Body::new(other.ours, start)?);
         let ([a, b], reach) = ([pose, start].map(peer_pose), float(REACH));
-        let ours = race.ours.measure(|| black_box(&placed).nearest(&body, REACH));
+        let ours = race.ours.measure(|| black_box(&placed).nearest(body, REACH));
         let theirs = race
             .theirs
             .measure(|| query::closest_points(&a, &*target.theirs, &b, &*other.theirs, reach));
@@ -190,7 +190,7 @@ fn sweeps(target: &Twin, mover: &Twin, random: &mut Random) -> Result<(), Error>
         let placed = Placed::new(target.ours, pose)?;
         let sweep = Sweep::new(Body::new(mover.ours, start)?, motion)?;
         let ([a, b], velocity) = ([pose, start].map(peer_pose), vector(motion));
-        let ours = race.ours.measure(|| black_box(&placed).sweep(&sweep));
+        let ours = race.ours.measure(|| black_box(&placed).sweep(sweep));
         let theirs = race.theirs.measure(|| {
             query::cast_shapes(
                 &a,

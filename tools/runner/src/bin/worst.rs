@@ -11,8 +11,9 @@ use runner::tally::Tally;
 use samehit::TreeKind;
 use samehit::conformance::Generator;
 use samehit::{
-    Aabb, Body, BroadPhase, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight, HeightfieldBuilder,
-    HullBuilder, Id, Manifold, MeshBuilder, Plane, Points, Ray, Real, Shape, Sweep, Turns, Vec3,
+    Aabb, Body, BroadPhase, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight,
+    HeightfieldBuilder, HullBuilder, Id, Manifold, MeshBuilder, Plane, Points, Ray, Real, Shape,
+    Sweep, Turns, Vec3,
 };
 
 const QUERIES: [&str; 6] = ["ray", "overlap", "distance", "sweep", "contacts", "impact"];
@@ -35,10 +36,12 @@ fn run() -> Result<(), Error> {
     let mut second = first;
     let (cell, world) = (SIZE * 4, Aabb::around(Vec3::ZERO, Vec3::splat(SIZE * 4)));
     let broad_phases = [BroadPhase::TREE, BroadPhase::grid(world, cell)?, BroadPhase::hash(cell)?];
-    for (target, query) in (0..KINDS).flat_map(|target| (0..KINDS - 1).map(move |query| (target, query))) {
+    for (target, query) in
+        (0..KINDS).flat_map(|target| (0..KINDS - 1).map(move |query| (target, query)))
+    {
         for broad_phase in broad_phases {
- let mut scene = Scene::new();
- scene.set_broad_phase(broad_phase);
+            let mut scene = Scene::new();
+            scene.set_broad_phase(broad_phase);
             let target = shape(target, random, &mut first)?;
             scene.insert(Id(0), Collider::new(target).at(random.pose(SIZE / 4)))?;
             let body = Body::new(shape(query, random, &mut second)?, random.pose(SIZE))?;
@@ -75,7 +78,7 @@ fn shape<'b>(
             builder.build_into(bytes, scratch)?.into()
         }
         12 => HullBuilder::new(points).build_into(bytes, scratch)?.rounded(SIZE / 4)?.into(),
-_ => Plane::new(random.dir()).into(),
+        _ => Plane::new(random.dir()).into(),
     })
 }
 
@@ -85,9 +88,9 @@ fn ask(scene: &Scene, body: Body, random: &mut Generator, tallies: &mut [Tally; 
     let (from, all) = (body.pose().position, Filter::ALL);
     let motion = random.vec3(SIZE / 2) - from * 2;
     for start in [from * 2, from / 2, Vec3::ZERO] {
-let segment = Ray::between(start, from + motion);
-ray.measure(|| black_box(&scene.raycast(&segment, all)).is_some());
-}
+        let segment = Ray::between(start, from + motion);
+        ray.measure(|| black_box(&scene.raycast(&segment, all)).is_some());
+    }
     overlap.measure(|| scene.overlaps(&body, all));
     distance.measure(|| black_box(scene.nearest(&body, SIZE, all)).is_some());
     let manifolds = core::cell::RefCell::new([Manifold::EMPTY; 2]);
