@@ -128,6 +128,7 @@ mod shared {
     use crate::mid::Handle;
     use crate::{Geometry, Shape, SharedShape};
 
+    /// Binary formats store a variant's place, so a new one goes last.
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Shape", rename_all = "snake_case", deny_unknown_fields)]
     enum Stored<'a> {

@@ -47,6 +47,36 @@ fn shared_geometry_is_stored_once_and_its_tree_is_no_part_of_the_key() {
     assert_ne!(key(&two), key(&one));
 }
 
+/// The file was written from [`arm`] by version 1 of the format. Never write it again.
+#[test]
+fn a_robot_of_version_one_still_opens_and_answers() {
+    let (fresh, scene) = (arm(), cell());
+    let [old, new] =
+        [include_bytes!("arm-1.bin"), &fresh[..]].map(|bytes| Robot::from_bytes(bytes).unwrap());
+    assert_eq!((old.key(), old.links()), (new.key(), new.links()));
+    for link in new.links() {
+        let facts = |robot: Robot| {
+            let ignored = Vec::from_iter(robot.links().map(|other| robot.ignores(link, other)));
+            format!("{:?}", (robot.link_name(link), robot.parent(link), ignored))
+        };
+        assert_eq!(facts(old), facts(new));
+    }
+    let mut colliding = 0;
+    for tenths in -30..=30 {
+        let angle = f64::from(tenths) / 10.0;
+        let state = [angle, angle / 2.0, angle, 0.1, 0.05].map(wide);
+        let [then, now] = [old, new].map(|robot| {
+            let mut frames = FRAMES;
+            let checker = Checker::new(robot).with_scene(&scene);
+            let posture = checker.posture(&state, &mut frames).unwrap();
+            (Vec::from_iter(posture.colliding()), posture.clearance())
+        });
+        assert_eq!(then, now);
+        colliding += usize::from(!then.0.is_empty());
+    }
+    assert!((5..56).contains(&colliding), "{colliding}");
+}
+
 #[test]
 fn bytes_that_pass_the_check_never_panic() {
     let (original, scene) = (arm(), cell());

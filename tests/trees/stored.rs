@@ -2,8 +2,8 @@
 
 use samehit::spatial::{Cast, Reach, Search, Tree, TreeBuilder};
 use samehit::{
-    Aabb, CookedError, Error, Heightfield, HeightfieldBuilder, Mesh, Placed, Pose, Real, Shape,
-    TreeKind, real, vec3,
+    Aabb, CookedError, Error, Heightfield, HeightfieldBuilder, Hull, HullBuilder, Mesh, Placed,
+    Pose, Real, Shape, TreeKind, Vec3, real, vec3,
 };
 
 use crate::answers::{Probe, assert_alike};
@@ -18,6 +18,8 @@ const MESHES: [(TreeKind, &[u8]); 4] = [
 ];
 const HEIGHTFIELD: &[u8] = include_bytes!("fixtures/heightfield-1.bin");
 const BOXES: &[u8] = include_bytes!("fixtures/boxes-1.bin");
+const SMALL_HULL: &[u8] = include_bytes!("fixtures/small-hull-1.bin");
+const LARGE_HULL: &[u8] = include_bytes!("fixtures/large-hull-1.bin");
 
 fn soup() -> Soup {
     Soup::ground(6, 11)
@@ -44,6 +46,12 @@ fn boxes_bytes(kind: TreeKind) -> Vec<u8> {
         .unwrap()
 }
 
+/// Points on a paraboloid, so that each is a vertex of their hull.
+fn bowl(half: i32) -> Vec<Vec3> {
+    let point = |x: i32, z: i32| Vec3::from_bits([x << 14, (x * x + z * z) << 11, z << 14]);
+    (-half..=half).flat_map(|x| (-half..=half).map(move |z| point(x, z))).collect()
+}
+
 fn probes(count: usize) -> Vec<Probe> {
     Probe::scattered(&soup().vertices, real!(0.3), count)
 }
@@ -65,6 +73,32 @@ fn files_of_version_one_still_open_and_answer() {
     Tree::from_bytes(BOXES).unwrap().overlap(&post, |index| (found.push(index), true).1);
     found.sort_unstable();
     assert_eq!(found, [16, 17]);
+}
+
+/// Between them they have both widths of a coordinate and of an index, with normals and without.
+#[test]
+fn hulls_of_version_one_still_open_and_answer() {
+    let (small, large) = (bowl(1), bowl(8));
+    for (stored, builder, points) in [
+        (SMALL_HULL, HullBuilder::new(&small), &small),
+        (LARGE_HULL, HullBuilder::new(&large).compact(), &large),
+    ] {
+        let fresh = builder.build().unwrap();
+        std::fs::write(
+            format!(
+                "tests/trees/fixtures/{}-hull-1.bin",
+                if points.len() == 9 { "small" } else { "large" }
+            ),
+            &fresh,
+        )
+        .unwrap();
+        if stored.is_empty() {
+            continue;
+        let [old, new] = [stored, &fresh].map(|bytes| Hull::from_bytes(bytes).unwrap());
+        assert_eq!((old.key(), old.vertex_count() as usize), (new.key(), points.len()));
+        let probes = Probe::scattered(points, real!(0.3), 30);
+        assert!(assert_alike(&[new.into(), old.into()], Pose::IDENTITY, &probes) > 5);
+    }
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use mint::{Quaternion, Vector3};
 use samehit::{
-    Angle, Collider, Cone, Cuboid, Dir, Error, Geometry, Hull, HullBuilder, Pose, Rotation,
-    SharedShape, Sphere, Vec3, real, vec3,
+    Angle, Capsule, Collider, Cone, Cuboid, Cylinder, Dir, Error, Geometry, Hull, HullBuilder,
+    Plane, Pose, Rotation, SharedShape, Sphere, Triangle, Vec3, real, vec3,
 };
 use serde_json::{from_str, from_value, json, to_string, to_value};
 
@@ -32,6 +32,48 @@ fn colliders_come_back_bit_for_bit() {
         assert_eq!((read.shape.shape(), read.pose), (collider.shape.shape(), pose));
         assert_eq!((read.group, read.is_sensor), (3, true));
     }
+}
+
+/// Users keep this text, so every release must read it.
+#[test]
+fn the_stored_names_and_units_stay() -> Result<(), Error> {
+    let (one, half, unit) = (1 << 16, 1 << 15, 1 << 30);
+    let sizes = json!({"half_height": one, "radius": half, "rounding": 0});
+    let hull = HullBuilder::new(&[Vec3::X, Vec3::Y]).build()?;
+    let shapes: [(_, SharedShape); 8] = [
+        (json!({"sphere": {"radius": one}}), Sphere::new(real!(1))?.into()),
+        (
+            json!({"capsule": {"half_height": one, "radius": half}}),
+            Capsule::new(real!(1), real!(0.5))?.into(),
+        ),
+        (
+            json!({"cuboid": {"half_extents": [one, half, 0], "rounding": half}}),
+            Cuboid::new(vec3!(1, 0.5, 0))?.rounded(real!(0.5))?.into(),
+        ),
+        (json!({"cylinder": sizes}), Cylinder::new(real!(1), real!(0.5))?.into()),
+        (json!({"cone": sizes}), Cone::new(real!(1), real!(0.5))?.into()),
+        (
+            json!({"triangle": {"points": [[one, 0, 0], [0, one, 0], [0, 0, one]], "rounding": 0}}),
+            Triangle::new([Vec3::X, Vec3::Y, Vec3::Z])?.into(),
+        ),
+        (json!({"plane": {"normal": [0, unit, 0]}}), Plane::new(Dir::Y).into()),
+        (
+            json!({"cooked": {"bytes": hull, "rounding": half}}),
+            SharedShape::copy_of(Hull::from_bytes(&hull)?.rounded(real!(0.5))?),
+        ),
+    ];
+    for (stored, shape) in shapes {
+        let read: Collider<SharedShape> = from_value(json!({
+            "shape": stored, "pose": {"position": [one, 0, half], "rotation": [0, 0, 0, unit]},
+            "layers": 1, "mask": 2, "group": 3,
+            "is_static": true, "is_sensor": false, "is_enabled": true,
+        }))
+        .unwrap();
+        assert_eq!((read.shape.shape(), read.pose), (shape.shape(), Pose::at(vec3!(1, 0, 0.5))));
+        assert_eq!((read.layers, read.mask, read.group), (1, 2, 3));
+        assert_eq!((read.is_static, read.is_sensor, read.is_enabled), (true, false, true));
+    }
+    Ok(())
 }
 
 #[test]
