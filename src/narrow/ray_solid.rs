@@ -86,22 +86,24 @@ pub(crate) fn nears_origin(from: I3, span: I3, radius: i32) -> bool {
 /// Against the ball about the origin.
 #[inline]
 fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<Meeting> {
-    if square(from) <= mul(radius, radius) as u64 {
-        return Some((Time::START, None));
-    }
-    if !nears_origin(from, span, radius) {
-        return None;
-    }
-    let time = time_at_ball(from, span, radius);
-    Some((
-        time,
-        in_own_frame(|| {
-            let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
-            Dir::from_long(point)
-                .filter(|_| radius > 0)
-                .or_else(|| Dir::from_lattice(exact::neg(span)))
-        }),
-    ))
+    nears_origin(from, span, radius)
+        .then(|| meeting_at(time_into_ball(from, span, radius), from, span, radius))
+}
+
+/// For a segment that is known to meet that ball. `None` if it starts in or on it.
+#[inline(always)]
+fn time_into_ball(from: I3, span: I3, radius: i32) -> Option<Time> {
+    (square(from) > mul(radius, radius) as u64).then(|| time_at_ball(from, span, radius))
+}
+
+/// Adds the normal to that time.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn meeting_at(time: Option<Time>, from: I3, span: I3, radius: i32) -> Meeting {
+    let Some(time) = time else { return (Time::START, None) };
+    let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
+    let outward = Dir::from_long(point).filter(|_| radius > 0);
+    (time, outward.or_else(|| Dir::from_lattice(exact::neg(span))))
 }
 
 /// When a segment that starts outside the ball about the origin, and reaches it, first does.
@@ -121,20 +123,25 @@ pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
 #[cfg_attr(target_os = "none", inline(never))]
 fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
     let span = sub(to, from);
-    let cap = |y: i32| ray_enters_ball(sub(from, [0, y, 0]), span, radius);
     // The tube is the circle that the ray's shadow on the XZ plane meets.
     let (flat_from, flat_span) = ([from[0], 0, from[2]], [span[0], 0, span[2]]);
-    let (time, normal) = ray_enters_ball(flat_from, flat_span, radius)?;
-    let height = i64::from(from[1]) * STEP + time.length(i64::from(span[1]) * STEP);
-    let top = i64::from(half_height) * STEP;
-    // The sign of a rounded height decides only where to look; `crosses_tube` decides whether it hits.
-    let side = (height.abs() <= top).then_some((time, normal));
-    let near_cap = cap(if height > 0 { half_height } else { -half_height });
-    if near_cap.is_none() && !crosses_tube(from, to, half_height, radius) {
-        return cap(if height > 0 { -half_height } else { half_height })
-            .map(|far_cap| side.unwrap_or(far_cap));
+    if !nears_origin(flat_from, flat_span, radius) {
+        return None;
     }
-    side.or(near_cap).or(Some((time, normal)))
+    let time = time_into_ball(flat_from, flat_span, radius);
+    let rise = time.map_or(0, |time| time.length(i64::from(span[1]) * STEP));
+    let height = i64::from(from[1]) * STEP + rise;
+    // The sign of a rounded height decides only where to look; `crosses_tube` decides whether it hits.
+    let near = if height > 0 { half_height } else { -half_height };
+    let cap = |y: i32| Some(sub(from, [0, y, 0])).filter(|&from| nears_origin(from, span, radius));
+    let cap = match cap(near) {
+        None if !crosses_tube(from, to, half_height, radius) => Some(cap(-near)?),
+        near_cap => near_cap,
+    };
+    Some(match cap.filter(|_| height.abs() > i64::from(half_height) * STEP) {
+        Some(from) => meeting_at(time_into_ball(from, span, radius), from, span, radius),
+        None => meeting_at(time, flat_from, flat_span, radius),
+    })
 }
 
 /// Whether the segment's nearest point to the Y axis is within `radius` of it and within

@@ -148,7 +148,7 @@ fn rays(target: &Twin, random: &mut Random) -> Result<(), Error> {
     for _ in 0..CASES {
         let (pose, start, motion) = encounter(target, random);
         let (placed, peer_pose) = (Placed::new(target.ours, pose)?, peer_pose(pose));
-        let ray = Ray::between(start.position, start.position + motion);
+        let ray = &Ray::between(start.position, start.position + motion);
         let peer_ray = query::Ray::new(vector(start.position), vector(motion));
         let ours = race.ours.measure(|| black_box(&placed).raycast(ray));
         let theirs = race
@@ -167,7 +167,7 @@ fn distances(target: &Twin, other: &Twin, random: &mut Random) -> Result<(), Err
     let mut race = Race::default();
     for _ in 0..CASES {
         let (pose, start, _) = encounter(target, random);
-        let (placed, body) = (Placed::new(target.ours, pose)?, Body::new(other.ours, start)?);
+        let (placed, body) = (Placed::new(target.ours, pose)?, &Body::new(other.ours, start)?);
         let ([a, b], reach) = ([pose, start].map(peer_pose), float(REACH));
         let ours = race.ours.measure(|| black_box(&placed).nearest(body, REACH));
         let theirs = race
@@ -188,7 +188,7 @@ fn sweeps(target: &Twin, mover: &Twin, random: &mut Random) -> Result<(), Error>
     for _ in 0..CASES {
         let (pose, start, motion) = encounter(target, random);
         let placed = Placed::new(target.ours, pose)?;
-        let sweep = Sweep::new(Body::new(mover.ours, start)?, motion)?;
+        let sweep = &Sweep::new(Body::new(mover.ours, start)?, motion)?;
         let ([a, b], velocity) = ([pose, start].map(peer_pose), vector(motion));
         let ours = race.ours.measure(|| black_box(&placed).sweep(sweep));
         let theirs = race.theirs.measure(|| {
