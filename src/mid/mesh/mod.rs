@@ -264,16 +264,18 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    /// Visits each triangle whose box overlaps `query`, while the visitor returns `true`.
+    /// Visits at least each triangle whose box overlaps `query`, while the visitor returns `true`.
     #[inline]
     pub(crate) fn overlap(&self, query: &Aabb, mut visit: impl FnMut(([Vec3; 3], u32)) -> bool) {
         let nodes = self.nodes();
+        if self.culls_patches() {
+            let offer =
+                &mut |corners: &[Vec3; 3], slot| visit((*corners, slot)).then_some(u32::MAX);
+            return nodes.overlap_wide(query, self.patches().ranked(&nodes.lattice(), offer));
+        }
         let mut offer = |triangle: &[Vec3; 3], slot| {
             (!bounds_of(triangle).overlaps(query) || visit((*triangle, slot))).then_some(u32::MAX)
         };
-        if self.culls_patches() {
-            return nodes.overlap_wide(query, self.patches().ranked(&nodes.lattice(), &mut offer));
-        }
         let corners = Corners::new(self.0);
         nodes.overlap(query, &mut |leaf| {
             for slot in corners.slots(leaf) {
@@ -283,7 +285,7 @@ impl<'a> Mesh<'a> {
         });
     }
 
-    /// Visits each triangle whose box is within `reach` steps of `query`, nearer first.
+    /// Visits at least each triangle whose box is within `reach` steps of `query`, nearer first.
     #[inline]
     pub(crate) fn nearest(
         &self,
@@ -294,7 +296,8 @@ impl<'a> Mesh<'a> {
         let (nodes, start) = (self.nodes(), reach);
         if self.culls_patches() {
             let offer = &mut |triangle: &[Vec3; 3], slot| {
-                visit_if_near((*triangle, slot), query, &mut reach, &mut visit).map(|()| reach)
+                reach = reach.min(visit((*triangle, slot))?);
+                Some(reach)
             };
             return nodes.nearest_wide(
                 query,
