@@ -133,6 +133,14 @@ impl<'a> Grid<'a> {
             + (u64::from(sample).wrapping_mul(self.rise).wrapping_add(1 << 31) >> 32) as i64
     }
 
+    /// The least and the greatest height of a cell.
+    #[inline(always)]
+    pub fn heights_of(&self, [x, z]: Place) -> [i32; 2] {
+        let (a, b) = (self.sample([x, z]), self.sample([x + 1, z]));
+        let (c, d) = (self.sample([x, z + 1]), self.sample([x + 1, z + 1]));
+        [self.height(a.min(b).min(c).min(d)) as i32, self.height(a.max(b).max(c).max(d)) as i32]
+    }
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn point(&self, place: Place) -> Vec3 {
         let height = self.height(self.sample(place)) as i32;
@@ -158,12 +166,19 @@ impl<'a> Grid<'a> {
     #[inline(always)]
     pub fn cells_under(&self, region: &Aabb) -> [Place; 2] {
         let (min, max) = (region.min.to_bits(), region.max.to_bits());
-        let cell = |side: usize, steps: i32| {
+        let (x, z) =
+            (self.cells_between(0, [min[0], max[0]]), self.cells_between(1, [min[2], max[2]]));
+        [[x[0], z[0]], [x[1], z[1]]]
+    }
+
+    /// The same along X (side 0) or Z (side 1) alone.
+    #[inline(always)]
+    pub fn cells_between(&self, side: usize, [low, high]: [i32; 2]) -> [u32; 2] {
+        let cell = |steps: i32| {
             (steps.max(0) as u32 / self.spacing[side] as u32).min(self.cells[side] - 1)
         };
         // A region that starts on a border touches the cell before it.
-        let first = [cell(0, min[0].saturating_sub(1)), cell(1, min[2].saturating_sub(1))];
-        [first, [cell(0, max[0]), cell(1, max[2])]]
+        [cell(low.saturating_sub(1)), cell(high)]
     }
 
     /// The same for all that a cast touches.

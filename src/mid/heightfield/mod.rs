@@ -5,6 +5,7 @@
 
 mod build;
 mod grid;
+mod march;
 mod pyramid;
 #[cfg(all(test, feature = "alloc", feature = "heightfield", feature = "wide"))]
 mod tests;
@@ -173,6 +174,10 @@ impl<'a> Heightfield<'a> {
         // A ground probe stays over one cell, and there is nothing to cull.
         if cells[0] == cells[1] {
             grid.is_solid(cells[0]).then(|| visit_cell(cells[0]));
+            return;
+        }
+        if march::suits(cast, cells) {
+            march::walk(&grid, cast, cells, start, visit_cell);
             return;
         }
         let (lattice, mut slabs) = (Lattice::new(&grid.bounds()), Slabs::STILL);

@@ -49,10 +49,7 @@ impl Level {
             let range = cooked::u32_at(grid.bytes, self.offset(grid, [x, z]));
             return Some([range as u16, (range >> 16) as u16]);
         }
-        let (a, b) = (grid.sample([x, z]), grid.sample([x + 1, z]));
-        let (c, d) = (grid.sample([x, z + 1]), grid.sample([x + 1, z + 1]));
-        let low = grid.height(a.min(b).min(c).min(d)) as i32;
-        let high = grid.height(a.max(b).max(c).max(d)) as i32;
+        let [low, high] = grid.heights_of([x, z]);
         (!grid.has_holes || grid.is_solid([x, z])).then_some(lattice.pair(1, low, high))
     }
 }

@@ -1,4 +1,4 @@
-//! The walks that save stack find what the quick ones do, on a heightfield and on its `wide` mesh.
+//! A heightfield's walks miss nothing, and those that save stack find what the quick ones do.
 
 use std::vec::Vec;
 
@@ -19,9 +19,13 @@ macro_rules! found {
             found[0].extend($cast.entry(&bounds_of(&corners)).map(|_| $surface.label(slot).0));
             Some(Reach::ALL)
         });
-        $surface.overlap(&start, |(_, slot)| (found[1].push($surface.label(slot).0), true).1);
-        $surface.nearest(&start, 200_000, |(_, slot)| {
-            found[2].push($surface.label(slot).0);
+        $surface.overlap(&start, |(corners, slot)| {
+            found[1].extend(bounds_of(&corners).overlaps(&start).then(|| $surface.label(slot).0));
+            true
+        });
+        $surface.nearest(&start, 200_000, |(corners, slot)| {
+            let is_near = bounds_of(&corners).gap_squared(&start) <= 200_000u64.pow(2);
+            found[2].extend(is_near.then(|| $surface.label(slot).0));
             Some(u32::MAX)
         });
         found.iter_mut().for_each(|numbers| numbers.sort_unstable());
@@ -60,6 +64,38 @@ proptest! {
                 [found!(field, cast), found!(mesh, cast)]
             });
             prop_assert_eq!(quick, frugal);
+        }
+    }
+
+    /// The ends lie on or a step beside half cells, where a rounding would lose a cell.
+    #[test]
+    fn a_short_segment_visits_every_triangle_whose_box_it_meets(
+        spacing in prop::array::uniform2((1..1i32 << 25, 0..25u32)),
+        top in (0..1i32 << 28, 0..28u32),
+        segments in prop::collection::vec(
+            (prop::array::uniform2(prop::array::uniform3((-2..27i32, -1..2i32))), 0..3u32 << 30),
+            16,
+        ),
+    ) {
+        let [dx, dz] = spacing.map(|(steps, down)| (steps >> down).max(1));
+        let level = (top.0 >> top.1) / 3;
+        let samples = Vec::from_iter((0..13 * 12).map(|i: u32| Digest::of(&i) as u16 % 4 * 21_845));
+        let builder = HeightfieldBuilder::new(&samples, 13, [dx, dz].map(Real::from_bits));
+        let bytes = builder.range(Real::ZERO, Real::from_bits(3 * level)).build()?;
+        let field = Heightfield::from_bytes(&bytes)?;
+        for (ends, reach) in segments {
+            let [from, to] = ends.map(|[x, y, z]| {
+                let along = |(halves, steps): (i32, i32), size: i32| halves * size / 2 + steps;
+                Vec3::from_bits([along(x, dx), along((y.0 / 4, y.1), level), along(z, dz)])
+            });
+            let (cast, reach) = (Cast::segment(from, to), Reach::from_bits(reach));
+            let mut visited = Vec::new();
+            field.cast(&cast, reach, |(_, slot)| (visited.push(slot), Some(reach)).1);
+            for (facet, slot) in field.triangles().zip(0u32..) {
+                let visits = visited.iter().filter(|&&visited| visited == slot).count();
+                let is_met = cast.touches(&bounds_of(&facet.corners), reach);
+                prop_assert!(visits <= 1 && visits >= usize::from(is_met), "{slot}");
+            }
         }
     }
 }
