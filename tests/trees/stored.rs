@@ -84,16 +84,6 @@ fn hulls_of_version_one_still_open_and_answer() {
         (LARGE_HULL, HullBuilder::new(&large).compact(), &large),
     ] {
         let fresh = builder.build().unwrap();
-        std::fs::write(
-            format!(
-                "tests/trees/fixtures/{}-hull-1.bin",
-                if points.len() == 9 { "small" } else { "large" }
-            ),
-            &fresh,
-        )
-        .unwrap();
-        if stored.is_empty() {
-            continue;
         let [old, new] = [stored, &fresh].map(|bytes| Hull::from_bytes(bytes).unwrap());
         assert_eq!((old.key(), old.vertex_count() as usize), (new.key(), points.len()));
         let probes = Probe::scattered(points, real!(0.3), 30);

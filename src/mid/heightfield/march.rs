@@ -51,7 +51,7 @@ pub(super) fn walk(
         }
         let within_strip = |(from, span): (i64, i64)| {
             let (a, b) = ((span * entry) >> 31, (span * exit) >> 31);
-            [from + a.min(b), from + a.max(b) + 1]
+            [from + a.min(b), from + a.max(b)]
         };
         let ([bottom, top], [low, high]) = (within_strip(up), within_strip(across));
         let [low, high] = grid.cells_between(1 - side, [low as i32, high as i32]);

@@ -73,8 +73,8 @@ proptest! {
         spacing in prop::array::uniform2((1..1i32 << 25, 0..25u32)),
         top in (0..1i32 << 28, 0..28u32),
         segments in prop::collection::vec(
-            (prop::array::uniform2(prop::array::uniform3((-2..27i32, -1..2i32))), 0..3u32 << 30),
-            16,
+            (prop::array::uniform2(prop::array::uniform3((-2..27i32, -5..6i32))), 0..3u32 << 30),
+            64,
         ),
     ) {
         let [dx, dz] = spacing.map(|(steps, down)| (steps >> down).max(1));
@@ -85,7 +85,7 @@ proptest! {
         let field = Heightfield::from_bytes(&bytes)?;
         for (ends, reach) in segments {
             let [from, to] = ends.map(|[x, y, z]| {
-                let along = |(halves, steps): (i32, i32), size: i32| halves * size / 2 + steps;
+                let along = |(halves, nudge): (i32, i32), size: i32| halves * size / 2 + nudge / 5;
                 Vec3::from_bits([along(x, dx), along((y.0 / 4, y.1), level), along(z, dz)])
             });
             let (cast, reach) = (Cast::segment(from, to), Reach::from_bits(reach));
