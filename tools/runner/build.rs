@@ -37,7 +37,7 @@ fn main() -> io::Result<()> {
 
     let memory = if target.starts_with("thumbv6m") {
         println!("cargo::rustc-cfg=microbit");
-        // This one measures stacks that 16 KiB would not hold, on a board with more RAM.
+        // This one gets more RAM, so that a stack far past its limit is measured and does not crash.
         println!("cargo::rustc-link-arg-bin=worst=--defsym=_stack_start=0x20008000");
         MICROBIT
     } else if target.starts_with("thumbv7") {
