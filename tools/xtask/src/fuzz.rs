@@ -2,18 +2,24 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cross::Build;
 use crate::platform::{AARCH64, POWERPC, Platform};
-use crate::process::{self, Tool, cargo, output, root, target_dir};
+use crate::process::{self, Tool, cargo, long_output, root, target_dir};
 
 const CARGO_FUZZ: Tool = Tool { program: "cargo-fuzz", install: "cargo install cargo-fuzz" };
 
 /// The inputs that the fuzzers have found on this machine. `fuzz/corpus` holds a few for all.
 fn found_corpus() -> PathBuf {
     target_dir().join("corpus")
+}
+
+fn found_inputs() -> usize {
+    let folders = fs::read_dir(found_corpus()).into_iter().flatten().flatten();
+    folders.filter_map(|folder| fs::read_dir(folder.path()).ok()).map(Iterator::count).sum()
 }
 
 fn targets() -> Result<Vec<String>> {
@@ -66,15 +72,20 @@ pub fn replay(names: &[&str]) -> Result<()> {
     let corpora = [root().join("fuzz/corpus"), found_corpus()];
     let arguments = ["--example", "replay", "--no-default-features"];
 
+    // A fuzzer leaves thousands of inputs, which are worth an optimised build and a second each.
+    let found = found_inputs();
+    let profile = if found == 0 { "dev" } else { "release" };
+    let more = Duration::from_secs(found.try_into()?);
+
     let mut host = cargo("fuzz");
-    let here =
-        output(host.arg("run").args(arguments).args(["--features=tools", "--"]).args(&corpora))?;
+    host.args(["run", "--profile", profile]).args(arguments).args(["--features=tools", "--"]);
+    let here = long_output(host.args(&corpora), more)?;
     println!("{} inputs pass on this machine", here.lines().count());
 
     for platform in platforms {
         let build = Build { folder: "fuzz", arguments: &arguments, ..Build::default() };
-        let there =
-            output(platform.command(&build.program(platform, "examples/replay")?)?.args(&corpora))?;
+        let mut emulator = platform.command(&build.program(platform, "examples/replay")?)?;
+        let there = long_output(emulator.args(&corpora), more)?;
         // The targets that are built only for this machine come last.
         for (here, there) in here.lines().zip(there.lines()) {
             ensure!(

@@ -58,7 +58,12 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// What a command prints. It is an error, which quotes the last lines, if the command fails or takes
 /// longer than a quarter of an hour, as an emulated board that has locked up does.
 pub fn output(command: &mut Command) -> Result<String> {
-    const PATIENCE: Duration = Duration::from_secs(900);
+    long_output(command, Duration::ZERO)
+}
+
+/// The same for a command whose work grows with its input, which gets `more` time.
+pub fn long_output(command: &mut Command, more: Duration) -> Result<String> {
+    let patience = Duration::from_secs(900) + more;
     command.stdin(Stdio::null()).stdout(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
     let mut pipe = child.stdout.take().context("no pipe to the child")?;
@@ -72,10 +77,10 @@ pub fn output(command: &mut Command) -> Result<String> {
         if let Some(status) = child.try_wait()? {
             break status;
         }
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > patience {
             child.kill()?;
             child.wait()?;
-            bail!("{command:?} was stopped after {} s", PATIENCE.as_secs());
+            bail!("{command:?} was stopped after {} s", patience.as_secs());
         }
         thread::sleep(Duration::from_millis(10));
     };
