@@ -22,9 +22,7 @@ pub struct Reach(pub(crate) u32);
 impl Reach {
     /// The whole cast.
     pub const ALL: Self = Self(1 << 31);
-}
 
-impl Reach {
     /// The first `2^-31 * bits` of a cast, or all of it if that is more.
     pub const fn from_bits(bits: u32) -> Self {
         if bits < Self::ALL.0 { Self(bits) } else { Self::ALL }

@@ -7,8 +7,7 @@ use crate::{Vec3, stack};
 /// Longer segments go to the pyramid, which skips the air above the ground.
 const MOST_STRIPS: u32 = 16;
 
-/// All of the segment, as a [`Reach`].
-const WHOLE: i64 = 1 << 31;
+const WHOLE: i64 = Reach::ALL.to_bits() as i64;
 
 /// Whether to [`walk`] a cast that touches only the cells from the `first` to the `last`.
 #[inline(always)]

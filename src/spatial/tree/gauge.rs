@@ -97,7 +97,7 @@ impl Horizon {
     }
 }
 
-const WHOLE: u32 = 1 << 31;
+const WHOLE: u32 = Reach::ALL.to_bits();
 
 impl Slabs {
     /// A box that is met has `entry + exit` under 1 - 2^-13, and a gap of a whole limit alone
