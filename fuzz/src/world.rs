@@ -73,10 +73,12 @@ pub fn hull(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
 }
 
 pub fn heightfield(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
-    let [columns, rows] = [(); 2].map(|()| 2 + random.below(6) as usize);
+    // Only a ray that passes many cells goes through the pyramid, so some sides have many.
+    let sides = [(); 2].map(|()| pick(random, &[(2, 4), (3, 4), (4, 4), (5, 4), (6, 4), (37, 24)]));
+    let [columns, rows] = sides.map(|(samples, _)| samples);
     let heights: Vec<_> = (0..columns * rows).map(|_| random.real(size)).collect();
     let holes: Vec<_> = (0..(columns - 1) * (rows - 1)).map(|_| random.one_in(8)).collect();
-    let spacing = [(); 2].map(|()| random.length(size / 4).max(Real::STEP));
+    let spacing = sides.map(|(_, parts)| random.length(size / parts).max(Real::STEP));
     HeightfieldBuilder::from_heights(&heights, columns, spacing).holes(&holes).build()
 }
 
