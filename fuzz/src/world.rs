@@ -73,12 +73,18 @@ pub fn hull(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
 }
 
 pub fn heightfield(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
-    // Only a ray that passes many cells goes through the pyramid, so some sides have many.
-    let sides = [(); 2].map(|()| pick(random, &[(2, 4), (3, 4), (4, 4), (5, 4), (6, 4), (37, 24)]));
-    let [columns, rows] = sides.map(|(samples, _)| samples);
+    // Only a ray that passes many cells goes through the pyramid, so some fields are long. Those
+    // are one cell wide, since the work for two fields grows with the product of their cells.
+    let sides = match [(); 2].map(|()| 2 + random.below(6) as usize) {
+        [7, _] => [37, 2],
+        [_, 7] => [2, 37],
+        sides => sides,
+    };
+    let [columns, rows] = sides;
     let heights: Vec<_> = (0..columns * rows).map(|_| random.real(size)).collect();
     let holes: Vec<_> = (0..(columns - 1) * (rows - 1)).map(|_| random.one_in(8)).collect();
-    let spacing = sides.map(|(_, parts)| random.length(size / parts).max(Real::STEP));
+    let widest = sides.map(|samples| if samples == 37 { size / 24 } else { size / 4 });
+    let spacing = widest.map(|limit| random.length(limit).max(Real::STEP));
     HeightfieldBuilder::from_heights(&heights, columns, spacing).holes(&holes).build()
 }
 
