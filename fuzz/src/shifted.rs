@@ -12,7 +12,8 @@ pub fn run(input: &[u8]) -> u64 {
     let size = world::size(random, 26);
     let offset = random.vec3(Real::from_int(9200) - size * 6);
 
-    let [mut here, mut there] = [(); 2].map(|()| HeapScene::with_capacity(6).unwrap());
+    // A scene with room for eight or fewer lists its colliders, and uses no broad phase.
+    let [mut here, mut there] = [6, 16].map(|room| HeapScene::with_capacity(room).unwrap());
     there.set_broad_phase(broad_phase(random, size));
     for id in (0..=random.below(6)).map(Id) {
         let (shape, pose, flags) =

@@ -1,10 +1,11 @@
 //! The scalars, vectors and rotations that a game's own logic is written in.
 
-use super::{Generator, Record};
-use crate::{Angle, Dir, Error, Real, Rotation, Turns, Unit, Vec3, Wide};
+use super::Generator;
+use super::record::{Outcome, Record};
+use crate::{Angle, Dir, Real, Rotation, Turns, Unit, Vec3, Wide};
 
 /// A hit is a product that does not saturate.
-pub(super) fn math(random: &mut Generator, record: &mut Record) -> Result<(), Error> {
+pub(super) fn math(random: &mut Generator, record: &mut Record) -> Outcome {
     for _ in 0..200 {
         let limit = Real::from_bits(i32::MAX >> random.below(16));
         let (a, b) = (random.real(limit), random.real(limit));

@@ -1,15 +1,14 @@
 //! Every cooked byte of every builder, and walks through every tree.
 
+use super::Generator;
 use super::arithmetic::digest;
+use super::record::{Outcome, Record};
 use super::stock::{KINDS, Shelf, any_size};
-use super::{Generator, Record};
 use crate::spatial::{Cast, Reach, Search, TreeBuilder};
 use crate::{
     Aabb, Body, Digest, Error, Heuristic, Hull, HullBuilder, Mesh, MeshBuilder, Placed, Pose, Ray,
     Real, Shape, Sweep, TreeKind, Vec3,
 };
-
-type Outcome = Result<(), Error>;
 
 fn digest_of(bytes: &[u8]) -> u64 {
     Digest::new().add_bytes(bytes).finish()

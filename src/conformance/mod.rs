@@ -15,25 +15,29 @@
 
 mod arithmetic;
 mod builders;
+mod crowds;
 mod generator;
 mod pairs;
 mod pins;
+mod record;
 mod scenes;
 mod stock;
+mod terrain;
 mod users;
 
 use core::fmt;
 
 pub use generator::Generator;
+use record::{Outcome, Record};
 
+use crate::Digest;
 use crate::math::digest_fields;
-use crate::{Digest, Digestible, Error};
 
 /// One part of the suite.
 #[derive(Clone, Copy)]
 pub struct Section {
     name: &'static str,
-    scenario: fn(&mut Generator, &mut Record) -> Result<(), Error>,
+    scenario: fn(&mut Generator, &mut Record) -> Outcome,
 }
 
 /// The whole suite. A constant made of only some of these links only their code.
@@ -56,6 +60,10 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "indexes", scenario: scenes::indexes },
     Section { name: "character", scenario: users::character },
     Section { name: "robot", scenario: users::robot },
+    Section { name: "tree-crowds", scenario: crowds::in_a_tree },
+    Section { name: "grid-crowds", scenario: crowds::in_a_grid },
+    Section { name: "hash-crowds", scenario: crowds::in_a_hash },
+    Section { name: "terrain", scenario: terrain::queries },
 ];
 
 /// What came of running a [`Section`].
@@ -110,35 +118,5 @@ impl fmt::Debug for Section {
 impl defmt::Format for Section {
     fn format(&self, f: defmt::Formatter<'_>) {
         defmt::write!(f, "Section({=str})", self.name);
-    }
-}
-
-/// The cases of a section so far.
-struct Record<'e> {
-    digest: Digest,
-    cases: u32,
-    hits: u32,
-    each: &'e mut dyn FnMut(u64),
-}
-
-impl Record<'_> {
-    fn case(&mut self, hit: bool, answer: &(impl Digestible + ?Sized)) {
-        let answer = Digest::of(answer);
-        (self.each)(answer);
-        self.digest.add(&answer);
-        self.cases += 1;
-        self.hits += u32::from(hit);
-    }
-
-    fn option(&mut self, answer: Option<impl Digestible>) {
-        self.case(answer.is_some(), &answer);
-    }
-
-    fn flag(&mut self, answer: bool) {
-        self.case(answer, &answer);
-    }
-
-    fn found<T: Digestible>(&mut self, found: crate::Found<T>) {
-        self.case(!found.is_empty(), &found);
     }
 }

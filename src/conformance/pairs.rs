@@ -1,13 +1,12 @@
 //! Every query between two shapes, for every pair of kinds that it takes.
 
+use super::Generator;
 use super::arithmetic::digest;
+use super::record::{Outcome, Record};
 use super::stock::{BODIES, KINDS, MOVERS, Shelf, any_place, any_size};
-use super::{Generator, Record};
 use crate::{
-    Body, Error, Flight, Manifold, Placed, Pose, Ray, RayHit, Real, Sweep, SweepHit, Turns, Vec3,
+    Body, Flight, Manifold, Placed, Pose, Ray, RayHit, Real, Sweep, SweepHit, Turns, Vec3,
 };
-
-type Outcome = Result<(), Error>;
 
 /// A target, and the neighbourhood in which a query is about as likely to meet it as not.
 struct Site<'a> {

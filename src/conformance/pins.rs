@@ -19,4 +19,8 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("indexes", 0x86984acfa2417e22),
     ("character", 0x4c9b9ccaff524ccf),
     ("robot", 0x090112d1f3b0ce15),
+    ("tree-crowds", 0x0be00a83a149ad1b),
+    ("grid-crowds", 0x0be00a83a149ad1b),
+    ("hash-crowds", 0x0be00a83a149ad1b),
+    ("terrain", 0xc75e313582e884d5),
 ];

@@ -1,9 +1,10 @@
-//! Scenes under each broad phase, as they change.
+//! Small scenes as they change. They list their colliders, whichever broad phase is chosen.
 
+use super::Generator;
 use super::arithmetic::digest;
 use super::builders::{any_box, search};
+use super::record::{Outcome, Record};
 use super::stock::{KINDS, Shelf};
-use super::{Generator, Record};
 use crate::spatial::{FixedBoxIndex, PointGrid};
 use crate::{
     Aabb, Body, BroadPhase, Collider, Digest, Error, Filter, FixedScene, Flight, Id, Manifold,
@@ -11,7 +12,6 @@ use crate::{
     Touches, Turns, Vec3,
 };
 
-type Outcome = Result<(), Error>;
 type Small<'a> = FixedScene<'a, COLLIDERS>;
 
 const COLLIDERS: usize = 8;

@@ -1,15 +1,14 @@
 //! The character mover and the robot checks.
 
+use super::Generator;
 use super::arithmetic::digest;
-use super::{Generator, Record};
+use super::record::{Outcome, Record};
 use crate::character::{Character, CharacterState};
 use crate::robot::{Checker, Drive, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder, Verdict};
 use crate::{
     Body, Capsule, Collider, Cuboid, Digest, Dir, Error, Filter, FixedScene, Id, Placed, Points,
     Pose, Real, Vec3, Wide, real, vec3,
 };
-
-type Outcome = Result<(), Error>;
 
 /// Walks and jumps among obstacles on a moving floor. A hit is a step that ends on the ground.
 pub(super) fn character(random: &mut Generator, record: &mut Record) -> Outcome {
