@@ -9,23 +9,12 @@
 //! | 12 | 4 | checksum of all other bytes |
 //! | 16 | 8 | key |
 
-use crate::{CookedError, Digest, Digestible, Error};
+use crate::{CookedError, Digest, Error, Key};
 
 /// The envelope's length. A kind's own fields start here.
 pub(crate) const HEADER: usize = 24;
 
 const MAGIC: [u8; 4] = *b"SMHT";
-
-/// A hash of the data that geometry was built from, whichever tree it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Key(pub u64);
-
-impl Digestible for Key {
-    fn digest_into(&self, digest: &mut Digest) {
-        digest.add(&self.0);
-    }
-}
 
 /// What the bytes hold. The numbers are stored, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +29,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// In the order of their numbers.
     const ALL: [Self; 7] = [
         Self::Mesh,
         Self::Hull,
@@ -49,6 +39,12 @@ impl Kind {
         Self::Robot,
         Self::Snapshot,
     ];
+
+    /// The kind whose number is in an envelope.
+    #[inline]
+    pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
+        Self::ALL.get(usize::from(u16_at(bytes, 4)).wrapping_sub(1)).copied()
+    }
 }
 
 /// Fills in the envelope of `bytes`, which is the whole stored thing with its body written.
@@ -76,8 +72,7 @@ pub(crate) fn open(bytes: &[u8], expected: Kind, newest_version: u16) -> Result<
 
 /// What `bytes` claim to hold. Only [`open`] says whether they are whole.
 pub(crate) fn kind(bytes: &[u8]) -> Result<Kind, CookedError> {
-    let stored = u16_at(bytes, 4);
-    match Kind::ALL.into_iter().find(|&kind| kind as u16 == stored) {
+    match Kind::of(bytes) {
         Some(kind) if bytes.starts_with(&MAGIC) => Ok(kind),
         _ => intact(bytes).and(Err(CookedError::Newer)),
     }
@@ -109,7 +104,7 @@ fn checksum(bytes: &[u8]) -> u32 {
 }
 
 /// The `N` bytes at offset `at`, or zeros if they run past the end.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn read<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
 }
@@ -122,40 +117,40 @@ pub(crate) fn write<const N: usize>(bytes: &mut [u8], at: usize, value: [u8; N])
     }
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u8_at(bytes: &[u8], at: usize) -> u8 {
     u8::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u16_at(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn i32_at(bytes: &[u8], at: usize) -> i32 {
     i32::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u64_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(read(bytes, at))
 }
 
 /// Three `i32`s in a row.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn triple_at(bytes: &[u8], at: usize) -> [i32; 3] {
     let triple: [u8; 12] = read(bytes, at);
     [i32_at(&triple, 0), i32_at(&triple, 4), i32_at(&triple, 8)]
 }
 
 /// Puts `i32`s in a row from offset `at`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn write_i32s(bytes: &mut [u8], at: usize, values: &[i32]) {
     for (index, value) in values.iter().enumerate() {
         write(bytes, at + 4 * index, value.to_le_bytes());

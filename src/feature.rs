@@ -1,6 +1,7 @@
 //! Tokens that stand for a Cargo feature being on.
 //!
-//! A token has no size, and no value at all when its feature is off. A shape that holds one
+//! A token has no size, and no value at all when its feature is off. A shape or a kind of
+//! tree that holds one
 //! therefore cannot exist in such a build, and the compiler drops every `match` arm that handles it.
 
 use crate::{Error, Feature};
@@ -40,3 +41,12 @@ token!(CurvedOn, "curved", Curved);
 token!(HeightfieldOn, "heightfield", Heightfield);
 token!(CompoundOn, "compound", Compound);
 token!(PointsOn, "points", Points);
+token!(WideOn, "wide", Wide);
+token!(AabbOn, "aabb", Aabb);
+token!(CompressedOn, "compressed", Compressed);
+token!(BoxTreeOn, "boxtree", BoxTree);
+token!(SphereOn, "sphere", Sphere);
+token!(ObbOn, "obb", Obb);
+token!(KdopOn, "kdop", Kdop);
+token!(KdOn, "kd", Kd);
+token!(BspOn, "bsp", Bsp);

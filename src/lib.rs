@@ -35,8 +35,9 @@
 //! | `float` | conversions from and to `f32` and `f64` | |
 //! | `defmt`, `serde`, `mint` | those crates' traits | |
 //! | `portable` | never use SIMD | |
+//! | `small` | run the code for small processors, which bare metal always does | |
 //!
-//! No feature changes an answer.
+//! No feature changes an answer. `usize` must have at least 32 bits.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -57,33 +58,46 @@ mod error;
 mod feature;
 mod interop;
 mod math;
-mod mid;
+mod names;
 mod narrow;
+mod query;
 #[cfg(feature = "robot")]
 pub mod robot;
 mod scene;
+mod shape;
+mod simd;
+mod small;
 pub mod spatial;
-mod stack;
 mod volume;
 
 pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};
-pub use cooked::Key;
-pub use error::*;
+pub use error::{CookedError, Error, Feature, HullError, MeshError, RobotError, SceneError};
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
 };
-pub use mid::*;
+pub use names::{Id, Key};
 pub use narrow::Status;
+pub use query::{
+    Contact, Flight, Found, Impact, Manifold, Proximity, Ray, RayHit, Sweep, SweepHit,
+};
 pub use scene::{
     Collider, Difference, Event, Field, Filter, FixedScene, FixedStorage, Pair, Phase,
     PlanarContact, Scene, Snapshot, Storage, Touches,
 };
 #[cfg(feature = "alloc")]
 pub use scene::{HeapScene, HeapStorage};
+#[cfg(feature = "alloc")]
+pub use shape::SharedShape;
+pub use shape::{
+    Body, Compound, CompoundBuilder, Facet, Geometry, Heightfield, HeightfieldBuilder, Mesh,
+    MeshBuilder, PieceId, Placed, Points, Shape,
+};
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;
+
+const _: () = assert!(usize::BITS >= 32, "samehit needs a `usize` of at least 32 bits");
 
 /// Names the answers that this release gives. It changes whenever an answer or a cooked byte of an
 /// earlier release does, so peers with the same number can play together.

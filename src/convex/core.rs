@@ -1,8 +1,8 @@
 //! Every convex shape as a sharp *core* plus a radius, in the shape's own frame.
 
 use crate::feature::CurvedOn;
-use crate::math::exact::{self, I3, L3};
-use crate::math::root;
+use crate::math::exact::{self, I3};
+use crate::math::{Fine, root};
 use crate::{Aabb, Dir, Hull, Vec3};
 
 /// All points within `radius` steps of `core`.
@@ -37,16 +37,16 @@ pub(crate) struct Curved {
 
 impl Curved {
     /// The point of the bottom or top rim toward `radial`, a direction at a right angle to Y.
-    pub(crate) fn rim(&self, radial: I3, top: bool) -> L3 {
+    pub(crate) fn rim(&self, radial: I3, top: bool) -> Fine {
         let radius = if top && self.pointed { 0 } else { self.radius };
         let fine = |unit: i32| {
             exact::round_shift(exact::mul(unit, radius), exact::UNIT_BITS - exact::FINE)
         };
-        [
+        Fine([
             fine(radial[0]),
             i64::from(if top { self.half_height } else { -self.half_height }) * exact::STEP,
             fine(radial[2]),
-        ]
+        ])
     }
 
     /// The outward normal of the side, as its radial and its Y component.
@@ -58,12 +58,12 @@ impl Curved {
     }
 
     /// The direction of a vector's part that is at a right angle to Y, or +X if it has none.
-    pub(crate) fn radial([x, _, z]: L3) -> I3 {
+    pub(crate) fn radial(Fine([x, _, z]): Fine) -> I3 {
         Dir::from_long([x, 0, z]).unwrap_or(Dir::X).to_bits()
     }
 
     /// The fine point that lies farthest along `direction`.
-    pub(crate) fn support(&self, direction: I3) -> L3 {
+    pub(crate) fn support(&self, direction: I3) -> Fine {
         let radial = Dir::from_lattice([direction[0], 0, direction[2]]).unwrap_or(Dir::X).to_bits();
         let outward =
             if self.pointed { exact::dot(direction, radial) >> exact::UNIT_BITS } else { 0 };
@@ -76,17 +76,22 @@ impl Curved {
 /// A lattice point, or a fine one where a curve needs it.
 pub(crate) enum Support {
     Lattice(I3),
-    Fine(L3),
+    Fine(Fine),
 }
 
 impl Core<'_> {
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn triangle([a, b, c]: [Vec3; 3]) -> Self {
         Self::Triangle([a.to_bits(), b.to_bits(), c.to_bits()])
     }
 
+    /// With no length it is a point.
+    pub(crate) const fn segment(half_height: i32) -> Self {
+        if half_height == 0 { Self::Point } else { Self::Segment(half_height) }
+    }
+
     /// A point that lies farthest along `direction`, which is shorter than 2^31.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn support(&self, direction: I3) -> Support {
         let toward = |extent: i32, sign: i32| if sign < 0 { -extent } else { extent };
         Support::Lattice(match self {
@@ -148,11 +153,13 @@ impl Core<'_> {
             }
             Self::Hull(hull) => hull.vertices().fold(0, |most, corner| most.max(to(corner))),
             Self::Curved(curved) => {
-                let away = Curved::radial(exact::neg_long(point.fine()));
+                let away = Curved::radial(-point.fine());
                 to(Vec3::from_fine(curved.rim(away, true)))
                     .max(to(Vec3::from_fine(curved.rim(away, false))))
             }
-            _ => exact::square((self.bounds().max + point.abs()).to_bits()),
+            Self::Point | Self::Segment(_) | Self::Cuboid(_) => {
+                exact::square((self.bounds().max + point.abs()).to_bits())
+            }
         }
     }
 
@@ -172,8 +179,6 @@ impl Core<'_> {
 }
 
 impl Convex<'_> {
-    pub(crate) const POINT: Self = Self { core: Core::Point, radius: 0 };
-
     /// The steps from the origin to the farthest point, rounded up.
     #[inline]
     pub(crate) fn reach(&self) -> u32 {

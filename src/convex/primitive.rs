@@ -1,7 +1,7 @@
 //! The convex shapes that a few numbers describe.
 
 use crate::feature::CurvedOn;
-use crate::math::{WORLD_RADIUS, digest_fields, exact};
+use crate::math::{Fine, WORLD_RADIUS, digest_fields};
 use crate::{Digest, Digestible, Dir, Error, Pose, Real, Rotation, Vec3};
 
 /// `?` for constant functions.
@@ -93,7 +93,7 @@ impl Capsule {
         }
         let span = b - a;
         let half_height = Real::from_fine(crate::math::root::fine_length(span.to_bits()) / 2);
-        let middle = Vec3::from_fine(exact::add_long(a.fine(), b.fine()).map(|sum| sum / 2));
+        let middle = Vec3::from_fine(Fine((a.fine() + b.fine()).0.map(|sum| sum / 2)));
         let rotation =
             span.normalize().map_or(Rotation::IDENTITY, |axis| Rotation::between(Dir::Y, axis));
         Ok((Self::new(half_height, radius)?, Pose::new(middle, rotation)))

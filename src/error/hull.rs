@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Error, Vec3};
+use crate::Vec3;
 
 /// Why a [`HullBuilder`](crate::HullBuilder) refuses its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +42,3 @@ impl fmt::Display for HullError {
 }
 
 impl core::error::Error for HullError {}
-
-impl From<HullError> for Error {
-    fn from(error: HullError) -> Self {
-        Self::Hull(error)
-    }
-}

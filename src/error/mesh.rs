@@ -67,9 +67,3 @@ impl fmt::Display for MeshError {
 }
 
 impl core::error::Error for MeshError {}
-
-impl From<MeshError> for super::Error {
-    fn from(error: MeshError) -> Self {
-        Self::Mesh(error)
-    }
-}

@@ -204,3 +204,27 @@ impl From<CookedError> for Error {
         Self::Cooked(error)
     }
 }
+
+impl From<HullError> for Error {
+    fn from(error: HullError) -> Self {
+        Self::Hull(error)
+    }
+}
+
+impl From<MeshError> for Error {
+    fn from(error: MeshError) -> Self {
+        Self::Mesh(error)
+    }
+}
+
+impl From<RobotError> for Error {
+    fn from(error: RobotError) -> Self {
+        Self::Robot(error)
+    }
+}
+
+impl From<SceneError> for Error {
+    fn from(error: SceneError) -> Self {
+        Self::Scene(error)
+    }
+}

@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use crate::Error;
-
 /// Why a robot, or a state of one, was refused. Links are given by their index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -83,9 +81,3 @@ impl fmt::Display for RobotError {
 }
 
 impl core::error::Error for RobotError {}
-
-impl From<RobotError> for Error {
-    fn from(error: RobotError) -> Self {
-        Self::Robot(error)
-    }
-}

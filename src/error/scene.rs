@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Error, Id, Key, Real};
+use crate::{Id, Key, Real};
 
 /// Why a scene or a broad phase refuses a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,9 +99,3 @@ impl fmt::Display for SceneError {
 }
 
 impl core::error::Error for SceneError {}
-
-impl From<SceneError> for Error {
-    fn from(error: SceneError) -> Self {
-        Self::Scene(error)
-    }
-}

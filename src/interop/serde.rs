@@ -1,12 +1,14 @@
 //! `serde` for the values that a game stores. Numbers go as raw bits, and reading goes through the
 //! constructors, so that no value comes to exist that they would refuse.
 
-use serde::de::Error as _;
+use core::fmt;
+
+use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
-    Aabb, Angle, Capsule, Collider, Cone, Cuboid, Cylinder, Dir, Error, Id, Key, Plane, Pose, Real,
-    Rotation, Sphere, Triangle, Turns, Unit, Vec3, Wide,
+    Aabb, Angle, Capsule, Collider, Cone, Cuboid, Cylinder, Dir, Error, Id, Key, Pair, Plane, Pose,
+    Real, Rotation, Sphere, Touches, Triangle, Turns, Unit, Vec3, Wide,
 };
 
 /// Stores a type as another. `$read` gives a `Result` whose error can be shown.
@@ -94,6 +96,42 @@ stored_as_fields!(Cone, shape => {
     half_height: Real = shape.half_height(), radius: Real = shape.radius(), rounding: Real = shape.rounding()
 } => Self::new(half_height, radius)?.rounded(rounding));
 
+stored_as_fields!(Pair, pair => { a: Id = pair.a, b: Id = pair.b, is_sensor: bool = pair.is_sensor }
+    => Ok(Self::new(a, b, is_sensor)));
+
+/// The list of its pairs, so it reads back with any capacity that holds them.
+impl<const N: usize> Serialize for Touches<N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.pairs().serialize(serializer)
+    }
+}
+
+impl<'de, const N: usize> Deserialize<'de> for Touches<N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(TouchesVisitor)
+    }
+}
+
+struct TouchesVisitor<const N: usize>;
+
+impl<'de, const N: usize> Visitor<'de> for TouchesVisitor<N> {
+    type Value = Touches<N>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at most {N} pairs, by ascending ids")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<Touches<N>, A::Error> {
+        let mut touches = Touches::EMPTY;
+        while let Some(pair) = pairs.next_element()? {
+            if !touches.push(pair) {
+                return Err(A::Error::invalid_value(serde::de::Unexpected::Seq, &self));
+            }
+        }
+        Ok(touches)
+    }
+}
+
 /// A collider's fields are public, and a scene checks them when it takes one.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Collider", rename = "Collider", deny_unknown_fields)]
@@ -125,7 +163,7 @@ mod shared {
     use alloc::borrow::Cow;
 
     use super::*;
-    use crate::mid::Handle;
+    use crate::shape::Handle;
     use crate::{Geometry, Shape, SharedShape};
 
     /// Binary formats store a variant's place, so a new one goes last.

@@ -1,8 +1,11 @@
 //! A rotation as a matrix, for turning many vectors.
 
+use core::ops::Mul;
+
+use super::Fine;
 use super::dir::is_unit;
 use super::exact::{self, FINE, I3, L3, UNIT_BITS, dot, mul};
-use crate::{Dir, Rotation};
+use crate::{Dir, Rotation, Vec3};
 
 /// The matrix of a rotation in Q30. Each entry is within 2^-31 of the truth, so a vector 1,000 units
 /// long moves by at most 0.1 step too much, and one of 16,000 by at most 1.5.
@@ -25,60 +28,56 @@ impl Basis {
     }
 
     /// Turns one lattice vector of any length to within 0.2 step, as a fine vector.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> L3 {
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> Fine {
         if rotation.is_identity() {
-            exact::to_fine(vector)
+            Fine::of(vector)
         } else {
             Self::turn_by_precise_rows(rotation, vector)
         }
     }
 
     #[inline(never)]
-    fn turn_by_precise_rows(rotation: Rotation, vector: I3) -> L3 {
+    fn turn_by_precise_rows(rotation: Rotation, vector: I3) -> Fine {
         let [x, y, z] = precise_rows(rotation);
         let component =
             |row| exact::round_shift_wide(exact::dot_wide(row, vector), 2 * UNIT_BITS - FINE);
-        [component(x), component(y), component(z)]
+        Fine([component(x), component(y), component(z)])
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn column(&self, axis: usize) -> I3 {
         [self.rows[0][axis], self.rows[1][axis], self.rows[2][axis]]
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn inverse(&self) -> Self {
         Self { rows: [self.column(0), self.column(1), self.column(2)] }
     }
 
     /// The turned vector times 2^30.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn products(&self, vector: I3) -> L3 {
         [dot(self.rows[0], vector), dot(self.rows[1], vector), dot(self.rows[2], vector)]
     }
 
     /// Turns a lattice vector to a fine one.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) const fn turn_to_fine(&self, vector: I3) -> L3 {
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) const fn turn_to_fine(&self, vector: I3) -> Fine {
         let [x, y, z] = self.products(vector);
-        [x >> (UNIT_BITS - FINE), y >> (UNIT_BITS - FINE), z >> (UNIT_BITS - FINE)]
+        Fine([x >> (UNIT_BITS - FINE), y >> (UNIT_BITS - FINE), z >> (UNIT_BITS - FINE)])
     }
 
     /// Turns a vector shorter than 2^31, and rounds it to its own scale.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn turn(&self, vector: I3) -> I3 {
         round_row(self.products(vector))
     }
 
     /// Turns a fine vector.
     #[inline]
-    pub(crate) const fn turn_fine(&self, vector: L3) -> L3 {
-        [
-            exact::along(vector, self.rows[0]),
-            exact::along(vector, self.rows[1]),
-            exact::along(vector, self.rows[2]),
-        ]
+    pub(crate) const fn turn_fine(&self, vector: Fine) -> Fine {
+        Fine([vector.along(self.rows[0]), vector.along(self.rows[1]), vector.along(self.rows[2])])
     }
 
     #[inline]
@@ -93,7 +92,7 @@ impl Basis {
 
     /// The half extents, as fine lengths, of the axis-aligned box around a turned box.
     #[inline]
-    pub(crate) const fn extents(&self, half_extents: I3) -> L3 {
+    pub(crate) const fn extents(&self, half_extents: I3) -> Fine {
         const fn sizes([x, y, z]: I3) -> I3 {
             [x.abs(), y.abs(), z.abs()]
         }
@@ -102,13 +101,13 @@ impl Basis {
     }
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 const fn round_row(row: L3) -> I3 {
     exact::to_units(row, UNIT_BITS)
 }
 
 /// The matrix of `q / |q|` in Q60, within 2^-55.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 fn precise_rows(rotation: Rotation) -> [L3; 3] {
     let [x, y, z, w] = rotation.to_bits();
     let (xx, yy, zz, ww) = (mul(x, x), mul(y, y), mul(z, z), mul(w, w));
@@ -122,4 +121,21 @@ fn precise_rows(rotation: Rotation) -> [L3; 3] {
         [unscale(2 * (xy + wz)), unscale(ww - xx + yy - zz), unscale(2 * (yz - wx))],
         [unscale(2 * (xz - wy)), unscale(2 * (yz + wx)), unscale(ww - xx - yy + zz)],
     ]
+}
+
+/// Rounds to the nearest step, halves away from zero, and saturates.
+impl Mul<Vec3> for Rotation {
+    type Output = Vec3;
+    #[inline]
+    fn mul(self, vector: Vec3) -> Vec3 {
+        Vec3::from_fine(Basis::turn_precisely(self, vector.to_bits()))
+    }
+}
+
+impl Mul<Dir> for Rotation {
+    type Output = Dir;
+    #[inline]
+    fn mul(self, direction: Dir) -> Dir {
+        Basis::new(self).turn_dir(direction)
+    }
 }

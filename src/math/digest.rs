@@ -137,8 +137,30 @@ impl<T: Digestible, const N: usize> Digestible for [T; N] {
     }
 }
 
-impl<A: Digestible, B: Digestible> Digestible for (A, B) {
+/// The same as its slice.
+#[cfg(feature = "alloc")]
+impl<T: Digestible> Digestible for alloc::vec::Vec<T> {
     fn digest_into(&self, digest: &mut Digest) {
-        digest.add(&self.0).add(&self.1);
+        digest.add(self.as_slice());
     }
 }
+
+macro_rules! digest_tuples {
+    ($(($($field:tt: $kind:ident),+)),+) => {$(
+        impl<$($kind: Digestible),+> Digestible for ($($kind,)+) {
+            fn digest_into(&self, digest: &mut Digest) {
+                $(digest.add(&self.$field);)+
+            }
+        }
+    )+};
+}
+
+digest_tuples!(
+    (0: A, 1: B),
+    (0: A, 1: B, 2: C),
+    (0: A, 1: B, 2: C, 3: D),
+    (0: A, 1: B, 2: C, 3: D, 4: E),
+    (0: A, 1: B, 2: C, 3: D, 4: E, 5: F),
+    (0: A, 1: B, 2: C, 3: D, 4: E, 5: F, 6: G),
+    (0: A, 1: B, 2: C, 3: D, 4: E, 5: F, 6: G, 7: H)
+);

@@ -3,7 +3,8 @@
 use core::fmt;
 use core::ops::{Mul, Neg};
 
-use super::exact::{self, I3, L3, UNIT_BITS};
+use super::Fine;
+use super::exact::{self, I3, L3, UNIT_BITS, saturate};
 use super::root::{self, Root};
 use super::vector::write_list;
 use crate::{Angle, Digest, Digestible, Error, Real, Unit, Vec3};
@@ -57,7 +58,7 @@ impl Dir {
     }
 
     /// The components times 2^30.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         self.0
     }
@@ -118,9 +119,9 @@ impl Dir {
 
     /// A fine vector's length along this direction. It allows for the direction being a hair off
     /// unit length, which would cost 2 steps across the world.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) const fn measure(self, vector: L3) -> i64 {
-        let length = exact::along(vector, self.0);
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) const fn measure(self, vector: Fine) -> i64 {
+        let length = vector.along(self.0);
         let excess = (exact::square(self.0) as i64 - (1 << 60)) >> 2;
         length - (exact::mul((length >> 20) as i32, excess as i32) >> 39)
     }
@@ -132,7 +133,7 @@ impl Dir {
     }
 
     /// Components that are known to be of unit length.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn trusted(bits: I3) -> Self {
         Self(bits)
     }
@@ -146,7 +147,7 @@ impl Dir {
     /// The direction of a fine vector that is about `steps` long, which is 1 to 2^31. It takes no
     /// root if that is nearly exact.
     #[inline]
-    pub(crate) fn of_length([x, y, z]: L3, steps: i32) -> Option<Self> {
+    pub(crate) fn of_length(Fine([x, y, z]): Fine, steps: i32) -> Option<Self> {
         let reciprocal = (1 << 62) / i64::from(steps.max(1));
         let unit = |fine: i64| exact::scale(fine, reciprocal, 62 + exact::FINE - UNIT_BITS) as i32;
         let scaled = [unit(x), unit(y), unit(z)];
@@ -154,7 +155,7 @@ impl Dir {
     }
 
     /// The lattice vector nearest `length` along this direction.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn times(self, length: Real) -> Vec3 {
         let ([x, y, z], length) = (self.0, length.to_bits());
         Vec3::from_bits(exact::to_units(
@@ -163,7 +164,7 @@ impl Dir {
         ))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn from_lattice(vector: I3) -> Option<Self> {
         match Root::of(exact::square(vector)) {
             Some(length) => Some(Self::over(vector, length)),
@@ -171,7 +172,12 @@ impl Dir {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
+    pub(crate) const fn from_fine(vector: Fine) -> Option<Self> {
+        Self::from_long(vector.0)
+    }
+
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn from_long(vector: L3) -> Option<Self> {
         let down = exact::bit_length(vector).saturating_sub(31);
         let [x, y, z] = vector;
@@ -227,5 +233,45 @@ impl defmt::Format for Dir {
 impl Digestible for Dir {
     fn digest_into(&self, digest: &mut Digest) {
         digest.add(&self.0);
+    }
+}
+
+impl Vec3 {
+    /// The direction, unless the vector is zero.
+    #[inline]
+    pub const fn normalize(self) -> Option<Dir> {
+        Dir::from_lattice(self.to_bits())
+    }
+
+    /// The signed length along `direction`, toward zero.
+    #[inline]
+    pub const fn along(self, direction: Dir) -> Real {
+        Real::from_bits(saturate(exact::shorten(
+            exact::dot(self.to_bits(), direction.to_bits()),
+            UNIT_BITS,
+        )))
+    }
+
+    /// The part that lies along `direction`.
+    #[inline]
+    pub const fn project_onto(self, direction: Dir) -> Self {
+        let length = exact::dot(self.to_bits(), direction.to_bits());
+        Self::shortened(
+            exact::scale_long(exact::widen(direction.to_bits()), length, UNIT_BITS + exact::FINE),
+            UNIT_BITS - exact::FINE,
+        )
+    }
+
+    /// The part that lies in the plane with this normal: what is left to slide along a wall.
+    #[inline]
+    pub fn reject_from(self, normal: Dir) -> Self {
+        self - self.project_onto(normal)
+    }
+
+    /// The mirror image in the plane with this normal: a bounce.
+    #[inline]
+    pub fn reflect(self, normal: Dir) -> Self {
+        let part = self.project_onto(normal);
+        self - part - part
     }
 }

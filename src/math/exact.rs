@@ -3,9 +3,12 @@
 //! Callers keep to the bit budget that each function states. The world's radius is under 2^30 steps,
 //! so a difference of two points is shorter than 2^31.
 
+use crate::small::HAS_NARROW_WORDS;
+
 /// A vector of steps, or a direction of any length.
 pub(crate) type I3 = [i32; 3];
-/// A cross product, or a *fine* point: one with [`FINE`] more bits below the step.
+/// A cross product, or another vector that needs 64 bits. A point with bits below the step is a
+/// [`Fine`](super::Fine).
 pub(crate) type L3 = [i64; 3];
 /// A vector of degree three or four.
 pub(crate) type H3 = [i128; 3];
@@ -32,17 +35,17 @@ pub(crate) const fn neg(a: I3) -> I3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn add_long(a: L3, b: L3) -> L3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn sub_long(a: L3, b: L3) -> L3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn neg_long(a: L3) -> L3 {
     [-a[0], -a[1], -a[2]]
 }
@@ -57,7 +60,7 @@ pub(crate) const fn mul(a: i32, b: i32) -> i64 {
     a as i64 * b as i64
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
     a as i128 * b as i128
 }
@@ -69,13 +72,13 @@ pub(crate) const fn dot(a: I3, b: I3) -> i64 {
 }
 
 /// The squared length of any vector.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn square(a: I3) -> u64 {
     mul(a[0], a[0]) as u64 + mul(a[1], a[1]) as u64 + mul(a[2], a[2]) as u64
 }
 
 /// Exact for any two vectors.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn cross(a: I3, b: I3) -> L3 {
     [
         mul(a[1], b[2]) - mul(a[2], b[1]),
@@ -85,9 +88,9 @@ pub(crate) const fn cross(a: I3, b: I3) -> L3 {
 }
 
 /// Exact for any two vectors: below 2^96.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
-    if cfg!(target_pointer_width = "64") { dot_long(a, widen(b)) } else { dot_by_halves(&a, &b) }
+    if HAS_NARROW_WORDS { dot_by_halves(&a, &b) } else { dot_long(a, widen(b)) }
 }
 
 /// [`dot_wide`] in six 32-bit products.
@@ -104,13 +107,13 @@ const fn dot_by_halves(a: &L3, b: &I3) -> i128 {
 }
 
 /// Bits: the product of the two lengths is below 2^127.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
 }
 
 /// Exact for any two vectors.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
     let b = widen(b);
     [
@@ -122,7 +125,7 @@ pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
 
 /// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
 /// `shift` is 1 to 62.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
     (value + (1 << (shift - 1)) + (value >> 63)) >> shift
 }
@@ -134,13 +137,13 @@ pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
 }
 
 /// [`round_shift`] for each component of a vector whose result fits `i32`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn to_units([x, y, z]: L3, shift: u32) -> I3 {
     [round_shift(x, shift) as i32, round_shift(y, shift) as i32, round_shift(z, shift) as i32]
 }
 
 /// The nearest `i32`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn saturate(value: i64) -> i32 {
     if value as i32 as i64 == value {
         value as i32
@@ -152,7 +155,7 @@ pub(crate) const fn saturate(value: i64) -> i32 {
 }
 
 /// The nearest `i64`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn saturate_wide(value: i128) -> i64 {
     if value as i64 as i128 == value {
         value as i64
@@ -163,57 +166,33 @@ pub(crate) const fn saturate_wide(value: i128) -> i64 {
     }
 }
 
-/// A lattice vector as a fine one.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) const fn to_fine(a: I3) -> L3 {
-    [(a[0] as i64) << FINE, (a[1] as i64) << FINE, (a[2] as i64) << FINE]
-}
-
 /// The whole number of steps nearest a fine length.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn to_steps(length: i64) -> i32 {
     saturate(round_shift(length, FINE))
 }
 
-/// The lattice vector nearest a fine one.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) const fn to_lattice(a: L3) -> I3 {
-    [to_steps(a[0]), to_steps(a[1]), to_steps(a[2])]
-}
-
-/// A fine vector's length along a unit direction, as a fine length.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) const fn along(a: L3, unit: I3) -> i64 {
-    round_shift_wide(dot_wide(a, unit), UNIT_BITS)
-}
-
-/// A unit direction times a fine length, as a fine vector.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) const fn stretch(unit: I3, length: i64) -> L3 {
-    scale_long(widen(unit), length, UNIT_BITS)
-}
-
 /// `a * factor / 2^shift`, to the nearest.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
     [scale(a[0], factor, shift), scale(a[1], factor, shift), scale(a[2], factor, shift)]
 }
 
 /// The same for one number.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn scale(value: i64, factor: i64, shift: u32) -> i64 {
     round_shift_wide(mul_long(value, factor), shift)
 }
 
 /// The bit length of the largest component's magnitude.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn bit_length(a: L3) -> u32 {
     64 - (a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs()).leading_zeros()
 }
 
 /// The same direction, scaled by a power of two so that its largest component is 2^29 to 2^30 in
 /// magnitude. It turns by less than 2^-29 radians. Zero stays zero.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn fit(a: L3) -> I3 {
     let bits = bit_length(a);
     if bits <= UNIT_BITS {
@@ -227,12 +206,12 @@ pub(crate) const fn fit(a: L3) -> I3 {
 }
 
 /// `value / 2^shift` toward zero.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn shorten(value: i64, shift: u32) -> i64 {
     (value + ((value >> 63) & ((1 << shift) - 1))) >> shift
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 const fn halve(value: i64) -> i32 {
     round_shift(value, 1) as i32
 }
@@ -255,10 +234,10 @@ pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
     let (part, whole) = (part >> down, whole >> down);
     if whole == 0 {
         0
-    } else if cfg!(target_pointer_width = "64") {
-        ((part << bits) / whole) as u64
-    } else {
+    } else if HAS_NARROW_WORDS {
         share_by_digits(part, whole, bits)
+    } else {
+        ((part << bits) / whole) as u64
     }
 }
 
@@ -287,10 +266,10 @@ pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
     }
 }
 
-/// The point `share / 2^31` of the way from one fine point to another.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) const fn blend(from: L3, to: L3, share: i64) -> L3 {
-    add_long(from, scale_long(sub_long(to, from), share, 31))
+/// The axis, or the corner of a triangle, after this one. It needs no division.
+#[inline(always)]
+pub(crate) const fn next(index: usize) -> usize {
+    if index < 2 { index + 1 } else { 0 }
 }
 
 #[cfg(test)]

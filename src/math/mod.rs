@@ -2,13 +2,14 @@
 
 mod angle;
 pub(crate) mod basis;
+mod convert;
 mod decimal;
 mod digest;
 mod dir;
 pub(crate) mod exact;
+mod fine;
 #[cfg(feature = "float")]
 mod float;
-pub(crate) mod lanes;
 mod pose;
 pub(crate) mod root;
 mod rotation;
@@ -20,6 +21,7 @@ pub use angle::{Angle, Turns};
 pub(crate) use digest::digest_fields;
 pub use digest::{Digest, Digestible};
 pub use dir::Dir;
+pub(crate) use fine::Fine;
 pub use pose::Pose;
 pub use rotation::Rotation;
 pub use scalar::{Real, Unit, Wide};

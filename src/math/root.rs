@@ -24,7 +24,7 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn of(square: u64) -> Option<Self> {
         if square == 0 {
             return None;
@@ -44,14 +44,14 @@ impl Root {
     }
 
     /// The root itself, with [`FINE`] fraction bits.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn fine(self) -> i64 {
         let root = ((self.mantissa as u128 * self.reciprocal as u128) >> 64) as i64;
         exact::round_shift(root, 29 - FINE + self.halvings)
     }
 
     /// `value` over the root, in Q30. `value` is at most the root in magnitude.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn unit(self, value: i32) -> i32 {
         let scaled = exact::mul_long((value as i64) << self.halvings, self.reciprocal);
         exact::round_shift((scaled >> 32) as i64, 93 - UNIT_BITS - 32) as i32
@@ -59,7 +59,7 @@ impl Root {
 }
 
 /// The root with [`FINE`] fraction bits, to a relative error of 2^-42.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn fine_root(square: u64) -> i64 {
     match Root::of(square) {
         Some(root) => root.fine(),
@@ -76,7 +76,7 @@ pub(crate) const fn wide_root(square: u128) -> i64 {
 }
 
 /// A lattice vector's length, as a fine length.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn fine_length(vector: I3) -> i64 {
     fine_root(exact::square(vector))
 }
@@ -95,7 +95,7 @@ pub(crate) const fn length_above(vector: I3) -> u32 {
 }
 
 /// A length that is at least the vector's and at most 1.23 times it, with no root taken.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(crate) fn length_bound(vector: L3) -> i64 {
     let (x, y, z) = (vector[0].abs(), vector[1].abs(), vector[2].abs());
     (x + y + z + x.max(y).max(z) + 1) >> 1

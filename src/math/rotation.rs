@@ -4,13 +4,12 @@ use core::fmt;
 use core::ops::{Mul, MulAssign};
 
 use super::angle::sin_cos;
-use super::basis::Basis;
 use super::dir::is_unit;
 use super::exact::{self, UNIT_BITS, mul, round_shift};
 use super::root::{self, Root};
 use super::scalar::operator;
 use super::vector::write_list;
-use crate::{Angle, Digest, Digestible, Dir, Error, Unit, Vec3};
+use crate::{Angle, Digest, Digestible, Dir, Error, Unit};
 
 /// A rotation: a quaternion `q` of four [`Unit`]s that stands for `q / |q|`.
 ///
@@ -91,7 +90,7 @@ impl Rotation {
     }
 
     /// The quaternion `x, y, z, w` times 2^30.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 4] {
         self.0
     }
@@ -131,7 +130,7 @@ impl Rotation {
     }
 
     /// Whether this is no rotation at all.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn is_identity(self) -> bool {
         self.0[0] | self.0[1] | self.0[2] == 0
     }
@@ -184,23 +183,6 @@ operator!(Rotation, Mul::mul, MulAssign::mul_assign, Rotation, |a, b| {
         mul(aw, bw) - mul(ax, bx) - mul(ay, by) - mul(az, bz),
     ])
 });
-
-/// Rounds to the nearest step, halves away from zero, and saturates.
-impl Mul<Vec3> for Rotation {
-    type Output = Vec3;
-    #[inline]
-    fn mul(self, vector: Vec3) -> Vec3 {
-        Vec3::from_fine(Basis::turn_precisely(self, vector.to_bits()))
-    }
-}
-
-impl Mul<Dir> for Rotation {
-    type Output = Dir;
-    #[inline]
-    fn mul(self, direction: Dir) -> Dir {
-        Basis::new(self).turn_dir(direction)
-    }
-}
 
 impl Default for Rotation {
     fn default() -> Self {

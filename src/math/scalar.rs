@@ -3,12 +3,11 @@
 use core::fmt;
 use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, Sub, SubAssign};
-use core::str::FromStr;
 
-use fixed::types::{I2F30, I16F16, I32F32, I48F16};
+use fixed::types::{I2F30, I16F16, I32F32};
 
 use super::exact::{self, UNIT_BITS, saturate, saturate_wide};
-use crate::{Digest, Digestible, Error};
+use crate::{Digest, Digestible};
 
 /// Defines a signed scalar that wraps `$fixed`, whose bits are `$bits` and whose products are `$double`.
 macro_rules! scalar {
@@ -33,13 +32,13 @@ macro_rules! scalar {
             pub const MAX: Self = Self(<$fixed>::MAX);
 
             /// The value that is `bits` times [`STEP`](Self::STEP).
-            #[cfg_attr(not(target_os = "none"), inline(always))]
+            #[cfg_attr(not(small), inline(always))]
             pub const fn from_bits(bits: $bits) -> Self {
                 Self(<$fixed>::from_bits(bits))
             }
 
             /// The value as a count of [`STEP`](Self::STEP)s.
-            #[cfg_attr(not(target_os = "none"), inline(always))]
+            #[cfg_attr(not(small), inline(always))]
             pub const fn to_bits(self) -> $bits {
                 self.0.to_bits()
             }
@@ -56,25 +55,7 @@ macro_rules! scalar {
                 Self::scaled_quotient(numerator as $double, denominator as $double)
             }
 
-            /// The value nearest a decimal such as `"-1.25"`, ties to even. For constants.
-            ///
-            /// # Panics
-            /// If the text is no number or out of range; in a constant that stops the build. Use
-            /// [`str::parse`] for text that is only known at run time.
-            pub const fn lit(decimal: &str) -> Self {
-                match Self::read(decimal) {
-                    Ok(value) => value,
-                    Err(_) => panic!("not a decimal number that fits the type"),
-                }
-            }
 
-            const fn read(decimal: &str) -> Result<Self, Error> {
-                match super::decimal::read(decimal, <$fixed>::FRAC_NBITS) {
-                    Ok(bits) if bits as $bits as i64 == bits => Ok(Self::from_bits(bits as $bits)),
-                    Ok(_) => Err(Error::OutOfRange),
-                    Err(error) => Err(error),
-                }
-            }
 
             /// The magnitude, saturating.
             #[inline]
@@ -146,13 +127,6 @@ macro_rules! scalar {
             }
         }
 
-        /// Reads a decimal to the nearest value, ties to even.
-        impl FromStr for $name {
-            type Err = Error;
-            fn from_str(decimal: &str) -> Result<Self, Error> {
-                Self::read(decimal)
-            }
-        }
 
         /// The shortest decimal that reads back to the same bits, unless a precision is given.
         impl fmt::Display for $name {
@@ -312,13 +286,13 @@ impl Real {
     }
 
     /// The value as a fine length.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn fine(self) -> i64 {
         (self.to_bits() as i64) << exact::FINE
     }
 
     /// The value nearest a fine length.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn from_fine(length: i64) -> Self {
         Self::from_bits(exact::to_steps(length))
     }
@@ -375,27 +349,5 @@ impl From<i16> for Real {
 impl From<Real> for Wide {
     fn from(value: Real) -> Self {
         value.mul_wide(Real::ONE)
-    }
-}
-
-/// Rounds toward zero.
-impl TryFrom<I32F32> for Real {
-    type Error = Error;
-    fn try_from(value: I32F32) -> Result<Self, Error> {
-        Self::try_from(I48F16::from_bits(value.to_bits() / (1 << 16)))
-    }
-}
-
-impl TryFrom<I48F16> for Real {
-    type Error = Error;
-    fn try_from(value: I48F16) -> Result<Self, Error> {
-        i32::try_from(value.to_bits()).map(Self::from_bits).map_err(|_| Error::OutOfRange)
-    }
-}
-
-impl TryFrom<Real> for Unit {
-    type Error = Error;
-    fn try_from(value: Real) -> Result<Self, Error> {
-        value.to_bits().checked_mul(1 << 14).map(Self::from_bits).ok_or(Error::OutOfRange)
     }
 }

@@ -4,10 +4,11 @@ use core::fmt;
 use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::exact::{self, I3, L3, UNIT_BITS, saturate};
+use super::Fine;
+use super::exact::{self, I3, L3, saturate};
 use super::scalar::operator;
 use super::{WORLD_RADIUS, digest_fields, root};
-use crate::{Dir, Real, Unit, Wide};
+use crate::{Real, Unit, Wide};
 
 /// A point or a displacement. Its operators saturate and round toward zero, as [`Real`]'s do.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -41,13 +42,13 @@ impl Vec3 {
     pub const Z: Self = Self::from_ints(0, 0, 1);
 
     /// The vector with these components.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn new(x: Real, y: Real, z: Real) -> Self {
         Self { x, y, z }
     }
 
     /// The vector with `value` for every component.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn splat(value: Real) -> Self {
         Self::new(value, value, value)
     }
@@ -59,19 +60,19 @@ impl Vec3 {
     }
 
     /// The vector of so many steps.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn from_bits([x, y, z]: [i32; 3]) -> Self {
         Self::new(Real::from_bits(x), Real::from_bits(y), Real::from_bits(z))
     }
 
     /// The components in steps.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         [self.x.to_bits(), self.y.to_bits(), self.z.to_bits()]
     }
 
     /// The components in order.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn to_array(self) -> [Real; 3] {
         [self.x, self.y, self.z]
     }
@@ -115,12 +116,6 @@ impl Vec3 {
         (other - self).length()
     }
 
-    /// The direction, unless the vector is zero.
-    #[inline]
-    pub const fn normalize(self) -> Option<Dir> {
-        Dir::from_lattice(self.to_bits())
-    }
-
     /// The vector itself, or a shorter one in its direction if it is longer than `limit`.
     pub fn clamp_length(self, limit: Real) -> Self {
         let limit = limit.max(Real::ZERO);
@@ -133,38 +128,6 @@ impl Vec3 {
             let square = exact::mul_long(exact::mul(value, value), wanted) / i128::from(whole);
             (square as u64).isqrt() as i32 * value.signum()
         }))
-    }
-
-    /// The signed length along `direction`, toward zero.
-    #[inline]
-    pub const fn along(self, direction: Dir) -> Real {
-        Real::from_bits(saturate(exact::shorten(
-            exact::dot(self.to_bits(), direction.to_bits()),
-            UNIT_BITS,
-        )))
-    }
-
-    /// The part that lies along `direction`.
-    #[inline]
-    pub const fn project_onto(self, direction: Dir) -> Self {
-        let length = exact::dot(self.to_bits(), direction.to_bits());
-        Self::shortened(
-            exact::scale_long(exact::widen(direction.to_bits()), length, UNIT_BITS + exact::FINE),
-            UNIT_BITS - exact::FINE,
-        )
-    }
-
-    /// The part that lies in the plane with this normal: what is left to slide along a wall.
-    #[inline]
-    pub fn reject_from(self, normal: Dir) -> Self {
-        self - self.project_onto(normal)
-    }
-
-    /// The mirror image in the plane with this normal: a bounce.
-    #[inline]
-    pub fn reflect(self, normal: Dir) -> Self {
-        let part = self.project_onto(normal);
-        self - part - part
     }
 
     /// The point a fraction `t` of the way to `other`, rounded toward `self`.
@@ -210,25 +173,25 @@ impl Vec3 {
     }
 
     /// The vector as a fine one.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) const fn fine(self) -> L3 {
-        exact::to_fine(self.to_bits())
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) const fn fine(self) -> Fine {
+        Fine::of(self.to_bits())
     }
 
     /// The lattice vector nearest a fine one.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) const fn from_fine(vector: L3) -> Self {
-        Self::from_bits(exact::to_lattice(vector))
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) const fn from_fine(vector: Fine) -> Self {
+        Self::from_bits(vector.to_lattice())
     }
 
     /// The steps from `origin` to here. Both lie in the world.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn steps_from(self, origin: Self) -> I3 {
         exact::sub(self.to_bits(), origin.to_bits())
     }
 
     #[inline]
-    const fn shortened([x, y, z]: L3, shift: u32) -> Self {
+    pub(super) const fn shortened([x, y, z]: L3, shift: u32) -> Self {
         Self::from_bits([
             saturate(exact::shorten(x, shift)),
             saturate(exact::shorten(y, shift)),
@@ -236,12 +199,12 @@ impl Vec3 {
         ])
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn map(self, change: impl Fn(Real) -> Real) -> Self {
         Self::new(change(self.x), change(self.y), change(self.z))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn zip(self, other: Self, join: impl Fn(Real, Real) -> Real) -> Self {
         Self::new(join(self.x, other.x), join(self.y, other.y), join(self.z, other.z))
     }

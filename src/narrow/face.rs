@@ -5,16 +5,17 @@ use heapless::Vec;
 use super::Piece;
 use crate::Hull;
 use crate::convex::{Core, Curved};
-use crate::math::exact::{self, I3, L3, dot};
+use crate::math::Fine;
+use crate::math::exact::{self, I3, dot};
 
 /// A larger face is stood in for by this many of its corners, and a disc by an octagon.
 pub(super) const MAX_CORNERS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
-    pub(super) point: L3,
+    pub(super) point: Fine,
     /// The same for this point of the shape wherever the shape is.
-    pub(super) name: u32,
+    pub(super) feature: u32,
 }
 
 /// A point, a segment or a convex polygon, in order.
@@ -25,8 +26,8 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
     let placement = &piece.placement;
     let direction = placement.own_vector(direction);
 
-    let mut push = |point: L3, name: u32| _ = face.push(Corner { point, name });
-    let mut corner = |point: I3, name: u32| push(placement.point(point), name);
+    let mut push = |point: Fine, feature: u32| _ = face.push(Corner { point, feature });
+    let mut corner = |point: I3, feature: u32| push(placement.point(point), feature);
     match &piece.core {
         Core::Point => corner([0; 3], 0),
         Core::Segment(half_height) => {
@@ -34,7 +35,7 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
             corner([0, *half_height, 0], 1);
         }
         Core::Triangle(points) => {
-            points.iter().zip(0..).for_each(|(&point, name)| corner(point, name))
+            points.iter().zip(0..).for_each(|(&point, feature)| corner(point, feature))
         }
         Core::Cuboid(half_extents) => {
             let axis = [0, 2].into_iter().fold(1, |best, axis| {
@@ -42,23 +43,23 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
             });
             for (first, second) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
                 // Bit `i` of a corner's name is set when it is on the negative side of axis `i`.
-                let name = u32::from(direction[axis] < 0) << axis
+                let feature = u32::from(direction[axis] < 0) << axis
                     | first << ((axis + 1) % 3)
                     | second << ((axis + 2) % 3);
                 corner(
                     [0, 1, 2].map(|i| {
-                        if name & (1 << i) == 0 { half_extents[i] } else { -half_extents[i] }
+                        if feature & (1 << i) == 0 { half_extents[i] } else { -half_extents[i] }
                     }),
-                    name,
+                    feature,
                 );
             }
         }
         Core::Hull(hull) => {
             hull_face(hull, direction, |vertex| corner(hull.vertex(vertex).to_bits(), vertex))
         }
-        Core::Curved(curved) => {
-            curved_face(curved, direction, |point, name| push(placement.fine_point(point), name))
-        }
+        Core::Curved(curved) => curved_face(curved, direction, |point, feature| {
+            push(placement.fine_point(point), feature)
+        }),
     }
 }
 
@@ -73,11 +74,11 @@ fn hull_face(hull: &Hull, direction: I3, mut vertex: impl FnMut(u32)) {
     (0..kept).for_each(|index| vertex(hull.face_vertex(face, (index * len / kept) as u32)));
 }
 
-fn curved_face(curved: &Curved, direction: I3, mut corner: impl FnMut(L3, u32)) {
+fn curved_face(curved: &Curved, direction: I3, mut corner: impl FnMut(Fine, u32)) {
     const ONE: i32 = 1 << exact::UNIT_BITS;
     const DIAGONAL: i32 = (1u64 << 59).isqrt() as i32;
     const COSINES: [i32; 8] = [ONE, DIAGONAL, 0, -DIAGONAL, -ONE, -DIAGONAL, 0, DIAGONAL];
-    let radial = Curved::radial(exact::widen(direction));
+    let radial = Curved::radial(Fine(exact::widen(direction)));
     let [out, up] = curved.side_normal();
     let toward_side = (dot(direction, radial) >> exact::UNIT_BITS) * i64::from(out)
         + exact::mul(direction[1], up);
@@ -86,8 +87,8 @@ fn curved_face(curved: &Curved, direction: I3, mut corner: impl FnMut(L3, u32)) 
         corner(curved.rim(radial, false), 16);
         corner(curved.rim(radial, true), 17);
     } else {
-        for (index, name) in (0..8).zip(8 * u32::from(top)..) {
-            corner(curved.rim([COSINES[index], 0, COSINES[(index + 6) % 8]], top), name);
+        for (index, feature) in (0..8).zip(8 * u32::from(top)..) {
+            corner(curved.rim([COSINES[index], 0, COSINES[(index + 6) % 8]], top), feature);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The search of Gilbert, Johnson and Keerthi for a difference's nearest point to the origin.
 
-use super::difference::Difference;
-use super::simplex::{Origins, Simplex};
+use super::minkowski::MinkowskiDifference;
+use super::simplex::{Simplex, WitnessPair};
+use crate::math::Fine;
 use crate::math::exact::{self, I3, dot, mul_long};
 
 /// Every round strictly shortens the distance, so polytopes end long before this.
@@ -19,22 +20,22 @@ pub(super) enum Ending {
 }
 
 /// The origins of a simplex's vertices, by their slots.
-pub(super) type Trail = [Origins; 4];
+pub(super) type Witnesses = [WitnessPair; 4];
 
 /// What a search leaves behind.
-pub(super) struct Search {
+pub(super) struct Gjk {
     pub(super) simplex: Simplex,
     /// The origins of the lowest point along the simplex's direction, unless the ending is `Near`.
-    pub(super) lowest: Origins,
+    pub(super) support: WitnessPair,
     /// The fitted direction to look in next.
     pub(super) direction: I3,
 }
 
-impl Search {
+impl Gjk {
     /// One that starts from a fitted direction.
     #[inline(always)]
     pub(super) fn toward(direction: I3) -> Self {
-        Self { simplex: Simplex::BLANK, lowest: [[0; 3]; 2], direction }
+        Self { simplex: Simplex::BLANK, support: [Fine::ZERO; 2], direction }
     }
 
     /// Searches until the distance is known or known to be at most `near`. `None` if a plane shows
@@ -42,14 +43,14 @@ impl Search {
     #[inline(never)]
     pub(super) fn run(
         &mut self,
-        difference: &Difference,
+        difference: &MinkowskiDifference,
         near: i64,
         far: i64,
-        mut trail: Option<&mut Trail>,
+        mut witnesses: Option<&mut Witnesses>,
     ) -> Option<Ending> {
         let (near, far) = (difference.units(near) as u32, difference.units(far) as u32 + 1);
         for round in 0..=MAX_ROUNDS {
-            let point = difference.lowest(self.direction, &mut self.lowest);
+            let point = difference.support_against(self.direction, &mut self.support);
             if exceeds(&self.direction, &point, far) {
                 return None;
             }
@@ -63,8 +64,8 @@ impl Search {
             } else {
                 return Some(Ending::Nearest);
             };
-            if let Some(trail) = &mut trail {
-                trail[slot % 4] = self.lowest;
+            if let Some(witnesses) = &mut witnesses {
+                witnesses[slot % 4] = self.support;
             }
             if self.turn_and_is_near(near) {
                 break;
@@ -73,8 +74,8 @@ impl Search {
         Some(Ending::Near)
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     fn turn_and_is_near(&mut self, near: u32) -> bool {
         self.direction = exact::fit(self.simplex.direction);
         self.simplex.holds_origin()
@@ -83,8 +84,8 @@ impl Search {
 }
 
 /// Whether `point` lies more than `length` along a fitted direction. The length is at most 2^31.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
 fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
     let height = dot(*direction, *point);
     height > 0
@@ -94,6 +95,6 @@ fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
 
 /// Whether the cores may be within `reach` of each other: false only if a plane shows that they are not.
 #[inline(always)]
-pub(super) fn within(difference: &Difference, reach: i64) -> bool {
-    Search::toward(difference.guess()).run(difference, reach, reach, None).is_some()
+pub(super) fn within(difference: &MinkowskiDifference, reach: i64) -> bool {
+    Gjk::toward(difference.guess()).run(difference, reach, reach, None).is_some()
 }

@@ -4,12 +4,12 @@
 //! its travel along `n` plus `arm * |spin × n|`. So the gap along `n` bounds a time before which
 //! nothing can touch. A shape that spins flat on a floor has no such speed, and costs one round.
 
-use super::sweep::{Landing, Tolerance};
-use super::{Gap, Obstacle, Piece, Placement};
+use super::cast::{CastResult, Tolerance};
+use super::{Obstacle, Piece, Placement, Separation};
 use crate::math::basis::Basis;
-use crate::math::exact::{self, L3, STEP, UNIT_BITS};
-use crate::math::root;
+use crate::math::exact::{self, STEP, UNIT_BITS};
 use crate::math::time::Time;
+use crate::math::{Fine, root};
 use crate::{Dir, Rotation, Status, Turns};
 
 /// Each round closes the gap by the true speed's share of the bound. This many reach a step from
@@ -38,27 +38,24 @@ impl Spin {
 
 /// A piece with the motion of the body that it is part of, all in the working frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Moving<'p> {
+pub(crate) struct MovingPiece<'p> {
     pub(crate) piece: &'p Piece<'p>,
-    pivot: L3,
-    travel: L3,
+    pivot: Fine,
+    travel: Fine,
     spin: Spin,
     /// The longest arc that a point of the core runs.
     arc: i64,
 }
 
-impl<'p> Moving<'p> {
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn new(piece: &'p Piece<'p>, pivot: L3, travel: L3, spin: Spin) -> Self {
+impl<'p> MovingPiece<'p> {
+    #[cfg_attr(small, inline(never))]
+    pub(crate) fn new(piece: &'p Piece<'p>, pivot: Fine, travel: Fine, spin: Spin) -> Self {
         let ball = piece.ball();
-        let offset = exact::sub_long(ball.center, pivot);
-        let aside = exact::sub_long(
-            offset,
-            exact::stretch(spin.axis.to_bits(), exact::along(offset, spin.axis.to_bits())),
-        );
-        let own_origin = root::long_length(exact::sub_long(piece.placement.origin, pivot));
+        let offset = ball.center - pivot;
+        let aside = offset - Fine::stretch(spin.axis.to_bits(), offset.along(spin.axis.to_bits()));
+        let own_origin = (piece.placement.origin - pivot).length();
         let own_reach = root::fine_root(piece.core.reach_squared());
-        let arm = (root::long_length(aside) + ball.radius).min(own_origin + own_reach);
+        let arm = (aside.length() + ball.radius).min(own_origin + own_reach);
         // Bits: the arm is below 2^48 and the angle below 2^13 radians.
         let arc = exact::scale(arm, spin.turns.abs().to_radians().to_bits(), 32);
         Self { piece, pivot, travel, spin, arc }
@@ -71,14 +68,13 @@ impl<'p> Moving<'p> {
         }
         let (turn, start) = (Basis::new(self.spin.at(time)), &self.piece.placement);
         let basis = Basis { rows: [0, 1, 2].map(|axis| turn.turn(start.axis(axis))) }.inverse();
-        let origin =
-            exact::add_long(self.pivot, turn.turn_fine(exact::sub_long(start.origin, self.pivot)));
+        let origin = self.pivot + turn.turn_fine(start.origin - self.pivot);
         Piece { placement: Placement { basis: Some(basis), origin }, ..*self.piece }
             .shifted(time.vector(self.travel))
     }
 
     /// The most that any point advances along `direction` over the whole motion.
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(small, inline(never))]
     fn speed_along(&self, direction: Dir) -> i64 {
         let sine = (root::long_length(exact::cross(self.spin.axis.to_bits(), direction.to_bits()))
             >> UNIT_BITS)
@@ -90,11 +86,11 @@ impl<'p> Moving<'p> {
 /// Finds the gap at a time, and gives the most that rounding can have changed it.
 #[inline(always)]
 fn gap_at(
-    a: &Moving,
-    b: Result<&Moving, &Dir>,
+    a: &MovingPiece,
+    b: Result<&MovingPiece, &Dir>,
     time: Time,
     guess: Option<&Dir>,
-    gap: &mut Gap,
+    gap: &mut Separation,
 ) -> Option<i64> {
     let piece;
     let obstacle = match b {
@@ -104,49 +100,51 @@ fn gap_at(
         }
         Err(&normal) => Obstacle::Plane(normal),
     };
-    obstacle.gap_after(&a.at(time), &[0; 3], guess, gap)
+    obstacle.gap_after(&a.at(time), &Fine::ZERO, guess, gap)
 }
 
 /// Finds when `a` first runs into `b`, or else into the half-space behind a plane. It may be
 /// `None` if that is after `limit`, and is otherwise the same whatever `limit` is.
 #[inline(never)]
 pub(crate) fn impact(
-    a: &Moving,
-    b: Result<&Moving, &Dir>,
+    a: &MovingPiece,
+    b: Result<&MovingPiece, &Dir>,
     tolerance: Tolerance,
     limit: Time,
-    landing: &mut Landing,
+    result: &mut CastResult,
 ) -> Option<()> {
     let (thin, slop) = (tolerance.is_thin(a.piece), tolerance.slop());
-    let (mut time, mut gap, mut guess, mut is_touching) = (Time::START, Gap::BLANK, None, false);
+    let (mut time, mut gap, mut guess, mut is_touching) =
+        (Time::START, Separation::BLANK, None, false);
     for round in 1..=MAX_ROUNDS {
-        let noise = gap_at(a, b, time, guess.as_ref(), &mut gap)?;
+        let rounding_error = gap_at(a, b, time, guess.as_ref(), &mut gap)?;
         guess = Some(gap.normal);
         // A touch is a hit only if the mover then goes on into the other piece, not if it brushes
         // past. Until that is known the landing stays where the touch began.
-        let was_touching = core::mem::replace(&mut is_touching, gap.distance <= noise + STEP);
+        let was_touching =
+            core::mem::replace(&mut is_touching, gap.distance <= rounding_error + STEP);
         if !(was_touching && is_touching) {
-            (landing.time, landing.spare) = (time, gap.distance - noise);
-            landing.gap = gap;
-            landing.status = Status::marked_if(gap.marked);
+            (result.time, result.spare) = (time, gap.distance - rounding_error);
+            result.gap = gap;
+            result.status = Status::marked_if(gap.marked);
         }
         if round == 1 && gap.distance < -slop {
-            landing.status = Status::inside(gap.marked);
+            result.status = Status::inside(gap.marked);
             return Some(());
         }
         if is_touching && (thin || gap.distance < -slop / 2 && round > 1) {
             return Some(());
         }
         if round == MAX_ROUNDS {
-            landing.status = Status::Marked;
+            result.status = Status::Marked;
             return Some(());
         }
         let speed = a.speed_along(-gap.normal) + b.map_or(0, |b| b.speed_along(gap.normal));
-        let floor = if thin { noise } else { -slop };
+        let floor = if thin { rounding_error } else { -slop };
         if gap.distance - time.rest().length(speed.max(0)) >= floor {
             return None;
         }
-        let room = gap.distance - if is_touching { floor } else { noise + STEP / 4 };
+        let room = gap.distance - if is_touching { floor } else { rounding_error + STEP / 4 };
         time = Time(time.0 + Time::of(room.into(), speed.max(0).into()).0).min(Time::END);
         if !is_touching && time > limit {
             return None;

@@ -1,22 +1,23 @@
 //! Normals that a triangle's edge gives, though the surface runs on past that edge.
 
-use super::{Gap, Landing, Piece, Status};
+use super::{CastResult, Piece, Separation, Status};
 use crate::Dir;
 use crate::convex::Core;
-use crate::math::exact::{self, L3, STEP, cross, dot, sub};
+use crate::math::Fine;
+use crate::math::exact::{self, STEP, cross, dot, sub};
 
 /// The face normal of the triangle `b`, if it should stand in for the gap's normal.
 ///
 /// Bit `i` of `inner` says that the edge from corner `i` is flat or concave seen from the front,
 /// and bit `3 + i` the same from the back. The triangle is in the working frame.
-#[cfg_attr(target_os = "none", inline(never))]
-pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Gap) -> Option<Dir> {
+#[cfg_attr(small, inline(never))]
+pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Separation) -> Option<Dir> {
     let Core::Triangle(corners) = b.core else { return None };
     if inner == 0 || gap.is_on_face {
         return None;
     }
     let front = b.front().filter(|&front| front != gap.normal && front != -gap.normal)?;
-    let [low, high] = a.interval(front, exact::to_fine(corners[0]));
+    let [low, high] = a.interval(front, Fine::of(corners[0]));
     let (low, high) = (low - a.radius, high + a.radius);
     // Between cores that are apart the normal tells the side. Otherwise most of `a` does.
     let lean = dot(gap.normal.to_bits(), front.to_bits());
@@ -53,20 +54,19 @@ pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Gap) -> Opti
 
 /// The normal to report where `a`, moving by `motion`, lands on `b`: the face's in place of an
 /// inner edge's, if the face alone would have stopped it there too.
-pub(crate) fn landing_normal(
+pub(crate) fn cast_normal(
     a: &Piece,
     b: &Piece,
     inner: u8,
-    motion: L3,
-    landing: &Landing,
+    motion: Fine,
+    result: &CastResult,
 ) -> Dir {
-    let a = a.shifted(landing.time.vector(motion));
+    let a = a.shifted(result.time.vector(motion));
     let stops = |face: &Dir| {
-        let gap = face.measure(exact::sub_long(a.support((-*face).to_bits()), landing.gap.on_b))
-            - a.radius;
-        landing.status == Status::Plain
+        let gap = face.measure(a.support((-*face).to_bits()) - result.gap.on_b) - a.radius;
+        result.status == Status::Plain
             && face.measure(motion) < 0
-            && gap >= landing.gap.distance - 2 * STEP
+            && gap >= result.gap.distance - 2 * STEP
     };
-    surface_normal(&a, b, inner, &landing.gap).filter(stops).unwrap_or(landing.gap.normal)
+    surface_normal(&a, b, inner, &result.gap).filter(stops).unwrap_or(result.gap.normal)
 }

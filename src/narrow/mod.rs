@@ -4,37 +4,40 @@
 //! below the step. Of a pair, `a` is the query's piece and `b` the target's, and normals run from
 //! `b` toward `a`.
 
-mod axes;
-mod difference;
-mod expand;
+mod cast;
+mod distance;
+mod epa;
 mod face;
-mod gap;
 mod gjk;
 mod impact;
 mod inner_edge;
 mod manifold;
+mod minkowski;
 mod obstacle;
-mod outline;
 mod piece;
 mod point;
+mod polygon;
 mod portal;
 mod ray_hull;
 mod ray_solid;
 mod ray_triangle;
+mod sat;
+mod separation;
 mod sieve;
 mod simplex;
 mod status;
 mod sweep;
 mod triangle;
 
-pub(crate) use gap::{Gap, Wanted};
-pub(crate) use impact::{Moving, Spin, impact};
-pub(crate) use inner_edge::{landing_normal, surface_normal};
-pub(crate) use manifold::{Patch, each_touch};
+pub(crate) use cast::{CastResult, RayEntry, Tolerance, Translation};
+pub(crate) use impact::{MovingPiece, Spin, impact};
+pub(crate) use inner_edge::{cast_normal, surface_normal};
+pub(crate) use manifold::{ManifoldRequest, each_contact_point};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use piece::{Piece, Placement};
-pub(crate) use ray_solid::{Entry, nears_origin, ray_enters, ray_enters_plane, time_at_ball};
+pub(crate) use ray_solid::{nears_origin, ray_enters, ray_enters_plane, time_at_ball};
 pub(crate) use ray_triangle::{Crossing, ray_crosses};
+pub(crate) use separation::{Separation, Wanted};
 pub(crate) use sieve::Sieve;
 pub use status::Status;
-pub(crate) use sweep::{Landing, Stroke, Tolerance, sweep};
+pub(crate) use sweep::sweep;

@@ -1,9 +1,9 @@
 //! A convex shape placed in the working frame.
 
 use crate::convex::{Convex, Core, Support};
+use crate::math::Fine;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, I3, L3, STEP};
-use crate::math::root;
+use crate::math::exact::{self, I3, STEP};
 use crate::{Aabb, Dir, Real, Rotation, Unit, Vec3};
 
 /// How a shape's own frame lies in the working frame.
@@ -11,61 +11,58 @@ use crate::{Aabb, Dir, Real, Rotation, Unit, Vec3};
 pub(crate) struct Placement {
     /// `None` when it is not turned, which saves the arithmetic.
     pub(crate) basis: Option<Basis>,
-    pub(crate) origin: L3,
+    pub(crate) origin: Fine,
 }
 
 impl Placement {
-    pub(crate) const IDENTITY: Self = Self::at([0; 3]);
+    pub(crate) const IDENTITY: Self = Self::at(Fine::ZERO);
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) const fn at(origin: L3) -> Self {
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) const fn at(origin: Fine) -> Self {
         Self { basis: None, origin }
     }
 
     #[inline]
-    pub(crate) fn new(origin: L3, rotation: Rotation) -> Self {
+    pub(crate) fn new(origin: Fine, rotation: Rotation) -> Self {
         Self { basis: (!rotation.is_identity()).then(|| Basis::new(rotation)), origin }
     }
 
     /// Where a lattice point of the own frame lies.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn point(&self, point: I3) -> L3 {
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) fn point(&self, point: I3) -> Fine {
         let turned = match &self.basis {
             Some(basis) => basis.turn_to_fine(point),
-            None => exact::to_fine(point),
+            None => Fine::of(point),
         };
-        exact::add_long(self.origin, turned)
+        self.origin + turned
     }
 
     /// Where a fine point of the own frame lies.
     #[inline]
-    pub(crate) fn fine_point(&self, point: L3) -> L3 {
-        exact::add_long(
-            self.origin,
-            self.basis.as_ref().map_or(point, |basis| basis.turn_fine(point)),
-        )
+    pub(crate) fn fine_point(&self, point: Fine) -> Fine {
+        self.origin + self.basis.as_ref().map_or(point, |basis| basis.turn_fine(point))
     }
 
     /// A point of the working frame in the own frame.
     #[inline]
-    pub(crate) fn own_point(&self, point: L3) -> L3 {
-        self.own_offset(exact::sub_long(point, self.origin))
+    pub(crate) fn own_point(&self, point: Fine) -> Fine {
+        self.own_offset(point - self.origin)
     }
 
     /// A fine vector of the working frame in the own frame.
     #[inline]
-    pub(crate) fn own_offset(&self, offset: L3) -> L3 {
+    pub(crate) fn own_offset(&self, offset: Fine) -> Fine {
         self.basis.as_ref().map_or(offset, |basis| basis.inverse().turn_fine(offset))
     }
 
     /// A vector of the own frame, turned and rounded to its own scale.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.turn(vector))
     }
 
     /// A vector of the working frame in the own frame, rounded to its own scale.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn own_vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.inverse().turn(vector))
     }
@@ -76,14 +73,14 @@ impl Placement {
     }
 
     /// The own frame's `axis` in the working frame.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn axis(&self, axis: usize) -> I3 {
         self.basis.as_ref().unwrap_or(&Basis::IDENTITY).column(axis)
     }
 
     /// The placement that takes the working frame to the own frame.
     pub(crate) fn inverse(&self) -> Self {
-        Self { basis: self.basis.as_ref().map(Basis::inverse), origin: self.own_point([0; 3]) }
+        Self { basis: self.basis.as_ref().map(Basis::inverse), origin: self.own_point(Fine::ZERO) }
     }
 
     /// The lattice box around a placed box of the own frame, saturating.
@@ -94,14 +91,14 @@ impl Placement {
         };
         let (center, extents) =
             (self.point(own.center().to_bits()), basis.extents(own.half_extents().to_bits()));
-        outward(exact::sub_long(center, extents), exact::add_long(center, extents))
+        outward(center - extents, center + extents)
     }
 }
 
 /// The least lattice box around a fine one.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn outward(min: L3, max: L3) -> Aabb {
-    let down = |[x, y, z]: L3, bias: i64| {
+#[cfg_attr(not(small), inline(always))]
+fn outward(min: Fine, max: Fine) -> Aabb {
+    let down = |Fine([x, y, z]): Fine, bias: i64| {
         let step = |value: i64| exact::saturate((value + bias) >> exact::FINE);
         Vec3::from_bits([step(x), step(y), step(z)])
     };
@@ -120,15 +117,15 @@ pub(crate) struct Piece<'a> {
 
 /// A ball that holds a piece's core.
 #[derive(Clone, Copy)]
-pub(crate) struct Ball {
-    pub(crate) center: L3,
+pub(crate) struct CoreBall {
+    pub(crate) center: Fine,
     pub(crate) radius: i64,
     /// How far the centre is from where it was turned about. Turning errs in proportion.
     pub(crate) lever: i64,
 }
 
 impl<'a> Piece<'a> {
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn new(convex: Convex<'a>, placement: Placement) -> Self {
         Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement, lever: 0 }
     }
@@ -138,15 +135,15 @@ impl<'a> Piece<'a> {
         &Piece { core: Core::Point, radius: 0, placement: Placement::IDENTITY, lever: 0 };
 
     /// The same piece somewhere else.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn shifted(&self, offset: L3) -> Self {
-        let origin = exact::add_long(self.placement.origin, offset);
+    #[cfg_attr(not(small), inline(always))]
+    pub(crate) fn shifted(&self, offset: Fine) -> Self {
+        let origin = self.placement.origin + offset;
         Self { placement: Placement { origin, ..self.placement }, ..*self }
     }
 
     /// A point of the core that lies farthest along `direction`, which is shorter than 2^31.
     #[inline]
-    pub(crate) fn support(&self, direction: I3) -> L3 {
+    pub(crate) fn support(&self, direction: I3) -> Fine {
         let placement = &self.placement;
         let own = match (&self.core, &placement.basis) {
             (Core::Point, _) => return placement.origin,
@@ -166,7 +163,7 @@ impl<'a> Piece<'a> {
 
     /// The least and the greatest height of the core along `direction`, from `origin`.
     #[inline]
-    pub(crate) fn interval(&self, direction: Dir, origin: L3) -> [i64; 2] {
+    pub(crate) fn interval(&self, direction: Dir, origin: Fine) -> [i64; 2] {
         let (unit, fine) =
             (direction.to_bits(), |height: i64| height >> (exact::UNIT_BITS - exact::FINE));
         let own = self.placement.own_vector(unit);
@@ -177,11 +174,10 @@ impl<'a> Piece<'a> {
                 (a.min(b).min(c), a.max(b).max(c))
             }
             Core::Hull(_) | Core::Curved(_) => {
-                let height =
-                    |toward: I3| exact::along(exact::sub_long(self.support(toward), origin), unit);
+                let height = |toward: I3| (self.support(toward) - origin).along(unit);
                 return [height(exact::neg(unit)), height(unit)];
             }
-            _ => {
+            Core::Segment(_) | Core::Cuboid(_) => {
                 let reach = exact::dot(
                     self.core.bounds().max.to_bits(),
                     [own[0].abs(), own[1].abs(), own[2].abs()],
@@ -189,13 +185,13 @@ impl<'a> Piece<'a> {
                 (-reach, reach)
             }
         };
-        let middle = exact::along(exact::sub_long(self.placement.origin, origin), unit);
+        let middle = (self.placement.origin - origin).along(unit);
         [middle + fine(low), middle + fine(high)]
     }
 
     #[inline]
-    pub(crate) fn ball(&self) -> Ball {
-        let bound = |half_extents: I3| root::length_bound(exact::to_fine(half_extents));
+    pub(crate) fn ball(&self) -> CoreBall {
+        let bound = |half_extents: I3| Fine::of(half_extents).length_bound();
         let lever = i64::from(self.lever) * STEP;
         let radius = match self.core {
             Core::Point => 0,
@@ -211,14 +207,14 @@ impl<'a> Piece<'a> {
                 } else {
                     0
                 };
-                return Ball {
+                return CoreBall {
                     center,
                     radius: bound(bounds.half_extents().to_bits()),
                     lever: lever + swung,
                 };
             }
         };
-        Ball { center: self.placement.origin, radius, lever }
+        CoreBall { center: self.placement.origin, radius, lever }
     }
 
     /// A lattice box around the piece, radius included. It may miss by the 2 steps that turning can err.
@@ -237,7 +233,7 @@ impl<'a> Piece<'a> {
     }
 
     fn tight_bounds(&self) -> Aabb {
-        let (mut min, mut max) = ([0; 3], [0; 3]);
+        let (mut min, mut max) = (Fine::ZERO, Fine::ZERO);
         for (axis, direction) in Basis::IDENTITY.rows.into_iter().enumerate() {
             min[axis] = self.support(exact::neg(direction))[axis];
             max[axis] = self.support(direction)[axis];
@@ -246,52 +242,31 @@ impl<'a> Piece<'a> {
     }
 
     /// Whether the core is a point.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn is_ball(&self) -> bool {
         matches!(self.core, Core::Point)
     }
 
     /// Whether the core is a cylinder or a cone.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn is_curved(&self) -> bool {
         matches!(self.core, Core::Curved(_))
-    }
-
-    /// The normal of the flat face that looks most nearly along `normal`, or `normal` itself if
-    /// the piece is round there.
-    pub(crate) fn facing(&self, normal: Dir) -> Dir {
-        let mut best = (i64::MIN, normal);
-        if self.radius == 0 {
-            super::axes::each_face(self, &mut |face| {
-                let lean = exact::dot(face.to_bits(), normal.to_bits());
-                let (lean, face) = if lean < 0 && !matches!(self.core, Core::Hull(_)) {
-                    (-lean, -face)
-                } else {
-                    (lean, face)
-                };
-                if lean > best.0 {
-                    best = (lean, face);
-                }
-            });
-        }
-        best.1
     }
 
     /// For a triangle, the weights of its corners at a point on or near it. They add up to one.
     ///
     /// Areas would turn a sliver's rounding into a leap along it, so this measures along the
     /// longest edge, and lets the height above that edge only choose among the points there.
-    pub(crate) fn barycentrics(&self, point: L3) -> Option<[Unit; 3]> {
+    pub(crate) fn barycentrics(&self, point: Fine) -> Option<[Unit; 3]> {
         let Core::Triangle(corners) = self.core else { return None };
         let edge = |from: usize| exact::sub(corners[(from + 1) % 3], corners[from]);
         let first = (0..3).max_by_key(|&from| exact::square(edge(from)))?;
         let (base, apex) = (edge(first), exact::neg(edge((first + 2) % 3)));
-        let point =
-            exact::sub_long(self.placement.own_point(point), exact::to_fine(corners[first]));
+        let point = self.placement.own_point(point) - Fine::of(corners[first]);
         let along = Dir::from_lattice(base).unwrap_or(Dir::X);
         let up =
             Dir::from_long(exact::cross(exact::fit(exact::cross(base, apex)), along.to_bits()));
-        let [length, foot] = [base, apex].map(|corner| along.measure(exact::to_fine(corner)));
+        let [length, foot] = [base, apex].map(|corner| along.measure(Fine::of(corner)));
         let x = along.measure(point).min(length).max(0);
         let share = |part: i64, whole: i64| {
             if part >= whole {
@@ -301,7 +276,7 @@ impl<'a> Piece<'a> {
             }
         };
         let third = up.map_or(0, |up| {
-            share(up.measure(point), up.measure(exact::to_fine(apex)))
+            share(up.measure(point), up.measure(Fine::of(apex)))
                 .min(share(x, foot))
                 .min(share(length - x, length - foot))
         });

@@ -1,14 +1,15 @@
 //! Closed forms for a point against a core.
 
-use super::{Gap, Piece};
+use super::{Piece, Separation};
 use crate::convex::{Core, Curved};
+use crate::math::Fine;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, I3, L3, STEP};
-use crate::stack::in_own_frame;
+use crate::math::exact::{self, I3, L3, STEP, next};
+use crate::small::in_own_frame;
 use crate::{Dir, Hull};
 
 /// Whether one core is a point and the other is no hull.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
     let is_hull = |piece: &Piece| matches!(piece.core, Core::Hull(_));
     (a.is_ball() && !is_hull(b)) || (b.is_ball() && !is_hull(a))
@@ -20,9 +21,9 @@ pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
 pub(super) fn closed_form(
     a: &Piece,
     b: &Piece,
-    offset: &L3,
+    offset: &Fine,
     reach: i64,
-    gap: &mut Gap,
+    gap: &mut Separation,
 ) -> Option<()> {
     in_either_order(a, b, offset, gap, |piece, gap| gap_to_point(piece, reach, gap))
 }
@@ -31,14 +32,14 @@ pub(super) fn closed_form(
 #[inline(never)]
 pub(super) fn is_near(a: &Piece, b: &Piece, reach: i64) -> bool {
     let (point, piece) = if a.is_ball() { (a, b) } else { (b, a) };
-    let mut gap = Gap::BLANK;
+    let mut gap = Separation::BLANK;
     gap.on_a = point.placement.origin;
     gap_to_point(piece, reach, &mut gap).is_some() && gap.distance <= reach
 }
 
 /// Finds the gap between a hull and a point that is in it, with `a` moved by `offset`.
 #[inline(never)]
-pub(super) fn inside_hull(a: &Piece, b: &Piece, offset: &L3, gap: &mut Gap) -> Option<()> {
+pub(super) fn inside_hull(a: &Piece, b: &Piece, offset: &Fine, gap: &mut Separation) -> Option<()> {
     in_either_order(a, b, offset, gap, |piece, gap| {
         let Core::Hull(hull) = &piece.core else { return None };
         let own = piece.placement.own_point(gap.on_a);
@@ -53,12 +54,12 @@ pub(super) fn inside_hull(a: &Piece, b: &Piece, offset: &L3, gap: &mut Gap) -> O
 fn in_either_order(
     a: &Piece,
     b: &Piece,
-    offset: &L3,
-    gap: &mut Gap,
-    find: impl FnOnce(&Piece, &mut Gap) -> Option<()>,
+    offset: &Fine,
+    gap: &mut Separation,
+    find: impl FnOnce(&Piece, &mut Separation) -> Option<()>,
 ) -> Option<()> {
     let is_flipped = !a.is_ball();
-    for (axis, on_a) in gap.on_a.iter_mut().enumerate() {
+    for (axis, on_a) in gap.on_a.0.iter_mut().enumerate() {
         *on_a = match is_flipped {
             true => b.placement.origin[axis] - offset[axis],
             false => a.placement.origin[axis] + offset[axis],
@@ -66,7 +67,7 @@ fn in_either_order(
     }
     find(if is_flipped { a } else { b }, gap)?;
     if is_flipped {
-        for (axis, offset) in offset.iter().enumerate() {
+        for (axis, offset) in offset.0.iter().enumerate() {
             (gap.on_a[axis], gap.on_b[axis]) = (gap.on_b[axis] + offset, gap.on_a[axis] + offset);
         }
         (gap.normal, gap.is_on_face) = (-gap.normal, false);
@@ -77,35 +78,39 @@ fn in_either_order(
 /// Finds the signed gap from `piece`'s core, which is no hull, to the point in the gap's `on_a`.
 /// It may be `None` if that is more than `reach`.
 #[inline(never)]
-pub(super) fn gap_to_point(piece: &Piece, reach: i64, gap: &mut Gap) -> Option<()> {
+pub(super) fn gap_to_point(piece: &Piece, reach: i64, gap: &mut Separation) -> Option<()> {
     let own = piece.placement.own_point(gap.on_a);
     gap.is_on_face = false;
     match &piece.core {
         Core::Triangle(corners) => on_triangle(&own, corners, reach + 8 * STEP, gap)?,
         Core::Curved(curved) => on_curved(&own, curved, gap),
-        core => on_cuboid(&own, &core.bounds().max.fine(), gap),
+        Core::Point | Core::Segment(_) | Core::Cuboid(_) => {
+            on_cuboid(&own, &piece.core.bounds().max.fine(), gap)
+        }
+        // It has no closed form, and its callers search.
+        Core::Hull(_) => return None,
     }
     place(piece, gap);
     Some(())
 }
 
 /// Finishes a gap whose normal and `on_b` are in the piece's own frame.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn place(piece: &Piece, gap: &mut Gap) {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn place(piece: &Piece, gap: &mut Separation) {
     gap.normal = piece.placement.dir(gap.normal);
     gap.on_b = piece.placement.fine_point(gap.on_b);
-    gap.distance = gap.normal.measure(exact::sub_long(gap.on_a, gap.on_b));
+    gap.distance = gap.normal.measure(gap.on_a - gap.on_b);
     (gap.has_points, gap.marked) = (true, false);
 }
 
 /// Finds the face of a hull that is nearest a point in it, and the point's foot there.
-#[cfg_attr(target_os = "none", inline(never))]
-fn on_hull(point: &L3, hull: &Hull, gap: &mut Gap) {
+#[cfg_attr(small, inline(never))]
+fn on_hull(point: &Fine, hull: &Hull, gap: &mut Separation) {
     let mut greatest = None;
     for face in 0..hull.face_count() {
         let (normal, corner) = (hull.face_normal(face), hull.vertex(hull.face_vertex(face, 0)));
-        let height = Some(exact::along(exact::sub_long(*point, corner.fine()), normal.to_bits()));
+        let height = Some((*point - corner.fine()).along(normal.to_bits()));
         if height >= greatest {
             (greatest, gap.normal) = (height, normal);
         }
@@ -115,7 +120,7 @@ fn on_hull(point: &L3, hull: &Hull, gap: &mut Gap) {
         let span = hull.vertex(hull.vertex_count() - 1).steps_from(hull.vertex(0));
         gap.normal = Dir::from_lattice(span).map_or(Dir::Y, Dir::perpendicular);
     }
-    gap.on_b = exact::sub_long(*point, exact::stretch(gap.normal.to_bits(), greatest.unwrap_or(0)));
+    gap.on_b = *point - Fine::stretch(gap.normal.to_bits(), greatest.unwrap_or(0));
     gap.is_on_face = false;
 }
 
@@ -130,65 +135,55 @@ enum Region {
 
 /// Finds the nearest point of a triangle and the direction from it, unless that is clearly farther
 /// than `reach`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn on_triangle(point: &L3, corners: &[I3; 3], reach: i64, gap: &mut Gap) -> Option<()> {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn on_triangle(point: &Fine, corners: &[I3; 3], reach: i64, gap: &mut Separation) -> Option<()> {
     let front =
         exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
     let region = region_of(point, corners, &exact::fit(front));
     gap.on_b = match region {
         Region::Face => return on_face(point, &corners[0], &front, gap),
-        Region::Corner(corner) => exact::to_fine(corners[corner]),
+        Region::Corner(corner) => Fine::of(corners[corner]),
         Region::Edge(from, share) => in_own_frame(|| {
-            exact::blend(
-                exact::to_fine(corners[from]),
-                exact::to_fine(corners[next(from)]),
-                share.into(),
-            )
+            Fine::of(corners[from]).blend(Fine::of(corners[next(from)]), share.into())
         }),
     };
     in_own_frame(|| {
-        let away = exact::sub_long(*point, gap.on_b);
-        if exact::dot_long(away, away) > exact::mul_long(reach, reach) {
+        let away = *point - gap.on_b;
+        if away.dot(away) > exact::mul_long(reach, reach) {
             return None;
         }
         let away = if let Region::Edge(from, _) = region {
             away_from_edge(point, corners, from)
         } else {
-            away
+            away.0
         };
         gap.normal = Dir::from_long(away).unwrap_or_else(|| across_triangle(corners, &front));
         Some(())
     })
 }
 
-/// The corner of a triangle after this one.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(super) fn next(corner: usize) -> usize {
-    if corner >= 2 { 0 } else { corner + 1 }
-}
-
 /// `up` is the triangle's normal, fitted.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn region_of(point: &L3, corners: &[I3; 3], up: &I3) -> Region {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
     let (mut region, mut least) = (Region::Face, i128::MAX);
     for from in 0..3 {
         let edge = exact::sub(corners[next(from)], corners[from]);
-        let offset = exact::sub_long(*point, exact::to_fine(corners[from]));
+        let offset = *point - Fine::of(corners[from]);
         // With no area, every edge counts as facing the point.
-        if in_own_frame(|| exact::dot_long(exact::cross(edge, *up), offset) < 0) {
+        if in_own_frame(|| exact::dot_long(exact::cross(edge, *up), offset.0) < 0) {
             continue;
         }
-        let along = exact::dot_wide(offset, edge);
+        let along = exact::dot_wide(offset.0, edge);
         let length = i128::from(exact::dot(edge, edge)) << exact::FINE;
         if 0 < along && along < length {
             return Region::Edge(from, exact::rough_share(along as u128, length as u128) as u32);
         }
         let corner = if along <= 0 { from } else { next(from) };
         let square = in_own_frame(|| {
-            let away = exact::sub_long(*point, exact::to_fine(corners[corner]));
-            exact::dot_long(away, away)
+            let away = *point - Fine::of(corners[corner]);
+            away.dot(away)
         });
         if square < least {
             (region, least) = (Region::Corner(corner), square);
@@ -197,24 +192,24 @@ fn region_of(point: &L3, corners: &[I3; 3], up: &I3) -> Region {
     region
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn on_face(point: &L3, &corner: &I3, front: &L3, gap: &mut Gap) -> Option<()> {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn on_face(point: &Fine, &corner: &I3, front: &L3, gap: &mut Separation) -> Option<()> {
     let front = Dir::from_long(*front)?;
-    let height = front.measure(exact::sub_long(*point, exact::to_fine(corner)));
-    gap.on_b = exact::sub_long(*point, exact::stretch(front.to_bits(), height));
+    let height = front.measure(*point - Fine::of(corner));
+    gap.on_b = *point - Fine::stretch(front.to_bits(), height);
     (gap.normal, gap.is_on_face) = (if height < 0 { -front } else { front }, true);
     Some(())
 }
 
 /// The direction from an edge to a point beside it. The rounding of the point's foot would tilt
 /// it along that edge.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn away_from_edge(point: &L3, corners: &[I3; 3], first: usize) -> L3 {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn away_from_edge(point: &Fine, corners: &[I3; 3], first: usize) -> L3 {
     let (from, to) = (corners[first], corners[next(first)]);
-    let (edge, offset) = (exact::sub(to, from), exact::sub_long(*point, exact::to_fine(from)));
-    exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset, edge))))
+    let (edge, offset) = (exact::sub(to, from), *point - Fine::of(from));
+    exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset.0, edge))))
 }
 
 /// A way out for a point that lies on the rim.
@@ -226,12 +221,12 @@ fn across_triangle(corners: &[I3; 3], front: &L3) -> Dir {
 }
 
 /// Finds the nearest point of a box's surface, and the outward normal there.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn on_cuboid(point: &L3, extents: &L3, gap: &mut Gap) {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn on_cuboid(point: &Fine, extents: &Fine, gap: &mut Separation) {
     let held = |axis: usize| point[axis].min(extents[axis]).max(-extents[axis]);
-    gap.on_b = [held(0), held(1), held(2)];
-    if let Some(normal) = Dir::from_long(exact::sub_long(*point, gap.on_b)) {
+    gap.on_b = Fine([held(0), held(1), held(2)]);
+    if let Some(normal) = Dir::from_fine(*point - gap.on_b) {
         gap.normal = normal;
         return;
     }
@@ -246,9 +241,9 @@ fn on_cuboid(point: &L3, extents: &L3, gap: &mut Gap) {
 
 /// Finds the same for a cylinder or cone, in the half-plane through its axis and the point.
 #[inline(never)]
-fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
+fn on_curved(point: &Fine, curved: &Curved, gap: &mut Separation) {
     let radial = Curved::radial(*point);
-    let flat = [Dir::trusted(radial).measure(*point), point[1], 0];
+    let flat = Fine([Dir::trusted(radial).measure(*point), point[1], 0]);
     let (radius, half_height) =
         (i64::from(curved.radius) * STEP, i64::from(curved.half_height) * STEP);
     if curved.pointed && curved.half_height > 0 {
@@ -258,7 +253,7 @@ fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
         });
     } else {
         // The depth of the box is never the least.
-        on_cuboid(&flat, &[radius, half_height, i64::MAX / 2], gap);
+        on_cuboid(&flat, &Fine([radius, half_height, i64::MAX / 2]), gap);
     }
     in_own_frame(|| {
         let [normal_out, normal_up, _] = exact::widen(gap.normal.to_bits());
@@ -266,25 +261,25 @@ fn on_curved(point: &L3, curved: &Curved, gap: &mut Gap) {
         gap.normal =
             Dir::from_long([x * normal_out, normal_up << exact::UNIT_BITS, z * normal_out])
                 .unwrap_or(gap.normal);
-        [gap.on_b[0], _, gap.on_b[2]] = exact::stretch(radial, gap.on_b[0]);
+        [gap.on_b[0], _, gap.on_b[2]] = Fine::stretch(radial, gap.on_b[0]).0;
     });
 }
 
 /// The same for the triangle that is a cone's profile, and a point with `x >= 0`.
-fn on_cone_profile(point: L3, radius: i64, half_height: i64, [out, up]: [i32; 2]) -> (Dir, L3) {
-    let (rim, tip) = ([radius, -half_height, 0], [0, half_height, 0]);
+fn on_cone_profile(point: Fine, radius: i64, half_height: i64, [out, up]: [i32; 2]) -> (Dir, Fine) {
+    let (rim, tip) = (Fine([radius, -half_height, 0]), Fine([0, half_height, 0]));
     let (side, uphill) = (Dir::trusted([out, up, 0]), [-up, out, 0]);
-    let from = |corner: L3| exact::sub_long(point, corner);
+    let from = |corner: Fine| point - corner;
     let (past_side, past_base) = (side.measure(from(rim)), -half_height - point[1]);
     let corner =
         if point[0] <= radius && (past_base >= 0 || (past_side <= 0 && past_base >= past_side)) {
-            return (Dir::NEG_Y, [point[0], -half_height, 0]);
-        } else if point[1] >= half_height && exact::along(from(tip), uphill) >= 0 {
+            return (Dir::NEG_Y, Fine([point[0], -half_height, 0]));
+        } else if point[1] >= half_height && from(tip).along(uphill) >= 0 {
             tip
-        } else if exact::along(from(rim), uphill) <= 0 && point[0] > radius {
+        } else if from(rim).along(uphill) <= 0 && point[0] > radius {
             rim
         } else {
-            return (side, exact::sub_long(point, exact::stretch(side.to_bits(), past_side)));
+            return (side, point - Fine::stretch(side.to_bits(), past_side));
         };
-    (Dir::from_long(from(corner)).unwrap_or(side), corner)
+    (Dir::from_fine(from(corner)).unwrap_or(side), corner)
 }

@@ -5,8 +5,8 @@
 //! that face, or a plane that parts the two by a clear gap. So the general test, which takes all
 //! other cases, would agree, and A still sees B exactly when B sees A.
 
+use super::RayEntry;
 use super::portal::{NoHit, corner_to_replace};
-use super::ray_solid::Entry;
 use super::ray_triangle::ray_crosses;
 use crate::math::exact::{self, I3, cross, dot, dot_wide, fit, neg, sub};
 use crate::math::time::Time;
@@ -16,15 +16,15 @@ use crate::{Dir, Hull, MAX_ERROR, Status};
 const MAX_ROUNDS: u32 = 16;
 
 /// Bits: corners count from the ray's start, so they and the span are shorter than 2^31.
-struct Search<'h> {
+struct HullRay<'h> {
     hull: &'h Hull<'h>,
     from: I3,
     span: I3,
 }
 
 #[inline(never)]
-pub(super) fn ray_enters_hull(from: I3, to: I3, hull: &Hull) -> Result<Entry, NoHit> {
-    let search = Search { hull, from, span: sub(to, from) };
+pub(super) fn ray_enters_hull(from: I3, to: I3, hull: &Hull) -> Result<RayEntry, NoHit> {
+    let search = HullRay { hull, from, span: sub(to, from) };
     let mut portal = search.portal()?;
     for _ in 0..MAX_ROUNDS {
         let [a, b, c] = portal;
@@ -38,9 +38,9 @@ pub(super) fn ray_enters_hull(from: I3, to: I3, hull: &Hull) -> Result<Entry, No
     Err(NoHit::Undecided)
 }
 
-impl Search<'_> {
+impl HullRay<'_> {
     /// Three corners that turn counter-clockwise about the ray's line.
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(small, inline(never))]
     fn portal(&self) -> Result<[I3; 3], NoHit> {
         let toward_line = |point: I3| fit(cross(self.span, fit(cross(self.span, point))));
         let turns_back = |a: I3, b: I3| dot_wide(cross(self.span, a), b) < 0;
@@ -74,8 +74,8 @@ impl Search<'_> {
     }
 
     /// `corners` lie in a face, counter-clockwise from outside.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn entry(&self, corners: [I3; 3]) -> Result<Entry, NoHit> {
+    #[cfg_attr(small, inline(never))]
+    fn entry(&self, corners: [I3; 3]) -> Result<RayEntry, NoHit> {
         let Some(crossing) = ray_crosses([0; 3], self.span, corners) else {
             // The whole hull may be behind the start.
             return self.farthest(fit(exact::widen(self.span))).and(Err(NoHit::Undecided));
@@ -84,6 +84,6 @@ impl Search<'_> {
             crossing.time != Time::START && dot_wide(crossing.normal, neg(self.span)) > 0;
         let normal =
             Dir::from_long(crossing.normal).filter(|_| is_entry).ok_or(NoHit::Undecided)?;
-        Ok(Entry { time: crossing.time, normal, status: Status::Plain })
+        Ok(RayEntry { time: crossing.time, normal, status: Status::Plain })
     }
 }

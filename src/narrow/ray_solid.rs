@@ -4,39 +4,26 @@
 //! For spheres, capsules, boxes and planes that test is exact. Bits: the ends, and any point of the
 //! shape, are less than 2^31 from each other, so degree four is below 2^124.
 
-use super::difference::Difference;
+use super::minkowski::MinkowskiDifference;
 use super::portal::NoHit;
 use super::ray_hull::ray_enters_hull;
-use super::sweep::{self, Stroke, Tolerance};
-use super::{Gap, Piece, gap};
+use super::{Piece, Separation, distance};
+use super::{RayEntry, Tolerance, Translation, sweep};
 use crate::convex::Core;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, square, sub};
-use crate::math::root;
 use crate::math::time::Time;
-use crate::stack::in_own_frame;
-use crate::{Dir, Status};
+use crate::math::{Fine, root};
+use crate::small::in_own_frame;
+use crate::volume::SlabEntry;
+use crate::{Aabb, Dir, Status, Vec3};
 
 const MAX_ADVANCES: u32 = 64;
-
-/// Where a ray first meets a solid.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub(crate) time: Time,
-    /// Outward. From inside, it is the shortest way out.
-    pub(crate) normal: Dir,
-    pub(crate) status: Status,
-}
-
-impl Entry {
-    pub(crate) const BLANK: Self =
-        Self { time: Time::START, normal: Dir::Y, status: Status::Plain };
-}
 
 /// Finds where a segment first meets a solid that lies at the origin and is not turned, and tells
 /// whether it does.
 #[inline(always)]
-pub(crate) fn ray_enters(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -> bool {
+pub(crate) fn ray_enters(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> bool {
     match in_own_frame(|| quickly(from, to, solid).map(|found| *entry = found)) {
         Ok(()) => true,
         Err(NoHit::Misses) => false,
@@ -46,23 +33,23 @@ pub(crate) fn ray_enters(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -
 
 /// The answer for the shapes that have a quick test, unless the ray starts in or on the solid.
 #[inline(always)]
-fn quickly(&from: &I3, &to: &I3, solid: &Piece) -> Result<Entry, NoHit> {
-    let meeting = match (&solid.core, (solid.radius >> exact::FINE) as i32) {
+fn quickly(&from: &I3, &to: &I3, solid: &Piece) -> Result<RayEntry, NoHit> {
+    let touch = match (&solid.core, (solid.radius >> exact::FINE) as i32) {
         (Core::Point, radius) => ray_enters_ball(from, sub(to, from), radius),
         (Core::Segment(half_height), radius) => capsule(from, to, *half_height, radius),
-        (Core::Cuboid(half_extents), 0) => cuboid(from, to, *half_extents),
+        (Core::Cuboid(half_extents), 0) => cuboid(&from, &to, *half_extents),
         (Core::Hull(hull), 0) => return ray_enters_hull(from, to, hull),
         _ => return Err(NoHit::Undecided),
     };
-    let (time, normal) = meeting.ok_or(NoHit::Misses)?;
-    Ok(Entry { time, normal: normal.ok_or(NoHit::Undecided)?, status: Status::Plain })
+    let (time, normal) = touch.ok_or(NoHit::Misses)?;
+    Ok(RayEntry { time, normal: normal.ok_or(NoHit::Undecided)?, status: Status::Plain })
 }
 
 /// The same for all that is behind the plane through the origin.
-pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<Entry> {
+pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<RayEntry> {
     let (start, end) = (dot(from, normal.to_bits()), dot(to, normal.to_bits()));
     let status = if start < 0 { Status::StartedInside } else { Status::Plain };
-    (start.min(end) <= 0).then(|| Entry {
+    (start.min(end) <= 0).then(|| RayEntry {
         time: Time::of(start.into(), (start - end).abs().into()),
         normal,
         status,
@@ -70,7 +57,7 @@ pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<Entry> {
 }
 
 /// A time, and the normal there unless the ray starts in or on the solid.
-type Meeting = (Time, Option<Dir>);
+type FirstTouch = (Time, Option<Dir>);
 
 /// Whether the segment from `from` by `span` comes within `radius` of the origin, exactly.
 #[inline]
@@ -85,9 +72,9 @@ pub(crate) fn nears_origin(from: I3, span: I3, radius: i32) -> bool {
 
 /// Against the ball about the origin.
 #[inline]
-fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<Meeting> {
+fn ray_enters_ball(from: I3, span: I3, radius: i32) -> Option<FirstTouch> {
     nears_origin(from, span, radius)
-        .then(|| meeting_at(time_into_ball(from, span, radius), from, span, radius))
+        .then(|| touch_at(time_into_ball(from, span, radius), from, span, radius))
 }
 
 /// For a segment that is known to meet that ball. `None` if it starts in or on it.
@@ -97,18 +84,18 @@ fn time_into_ball(from: I3, span: I3, radius: i32) -> Option<Time> {
 }
 
 /// Adds the normal to that time.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
-fn meeting_at(time: Option<Time>, from: I3, span: I3, radius: i32) -> Meeting {
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn touch_at(time: Option<Time>, from: I3, span: I3, radius: i32) -> FirstTouch {
     let Some(time) = time else { return (Time::START, None) };
-    let point = exact::add_long(exact::to_fine(from), time.vector(exact::to_fine(span)));
-    let outward = Dir::from_long(point).filter(|_| radius > 0);
+    let point = Fine::of(from) + time.vector(Fine::of(span));
+    let outward = Dir::from_fine(point).filter(|_| radius > 0);
     (time, outward.or_else(|| Dir::from_lattice(exact::neg(span))))
 }
 
 /// When a segment that starts outside the ball about the origin, and reaches it, first does.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
 pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
     let outside = square(from) as i64 - mul(radius, radius);
     let (approach, length) = (-dot(from, span), dot(span, span));
@@ -120,8 +107,8 @@ pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
     Time::of(part.into(), (length << up).into())
 }
 
-#[cfg_attr(target_os = "none", inline(never))]
-fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
+#[cfg_attr(small, inline(never))]
+fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<FirstTouch> {
     let span = sub(to, from);
     // The tube is the circle that the ray's shadow on the XZ plane meets.
     let (flat_from, flat_span) = ([from[0], 0, from[2]], [span[0], 0, span[2]]);
@@ -139,8 +126,8 @@ fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<Meeting> {
         near_cap => near_cap,
     };
     Some(match cap.filter(|_| height.abs() > i64::from(half_height) * STEP) {
-        Some(from) => meeting_at(time_into_ball(from, span, radius), from, span, radius),
-        None => meeting_at(time, flat_from, flat_span, radius),
+        Some(from) => touch_at(time_into_ball(from, span, radius), from, span, radius),
+        None => touch_at(time, flat_from, flat_span, radius),
     })
 }
 
@@ -162,35 +149,22 @@ fn crosses_tube(from: I3, to: I3, half_height: i32, radius: i32) -> bool {
 }
 
 #[inline]
-fn cuboid(from: I3, to: I3, half_extents: I3) -> Option<Meeting> {
-    // Times are fractions `(part, whole)` below 2^32 each, compared by cross-multiplying.
-    let before = |a: (u32, u32), b: (u32, u32)| {
-        u64::from(a.0) * u64::from(b.1) < u64::from(b.0) * u64::from(a.1)
-    };
-    let (mut entry, mut exit, mut normal) = ((0, 1), (1, 1), None);
-    for axis in [1, 0, 2] {
-        let rising = to[axis] >= from[axis];
-        let (start, end) = if rising { (from[axis], to[axis]) } else { (-from[axis], -to[axis]) };
-        let (extent, whole) = (half_extents[axis], end.abs_diff(start));
-        if start > extent || end < -extent {
-            return None;
-        }
-        let (near, far) = ((start.abs_diff(-extent), whole), (start.abs_diff(extent), whole));
-        if start < -extent && before(entry, near) {
-            let outward = Dir::trusted(Basis::IDENTITY.rows[axis]);
-            (entry, normal) = (near, Some(if rising { -outward } else { outward }));
-        }
-        if end > extent && before(far, exit) {
-            exit = far;
-        }
-    }
-    (!before(exit, entry)).then(|| (Time::of(entry.0.into(), entry.1.into()), normal))
+fn cuboid(from: &I3, to: &I3, half_extents: I3) -> Option<FirstTouch> {
+    let bounds =
+        Aabb::new(Vec3::from_bits(exact::neg(half_extents)), Vec3::from_bits(half_extents));
+    let SlabEntry { part, whole, axis } = bounds.entry(from, to, &[0; 3])?;
+    let normal = axis.map(|axis| {
+        let axis = usize::from(axis) % 3;
+        let outward = Dir::trusted(Basis::IDENTITY.rows[axis]);
+        if to[axis] > from[axis] { -outward } else { outward }
+    });
+    Some((Time::of(part.into(), whole.into()), normal))
 }
 
 /// Any other solid, by its support points, and one with a closed form that the ray starts in or on.
 #[inline(never)]
-fn any_convex(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -> bool {
-    let mut difference = Difference::new(Piece::POINT, solid);
+fn any_convex(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> bool {
+    let mut difference = MinkowskiDifference::new(Piece::POINT, solid);
     let starts_on_it = matches!(
         (&solid.core, solid.radius),
         (Core::Point | Core::Segment(_), _) | (Core::Cuboid(_), 0)
@@ -201,33 +175,36 @@ fn any_convex(from: &I3, to: &I3, solid: &Piece, entry: &mut Entry) -> bool {
 
 /// The ends come in a fixed order, so that the ray's direction cannot change the answer.
 #[inline(never)]
-fn brushes(first: &I3, second: &I3, difference: &mut Difference) -> bool {
+fn brushes(first: &I3, second: &I3, difference: &mut MinkowskiDifference) -> bool {
     let is_near = in_own_frame(|| {
         let span = sub(*second, *first);
-        let (motion, length) = (exact::to_fine(span), root::fine_length(span));
-        difference.move_to(&exact::to_fine(*first));
-        sweep::draw_out(difference, &Stroke { motion, length, tolerance: Tolerance::Tight })
+        let (motion, length) = (Fine::of(span), root::fine_length(span));
+        difference.move_to(&Fine::of(*first));
+        sweep::sweep_out(difference, &Translation { motion, length, tolerance: Tolerance::Tight })
     });
     is_near.is_some() && sweep::brushes(difference)
 }
 
 /// Advances from one separating plane to the next, along a ray that is known to hit.
 #[inline(always)]
-fn approach(from: &I3, to: &I3, difference: &mut Difference, entry: &mut Entry) -> Option<()> {
-    let (mut time, mut gap, mut least) = (Time::START, Gap::BLANK, i64::MAX);
+fn approach(
+    from: &I3,
+    to: &I3,
+    difference: &mut MinkowskiDifference,
+    entry: &mut RayEntry,
+) -> Option<()> {
+    let (mut time, mut gap, mut least) = (Time::START, Separation::BLANK, i64::MAX);
 
-    let motion = || exact::to_fine(sub(*to, *from));
+    let motion = || Fine::of(sub(*to, *from));
     for round in 1..=MAX_ADVANCES {
-        in_own_frame(|| {
-            difference.move_to(&exact::add_long(exact::to_fine(*from), time.vector(motion())))
-        });
-        gap::across(difference, false, (round > 1).then_some(&entry.normal), &mut gap)?;
+        in_own_frame(|| difference.move_to(&(Fine::of(*from) + time.vector(motion()))));
+        distance::across(difference, false, (round > 1).then_some(&entry.normal), &mut gap)?;
         // A graze may pass its nearest point, which is then the hit.
         if least <= gap.distance {
             break;
         }
-        let noise = difference.noise();
-        let status = if round == 1 && gap.distance < -noise {
+        let rounding_error = difference.rounding_error();
+        let status = if round == 1 && gap.distance < -rounding_error {
             Status::StartedInside
         } else {
             Status::marked_if(gap.marked || round == MAX_ADVANCES)
@@ -236,8 +213,9 @@ fn approach(from: &I3, to: &I3, difference: &mut Difference, entry: &mut Entry) 
         let step = in_own_frame(|| {
             let closing = -gap.normal.measure(motion());
             let is_there =
-                gap.distance <= 2 * noise + STEP / 16 || closing <= 0 || time == Time::END;
-            (!is_there).then(|| Time::of((gap.distance - 3 * noise / 2).into(), closing.into()))
+                gap.distance <= 2 * rounding_error + STEP / 16 || closing <= 0 || time == Time::END;
+            (!is_there)
+                .then(|| Time::of((gap.distance - 3 * rounding_error / 2).into(), closing.into()))
         });
         let Some(step) = step else { break };
         time = Time(time.0 + step.0).min(Time::END);

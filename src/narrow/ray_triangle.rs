@@ -7,8 +7,9 @@
 //! apart, so that their stack frames do not add up.
 
 use crate::Unit;
-use crate::math::exact::{self, I3, L3, add, dot, sub};
+use crate::math::exact::{self, I3, L3, add, dot, next, sub};
 use crate::math::time::Time;
+use crate::small::{HAS_NARROW_WORDS, IS_SMALL};
 
 /// Where a ray first meets a triangle.
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ impl Crossing {
     pub(crate) fn find(&mut self, span: &I3, sides: &mut [I3; 3]) -> bool {
         match self.through_plane(span, sides) {
             Some(is_met) => is_met,
-            None if cfg!(target_os = "none") => self.along_plane(span, sides),
+            None if IS_SMALL => self.along_plane(span, sides),
             None => {
                 // Copies leave the originals in registers on the common path.
                 let mut copy = Self { normal: self.normal, ..Self::BLANK };
@@ -45,8 +46,8 @@ impl Crossing {
     }
 
     /// Whether the segment meets the triangle. `None` if its line does not pierce one plane.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(narrow_words), inline(always))]
+    #[cfg_attr(narrow_words, inline(never))]
     fn through_plane(&mut self, span: &I3, sides: &[I3; 3]) -> Option<bool> {
         let mut line = Line { normal: &mut self.normal, weights: [0; 3] };
         if !line.passes_within(span, sides) {
@@ -71,8 +72,8 @@ impl Crossing {
 }
 
 /// The leading 32 bits of two parts and their whole, which is all that a weight is made from.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(narrow_words), inline(always))]
+#[cfg_attr(narrow_words, inline(never))]
 fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
     let down = 96u32.saturating_sub(numbers[2].leading_zeros());
     let mut leading = [0; 3];
@@ -82,8 +83,8 @@ fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
     leading
 }
 
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(narrow_words), inline(always))]
+#[cfg_attr(narrow_words, inline(never))]
 fn set_cross(product: &mut L3, &[a, b, c]: &I3, &[x, y, z]: &I3) {
     product[0] = exact::mul(b, z) - exact::mul(c, y);
     product[1] = exact::mul(c, x) - exact::mul(a, z);
@@ -91,13 +92,9 @@ fn set_cross(product: &mut L3, &[a, b, c]: &I3, &[x, y, z]: &I3) {
 }
 
 /// A cross product times a third vector, exactly.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(narrow_words), inline(always))]
 fn volume(&area: &L3, &height: &I3) -> i128 {
-    if cfg!(target_pointer_width = "64") {
-        exact::dot_wide(area, height)
-    } else {
-        volume_by_halves(area, height)
-    }
+    if HAS_NARROW_WORDS { volume_by_halves(area, height) } else { exact::dot_wide(area, height) }
 }
 
 /// The same in six 32-bit products. Bits: each half of `area` is shorter than 2^31.8.
@@ -125,15 +122,14 @@ struct Line<'n> {
 impl Line<'_> {
     /// Measures the line, and tells whether it passes no two edges on opposite sides. Most
     /// triangles fail here.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(narrow_words), inline(always))]
+    #[cfg_attr(narrow_words, inline(never))]
     fn passes_within(&mut self, span: &I3, [to_a, ab, ac]: &[I3; 3]) -> bool {
-        // The line's moment about the first corner waits where the normal will be.
+        // To save stack, `normal` holds span × to_a for now.
         set_cross(self.normal, span, to_a);
         let (second, third) = (-volume(self.normal, ac), volume(self.normal, ab));
         // A branch costs a small processor less than the rest of the test.
-        if cfg!(not(target_pointer_width = "64")) && second ^ third < 0 && second != 0 && third != 0
-        {
+        if HAS_NARROW_WORDS && second ^ third < 0 && second != 0 && third != 0 {
             return false;
         }
         set_cross(self.normal, ab, ac);
@@ -146,8 +142,8 @@ impl Line<'_> {
 
     /// Whether the line meets the triangle within the segment. If so, it gives the `leading` bits of
     /// the weights, and leaves the share of the segment as a part and a whole in the last two.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(narrow_words), inline(always))]
+    #[cfg_attr(narrow_words, inline(never))]
     fn is_within_segment(&mut self, to_a: &I3, leading: &mut [u32; 3]) -> bool {
         let sign = self.weights[2] >> 127;
         let part = (volume(self.normal, to_a) ^ sign) - sign;
@@ -161,12 +157,6 @@ impl Line<'_> {
         self.weights[1] = part;
         true
     }
-}
-
-/// The axis or corner after this one, with no division.
-#[inline(always)]
-fn next(index: usize) -> usize {
-    if index < 2 { index + 1 } else { 0 }
 }
 
 /// One component of a cross product.

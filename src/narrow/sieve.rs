@@ -11,28 +11,28 @@ use crate::Vec3;
 use crate::convex::Core;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, UNIT_BITS, cross, dot, mul, sub};
-use crate::stack::IS_SCARCE;
+use crate::small::IS_SMALL;
 
 /// What a moving box grows by: the largest error of an answer, and the rounding of its two ends.
 const MOVING_MARGIN: i32 = crate::MAX_ERROR.to_bits() + 16;
 
 /// The tests for one piece. It passes every triangle if there are none, and takes no room in firmware.
-pub(crate) struct Sieve([Option<Block>; !IS_SCARCE as usize]);
+pub(crate) struct Sieve([Option<LocalBox>; !IS_SMALL as usize]);
 
 impl Sieve {
     /// For the core of a piece.
     #[inline(always)]
     pub(crate) fn around(piece: Option<&Piece>) -> Self {
-        Self([piece.and_then(Block::around); _])
+        Self([piece.and_then(LocalBox::around); _])
     }
 
     /// For all of a piece as it moves by `motion`.
     #[inline(always)]
     pub(crate) fn along(piece: Option<&Piece>, motion: I3) -> Self {
         let moving = |piece: &Piece| {
-            let block = Block::around(piece)?;
-            let half = exact::add(block.half, [exact::to_steps(piece.radius) + MOVING_MARGIN; 3]);
-            Some(Block { half, motion: block.turned(motion), ..block })
+            let local = LocalBox::around(piece)?;
+            let half = exact::add(local.half, [exact::to_steps(piece.radius) + MOVING_MARGIN; 3]);
+            Some(LocalBox { half, motion: local.turned(motion), ..local })
         };
         Self([piece.and_then(moving); _])
     }
@@ -41,7 +41,7 @@ impl Sieve {
     #[inline(always)]
     pub(crate) fn is_near(&self, corners: &[Vec3; 3], steps: u32) -> bool {
         match self.0.as_slice() {
-            [Some(block)] => block.is_near(corners, steps),
+            [Some(local)] => local.is_near(corners, steps),
             _ => true,
         }
     }
@@ -50,7 +50,7 @@ impl Sieve {
     #[inline(always)]
     pub(crate) fn is_in_the_way(&self, corners: &[Vec3; 3], reach: u32) -> bool {
         match self.0.as_slice() {
-            [Some(block)] => block.is_in_the_way(corners, reach),
+            [Some(local)] => local.is_in_the_way(corners, reach),
             _ => true,
         }
     }
@@ -58,7 +58,7 @@ impl Sieve {
 
 /// A point, a segment or a box, which may move.
 #[derive(Clone, Copy)]
-struct Block {
+struct LocalBox {
     center: I3,
     /// From the working frame to the own frame.
     turn: Option<Basis>,
@@ -66,18 +66,18 @@ struct Block {
     motion: I3,
 }
 
-impl Block {
+impl LocalBox {
     #[inline(always)]
     fn around(piece: &Piece) -> Option<Self> {
         let half = match piece.core {
-            _ if IS_SCARCE => return None,
+            _ if IS_SMALL => return None,
             Core::Point => [0; 3],
             Core::Segment(half_height) => [0, half_height, 0],
             Core::Cuboid(half_extents) => half_extents,
-            _ => return None,
+            Core::Triangle(_) | Core::Curved(_) | Core::Hull(_) => return None,
         };
         let turn = piece.placement.basis.as_ref().map(Basis::inverse);
-        Some(Self { center: exact::to_lattice(piece.placement.origin), turn, half, motion: [0; 3] })
+        Some(Self { center: piece.placement.origin.to_lattice(), turn, half, motion: [0; 3] })
     }
 
     #[inline(always)]

@@ -3,11 +3,11 @@
 //! Bits: points are shorter than 2^30 and edges than 2^31, so a triangle's normal is below 2^62
 //! and its product with another below 2^123.
 
-use super::point::next;
-use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, sub};
+use crate::math::Fine;
+use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, next, sub};
 
 /// The fine points on `a` and on `b` that make a point of the difference.
-pub(super) type Origins = [L3; 2];
+pub(super) type WitnessPair = [Fine; 2];
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -30,23 +30,23 @@ impl Simplex {
         Self { vertices: [Vertex { point: [0; 3], slot: 0 }; 4], len: 1, direction: [0; 3] };
 
     /// Makes it the one vertex `point`, in slot 0.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn restart(&mut self, point: I3) {
         self.keep_vertex(&Vertex { point, slot: 0 });
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn points(&self) -> impl Iterator<Item = I3> {
         self.vertices.iter().take(self.len).map(|vertex| vertex.point)
     }
 
     /// Any one point.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn first(&self) -> &I3 {
         &self.vertices[0].point
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn holds_origin(&self) -> bool {
         exact::bit_length(self.direction) == 0
     }
@@ -67,8 +67,8 @@ impl Simplex {
         new.slot.into()
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     fn add_second_or_third(&mut self, new: &Vertex) {
         let a = new.point;
         let point = |index: usize| self.vertices[index].point;
@@ -76,12 +76,12 @@ impl Simplex {
         match self.len {
             1 if toward(point(0)) => self.keep_edge(new, 0),
             2 => {
-                let side = Side::new(a, point(0), point(1));
-                if !side.past_first && !side.past_second {
-                    self.keep_face(new, 0, 1, side.normal);
-                } else if side.past_first && toward(point(0)) {
+                let region = FaceRegion::new(a, point(0), point(1));
+                if !region.past_first && !region.past_second {
+                    self.keep_face(new, 0, 1, region.normal);
+                } else if region.past_first && toward(point(0)) {
                     self.keep_edge(new, 0);
-                } else if side.past_second && toward(point(1)) {
+                } else if region.past_second && toward(point(1)) {
                     self.keep_edge(new, 1);
                 } else {
                     self.keep_vertex(new);
@@ -91,7 +91,7 @@ impl Simplex {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(small, inline(never))]
     fn add_fourth(&mut self, new: &Vertex) {
         const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
         let a = new.point;
@@ -105,11 +105,11 @@ impl Simplex {
                 continue;
             }
             inside = false;
-            let side = Side::new(a, old(first), old(second));
-            if !side.past_first && !side.past_second {
-                return self.keep_face(new, first, second, side.normal);
+            let region = FaceRegion::new(a, old(first), old(second));
+            if !region.past_first && !region.past_second {
+                return self.keep_face(new, first, second, region.normal);
             }
-            for (edge, past) in [(first, side.past_first), (second, side.past_second)] {
+            for (edge, past) in [(first, region.past_first), (second, region.past_second)] {
                 beyond[edge] |= past;
                 within[edge] |= !past;
             }
@@ -122,7 +122,8 @@ impl Simplex {
         // A face that the origin is behind can also keep it out of an edge's region.
         let clear = |edge: usize| {
             let (after, before) = (old(next(edge)), old(next(next(edge))));
-            Side::new(a, old(edge), after).past_first && Side::new(a, old(edge), before).past_first
+            FaceRegion::new(a, old(edge), after).past_first
+                && FaceRegion::new(a, old(edge), before).past_first
         };
         let mut edges =
             (0..3).filter(|&edge| beyond[edge] && !within[edge] && dot(a, sub(old(edge), a)) < 0);
@@ -137,14 +138,14 @@ impl Simplex {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn keep_vertex(&mut self, new: &Vertex) {
         self.vertices[0] = *new;
         (self.len, self.direction) = (1, exact::widen(new.point));
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
         self.vertices[0] = self.vertices[other];
         self.vertices[1] = *new;
@@ -173,7 +174,7 @@ impl Simplex {
 
     /// The points on `a` and on `b` whose difference is the nearest point.
     #[inline(never)]
-    pub(super) fn witnesses(&self, origins: &[Origins; 4]) -> Origins {
+    pub(super) fn witnesses(&self, origins: &[WitnessPair; 4]) -> WitnessPair {
         let [p, q, r, s] = [
             self.vertices[0].point,
             self.vertices[1].point,
@@ -226,20 +227,20 @@ impl Simplex {
 
 /// The weighted means of the points on `a` and on `b`. The weights' signs do not matter.
 #[inline(never)]
-pub(super) fn blend(weights: &[i128], origins: &dyn Fn(usize) -> Origins) -> Origins {
+pub(super) fn blend(weights: &[i128], origins: &dyn Fn(usize) -> WitnessPair) -> WitnessPair {
     // Folding in one vertex at a time keeps each point a true mean of points of its core.
     let (mut mean, mut total) =
         (origins(0), weights.first().map_or(0, |first| first.unsigned_abs()));
     for (index, weight) in weights.iter().enumerate().skip(1) {
         total += weight.unsigned_abs();
         let (share, next) = (exact::rough_share(weight.unsigned_abs(), total), origins(index));
-        mean = [exact::blend(mean[0], next[0], share), exact::blend(mean[1], next[1], share)];
+        mean = [mean[0].blend(next[0], share), mean[1].blend(next[1], share)];
     }
     mean
 }
 
 /// Where the origin's foot on the plane of a triangle `a`, `first`, `second` lies.
-struct Side {
+struct FaceRegion {
     normal: L3,
     /// Beyond the edge from `a` to `first`.
     past_first: bool,
@@ -247,7 +248,7 @@ struct Side {
     past_second: bool,
 }
 
-impl Side {
+impl FaceRegion {
     #[inline]
     fn new(a: I3, first: I3, second: I3) -> Self {
         let normal = cross(sub(first, a), sub(second, a));

@@ -13,6 +13,7 @@ pub enum Status {
     StartedInside,
     /// A search reached its cap. The answer is on the cautious side, too early or too deep, and may
     /// be off by more than the promised error. Only cylinders, cones and spinning cause this.
+    #[doc(alias = "out of iterations")]
     Marked,
     /// It began inside, and the search for the shortest way out reached its cap. The way given does
     /// lead out. Only cylinders and cones cause this.
@@ -32,12 +33,12 @@ impl Status {
         matches!(self, Self::Marked | Self::MarkedInside)
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn inside(marked: bool) -> Self {
         if marked { Self::MarkedInside } else { Self::StartedInside }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn marked_if(marked: bool) -> Self {
         if marked { Self::Marked } else { Self::Plain }
     }

@@ -4,21 +4,22 @@
 //! units across. The triangle is put on that lattice in the other core's own frame, within 2 units.
 //! There it only chooses a normal, and the gap is then measured between the true cores.
 
-use super::difference::Difference;
-use super::point::{self, next};
-use super::{Gap, axes};
+use super::minkowski::MinkowskiDifference;
+use super::point;
+use super::{Separation, sat};
 use crate::Dir;
 use crate::convex::Core;
+use crate::math::Fine;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, sub};
+use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, next, sub};
 
 /// Two gaps that differ by no more lattice units than this may be equal.
-const DOUBT: i64 = 8;
+const AXIS_ERROR: i64 = 8;
 
 /// What a closed form tells.
 pub(super) enum Finding {
     /// The gap has been filled in.
-    Gap,
+    Separation,
     /// A fitted direction that a search should start from.
     Hint(I3),
     Nothing,
@@ -26,9 +27,13 @@ pub(super) enum Finding {
 
 /// It may be `None` if the gap is more than `far`.
 #[inline(always)]
-pub(super) fn closed_form(difference: &Difference, far: i64, gap: &mut Gap) -> Option<Finding> {
+pub(super) fn closed_form(
+    difference: &MinkowskiDifference,
+    far: i64,
+    gap: &mut Separation,
+) -> Option<Finding> {
     match (&difference.a.core, &difference.b.core) {
-        _ if difference.noise() > STEP / 16 => Some(Finding::Nothing),
+        _ if difference.rounding_error() > STEP / 16 => Some(Finding::Nothing),
         (Core::Segment(half_height), Core::Triangle(corners)) => {
             segment(difference, *half_height, corners, far, gap)
         }
@@ -40,13 +45,13 @@ pub(super) fn closed_form(difference: &Difference, far: i64, gap: &mut Gap) -> O
 }
 
 /// Bits: the corners are points of the difference, so they are shorter than 2^30.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn seen_from_a(difference: &Difference, corners: &[I3; 3]) -> [I3; 3] {
+#[cfg_attr(not(small), inline(always))]
+fn seen_from_a(difference: &MinkowskiDifference, corners: &[I3; 3]) -> [I3; 3] {
     let (a, b) = (&difference.a.placement, &difference.b.placement);
-    let origin = exact::add_long(a.origin, difference.offset);
+    let origin = a.origin + difference.offset;
     let mut seen = *corners;
     for corner in &mut seen {
-        *corner = a.own_vector(difference.on_lattice(exact::sub_long(b.point(*corner), origin)));
+        *corner = a.own_vector(difference.on_lattice(b.point(*corner) - origin));
     }
     seen
 }
@@ -56,11 +61,11 @@ fn seen_from_a(difference: &Difference, corners: &[I3; 3]) -> [I3; 3] {
 /// a question in the plane.
 #[inline(never)]
 fn segment(
-    difference: &Difference,
+    difference: &MinkowskiDifference,
     half_height: i32,
     corners: &[I3; 3],
     far: i64,
-    gap: &mut Gap,
+    gap: &mut Separation,
 ) -> Option<Finding> {
     let (seen, top) =
         (seen_from_a(difference, corners), difference.units(i64::from(half_height) * STEP));
@@ -72,7 +77,7 @@ fn segment(
     if !(faces_line(0) | faces_line(1) | faces_line(2)) {
         let height = exact::dot_wide(areas, [seen[2][1], seen[0][1], seen[1][1]]);
         if height.abs() <= mul_long(top, whole.abs()) {
-            return axes::least_depth(difference, far, gap).map(|()| Finding::Gap);
+            return sat::least_depth(difference, far, gap).map(|()| Finding::Separation);
         }
         return end(
             difference,
@@ -105,34 +110,44 @@ fn segment(
     let Some(normal) = Dir::from_lattice(away) else { return Some(Finding::Nothing) };
     let (a, b) = (&difference.a.placement, &difference.b.placement);
     difference.measure(a.dir(normal), gap);
-    gap.on_a = exact::add_long(a.fine_point([0, difference.fine(height), 0]), difference.offset);
-    gap.on_b = exact::blend(b.point(corners[first]), b.point(corners[next(first)]), share);
+    gap.on_a = a.fine_point(Fine([0, difference.fine(height), 0])) + difference.offset;
+    gap.on_b = b.point(corners[first]).blend(b.point(corners[next(first)]), share);
     gap.has_points = true;
-    Some(Finding::Gap)
+    Some(Finding::Separation)
 }
 
 /// The gap to the segment's end at `height`, if the other end is no nearer along its normal.
 #[inline]
-fn end(difference: &Difference, height: i32, far: i64, gap: &mut Gap) -> Option<Finding> {
+fn end(
+    difference: &MinkowskiDifference,
+    height: i32,
+    far: i64,
+    gap: &mut Separation,
+) -> Option<Finding> {
     let a = &difference.a.placement;
     let end = a.point([0, height, 0]);
-    gap.on_a = exact::add_long(end, difference.offset);
+    gap.on_a = end + difference.offset;
     point::gap_to_point(difference.b, far, gap)?;
-    let rise = 2 * gap.normal.measure(exact::sub_long(a.origin, end));
+    let rise = 2 * gap.normal.measure(a.origin - end);
     gap.distance += rise.min(0);
-    Some(if rise >= -difference.fine(DOUBT) { Finding::Gap } else { Finding::Nothing })
+    Some(if rise >= -difference.fine(AXIS_ERROR) { Finding::Separation } else { Finding::Nothing })
 }
 
 /// Tries the 13 axes that can part a box and a triangle. If none does, the shallowest is the way
 /// out. Only one that is the shallowest so far is normalised.
 #[inline(never)]
-fn cuboid(difference: &Difference, half_extents: &I3, corners: &[I3; 3], gap: &mut Gap) -> Finding {
+fn cuboid(
+    difference: &MinkowskiDifference,
+    half_extents: &I3,
+    corners: &[I3; 3],
+    gap: &mut Separation,
+) -> Finding {
     let (a, b) = (&difference.a.placement, difference.b);
     let (seen, half) =
-        (seen_from_a(difference, corners), difference.on_lattice(exact::to_fine(*half_extents)));
+        (seen_from_a(difference, corners), difference.on_lattice(Fine::of(*half_extents)));
     // The depth times the axis's length, which is below 2^62, and whether the way out is against it.
     let depth_along = core::convert::identity(
-        #[cfg_attr(not(target_os = "none"), inline(always))]
+        #[cfg_attr(not(small), inline(always))]
         |axis: I3| {
             let (p, q, r) = (dot(seen[0], axis), dot(seen[1], axis), dot(seen[2], axis));
             let (low, high) = (p.min(q).min(r), p.max(q).max(r));
@@ -147,10 +162,10 @@ fn cuboid(difference: &Difference, half_extents: &I3, corners: &[I3; 3], gap: &m
     let (mut least, mut normal, mut is_against, mut is_on_face) = (i64::MAX, Dir::Y, false, false);
     for axis in [1, 0, 2] {
         let (depth, against) = depth_along(Basis::IDENTITY.rows[axis]);
-        if depth < DOUBT << exact::UNIT_BITS {
+        if depth < AXIS_ERROR << exact::UNIT_BITS {
             return hint(Basis::IDENTITY.rows[axis], against);
         }
-        if (depth >> exact::UNIT_BITS) + DOUBT < least {
+        if (depth >> exact::UNIT_BITS) + AXIS_ERROR < least {
             (least, normal, is_against) =
                 (depth >> exact::UNIT_BITS, Dir::trusted(a.axis(axis)), against);
         }
@@ -159,10 +174,10 @@ fn cuboid(difference: &Difference, half_extents: &I3, corners: &[I3; 3], gap: &m
     if let Some(front) = b.front() {
         let axis = a.own_vector(front.to_bits());
         let (depth, against) = depth_along(axis);
-        if depth < DOUBT << exact::UNIT_BITS {
+        if depth < AXIS_ERROR << exact::UNIT_BITS {
             return hint(axis, against);
         }
-        if depth >> exact::UNIT_BITS <= least + DOUBT {
+        if depth >> exact::UNIT_BITS <= least + AXIS_ERROR {
             (least, normal, is_against, is_on_face) =
                 (depth >> exact::UNIT_BITS, front, against, true);
         }
@@ -172,12 +187,12 @@ fn cuboid(difference: &Difference, half_extents: &I3, corners: &[I3; 3], gap: &m
         let [x, y, z] = a.own_vector(b.placement.vector(edge));
         for axis in [[0, -z, y], [z, 0, -x], [-y, x, 0]] {
             let (depth, against) = depth_along(axis);
-            let to_beat = mul_long((least - DOUBT).pow(2), exact::square(axis) as i64);
+            let to_beat = mul_long((least - AXIS_ERROR).pow(2), exact::square(axis) as i64);
             if mul_long(depth, depth.abs()) < to_beat
                 && let Some(unit) = Dir::from_lattice(axis)
             {
                 least = depth_along(unit.to_bits()).0 >> exact::UNIT_BITS;
-                if least < DOUBT {
+                if least < AXIS_ERROR {
                     return hint(unit.to_bits(), against);
                 }
                 (normal, is_against, is_on_face) = (a.dir(unit), against, false);
@@ -186,5 +201,5 @@ fn cuboid(difference: &Difference, half_extents: &I3, corners: &[I3; 3], gap: &m
     }
     difference.measure(if is_against { -normal } else { normal }, gap);
     gap.is_on_face = is_on_face;
-    Finding::Gap
+    Finding::Separation
 }

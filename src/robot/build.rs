@@ -3,10 +3,10 @@
 use super::Robot;
 use super::extent::Extent;
 use super::joint::{Joint, JointKind};
-use super::layout::{Layout, LinkFields, LinkRecord, ShapeRecord, VERSION};
+use super::layout::{LinkFields, LinkRecord, RobotLayout, ShapeRecord, VERSION};
 use super::model::is_in_world;
 use crate::cooked::{self, HEADER, Kind, write};
-use crate::mid::record;
+use crate::shape::{Form, Parts, record};
 use crate::{Digest, Error, Key, Pose, RobotError, Shape};
 
 /// A link as [`RobotBuilder`] takes it.
@@ -37,6 +37,16 @@ impl<'a> Link<'a> {
 }
 
 /// Makes a [`Robot`] from its links.
+///
+/// ```
+/// use samehit::robot::{Joint, Link, RobotBuilder};
+/// use samehit::{Capsule, Dir, Pose, real, vec3};
+/// let arm = [(Capsule::new(real!(0.4), real!(0.05))?.into(), Pose::at(vec3!(0, 0.4, 0)))];
+/// let links = [Link::root("base", &[]), Link::new("arm", 0, Joint::continuous("swing", Dir::Z), &arm)];
+/// let mut bytes = [0; 512];
+/// assert_eq!(RobotBuilder::new(&links).build_into(&mut bytes)?.link_count(), 2);
+/// # Ok::<(), samehit::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct RobotBuilder<'a> {
@@ -143,15 +153,15 @@ impl<'a> RobotBuilder<'a> {
             || self.links.iter().take(index.into()).any(shares_a_name)
         {
             Err(RobotError::Name(index))
-        } else if link.shapes.iter().any(|(s, _)| matches!(s, Shape::Plane(_) | Shape::Points(_))) {
+        } else if link.shapes.iter().any(|(shape, _)| !suits_a_link(shape)) {
             Err(RobotError::Shape(index))
         } else {
             Ok(())
         }
     }
 
-    fn layout(&self) -> Layout {
-        Layout {
+    fn layout(&self) -> RobotLayout {
+        RobotLayout {
             links: self.links.len() as u8,
             joints: self.driven_before(self.links.len()),
             shapes: self.shapes().count() as u16,
@@ -187,7 +197,7 @@ impl<'a> RobotBuilder<'a> {
                 name_length: link.name.len() as u8,
                 extent: Extent::around(link.shapes)?,
             };
-            write(out, Layout::link(index), LinkRecord::encode(&link.joint, &fields));
+            write(out, RobotLayout::link(index), LinkRecord::encode(&link.joint, &fields));
             shapes_at = fields.shapes.end;
             for name in [link.name, link.joint.name] {
                 out[names_at..][..name.len()].copy_from_slice(name.as_bytes());
@@ -248,5 +258,13 @@ impl<'a> RobotBuilder<'a> {
             };
             write(out, layout.shape(index), ShapeRecord::encode(shape, *pose, place));
         }
+    }
+}
+
+/// A link's shapes are bounded, and are stored with the robot.
+fn suits_a_link(shape: &Shape) -> bool {
+    match shape.form() {
+        Form::Convex(_) | Form::Surface(_) | Form::Parts(Parts::Compound(_)) => true,
+        Form::Plane(_) | Form::Parts(Parts::Points(_)) => false,
     }
 }

@@ -1,12 +1,9 @@
 //! A robot together with what it is checked against.
 
+use super::Robot;
 use super::extent::Extent;
-use super::model::value;
 use super::surroundings::Surroundings;
-use super::{LinkFrame, Posture, Robot};
-use crate::{
-    Digest, Digestible, Error, Id, Placed, Pose, Real, RobotError, Scene, Shape, Storage, Wide,
-};
+use crate::{Digest, Digestible, Error, Id, Placed, Pose, Real, RobotError, Scene, Shape, Storage};
 
 /// One side of a checked pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -151,19 +148,6 @@ impl<'a> Checker<'a> {
         let (shape, pose) = (shape.into(), pose.into());
         let extent = Extent::around(&[(shape, pose)])?;
         Ok(Self { held: Some(Held { link, shape, pose, extent }), ..self })
-    }
-
-    /// Puts the robot in a state, ready for checks. `frames` needs an entry for each link.
-    ///
-    /// # Errors
-    /// As for [`Robot::link_frames`].
-    pub fn posture<'f>(
-        &'f self,
-        state: &[Wide],
-        frames: &'f mut [LinkFrame],
-    ) -> Result<Posture<'f>, Error> {
-        self.robot.check_state(state)?;
-        Posture::new(self, &|link| value(link, state), frames)
     }
 
     pub(super) fn allows(&self, a: Part, b: Part) -> bool {

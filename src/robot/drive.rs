@@ -1,8 +1,8 @@
 //! A mobile base driving along an arc.
 
 use super::motion::{Closing, END, TIME_BITS};
-use crate::math::digest_fields;
 use crate::math::exact::{self, UNIT_BITS};
+use crate::math::{Fine, digest_fields};
 use crate::{
     Body, Dir, Error, Placed, Pose, Real, RobotError, Rotation, Status, Turns, Vec3, Wide,
 };
@@ -103,7 +103,7 @@ impl Drive {
             Wide::from_bits(i64::from(sin.to_bits()) << (32 - UNIT_BITS)) / half
         };
         let chord = (distance * shortening).to_bits();
-        let position = Vec3::from_fine(exact::stretch([cos.to_bits(), sin.to_bits(), 0], chord));
+        let position = Vec3::from_fine(Fine::stretch([cos.to_bits(), sin.to_bits(), 0], chord));
         let heading = Rotation::from_axis_angle(Dir::Z, Turns::from_radians(turn).wrap());
         self.start * Pose::new(position, heading)
     }

@@ -1,6 +1,6 @@
 //! How a link hangs from its parent.
 
-use crate::math::exact::{self, L3};
+use crate::math::Fine;
 use crate::{Dir, Pose, Rotation, Wide};
 
 /// The ways a joint can move.
@@ -26,7 +26,7 @@ pub struct Joint<'a> {
     pub(super) name: &'a str,
     pub(super) kind: JointKind,
     /// The origin's position, as a fine vector.
-    pub(super) offset: L3,
+    pub(super) offset: Fine,
     pub(super) rotation: Rotation,
     pub(super) axis: Dir,
     pub(super) limits: [Wide; 2],
@@ -47,7 +47,15 @@ impl<'a> Joint<'a> {
     pub const FIXED: Self = Self::new("", JointKind::Fixed, Dir::X, [Wide::MIN, Wide::MAX]);
 
     const fn new(name: &'a str, kind: JointKind, axis: Dir, limits: [Wide; 2]) -> Self {
-        Self { name, kind, offset: [0; 3], rotation: Rotation::IDENTITY, axis, limits, mimic: None }
+        Self {
+            name,
+            kind,
+            offset: Fine::ZERO,
+            rotation: Rotation::IDENTITY,
+            axis,
+            limits,
+            mimic: None,
+        }
     }
 
     /// A joint that turns about `axis`, from `lower` to `upper` radians.
@@ -68,14 +76,14 @@ impl<'a> Joint<'a> {
     /// Puts the joint's origin at `pose` in the parent link's frame.
     #[must_use]
     pub const fn at(self, pose: Pose) -> Self {
-        Self { offset: exact::to_fine(pose.position.to_bits()), rotation: pose.rotation, ..self }
+        Self { offset: Fine::of(pose.position.to_bits()), rotation: pose.rotation, ..self }
     }
 
     /// [`at`](Self::at) with a position finer than a step, so that the roundings of a long
     /// chain's origins do not add up.
     #[must_use]
     pub const fn precisely_at(self, [x, y, z]: [Wide; 3], rotation: Rotation) -> Self {
-        Self { offset: [x.to_bits(), y.to_bits(), z.to_bits()], rotation, ..self }
+        Self { offset: Fine([x.to_bits(), y.to_bits(), z.to_bits()]), rotation, ..self }
     }
 
     /// Makes the value `multiplier` times that of the joint of `link`, plus `offset`. The joint

@@ -7,15 +7,15 @@ use super::Robot;
 use super::joint::JointKind;
 use super::layout::LinkRecord;
 use super::model::{is_in_world, value};
+use crate::math::Fine;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, L3};
 use crate::{Error, Pose, Rotation, Turns, Vec3, Wide};
 
 /// Where one link is. The caller lends an array of these, one for each link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkFrame {
     /// A fine point.
-    position: L3,
+    position: Fine,
     rotation: Rotation,
     pub(super) basis: Basis,
     /// The centre of the link's extent.
@@ -25,7 +25,7 @@ pub struct LinkFrame {
 impl LinkFrame {
     /// A value to fill a new array with.
     pub const EMPTY: Self = Self {
-        position: [0; 3],
+        position: Fine::ZERO,
         rotation: Rotation::IDENTITY,
         basis: Basis::IDENTITY,
         center: Vec3::ZERO,
@@ -44,20 +44,20 @@ impl LinkFrame {
     }
 
     pub(super) fn locate(&self, point: Vec3) -> Vec3 {
-        Vec3::from_fine(exact::add_long(self.position, self.basis.turn_to_fine(point.to_bits())))
+        Vec3::from_fine(self.position + self.basis.turn_to_fine(point.to_bits()))
     }
 
     /// The frame of a child link whose joint has this value.
     fn child(&self, link: LinkRecord<'_>, value: Wide) -> Self {
-        let mut position = exact::add_long(self.position, self.basis.turn_fine(link.offset()));
+        let mut position = self.position + self.basis.turn_fine(link.offset());
         let mut rotation = self.rotation * link.rotation();
         if let Some(JointKind::Revolute | JointKind::Continuous) = link.kind() {
             rotation *= Rotation::from_axis_angle(link.axis(), Turns::from_radians(value).wrap());
         }
         let basis = Basis::new(rotation);
         if link.kind() == Some(JointKind::Prismatic) {
-            let slide = exact::stretch(link.axis().to_bits(), value.to_bits());
-            position = exact::add_long(position, basis.turn_fine(slide));
+            let slide = Fine::stretch(link.axis().to_bits(), value.to_bits());
+            position = position + basis.turn_fine(slide);
         }
         Self { position, rotation, basis, center: Vec3::ZERO }
     }

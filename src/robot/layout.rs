@@ -8,7 +8,8 @@ use core::ops::Range;
 use super::extent::Extent;
 use super::joint::{Joint, JointKind, Mimic};
 use crate::cooked::{self, HEADER, triple_at, u8_at, u16_at, u32_at, u64_at, write, write_i32s};
-use crate::mid::record;
+use crate::math::Fine;
+use crate::shape::record;
 use crate::{Dir, Error, Pose, Rotation, Shape, Vec3, Wide};
 
 pub(super) const VERSION: u16 = 1;
@@ -20,13 +21,13 @@ const LINKS: usize = HEADER + 4;
 
 /// Where the tables lie.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct RobotLayout {
     pub links: u8,
     pub joints: u8,
     pub shapes: u16,
 }
 
-impl Layout {
+impl RobotLayout {
     pub fn read(bytes: &[u8]) -> Self {
         Self {
             links: u8_at(bytes, LINK_COUNT),
@@ -94,7 +95,7 @@ impl<'a> LinkRecord<'a> {
     const NO_LINK: u8 = u8::MAX;
 
     pub fn at(bytes: &'a [u8], index: u8) -> Self {
-        let record = bytes.get(Layout::link(index)..).and_then(<[u8]>::first_chunk);
+        let record = bytes.get(RobotLayout::link(index)..).and_then(<[u8]>::first_chunk);
         Self(record.unwrap_or(&[0; LinkRecord::LEN]))
     }
 
@@ -104,7 +105,7 @@ impl<'a> LinkRecord<'a> {
         let mimic = joint.mimic.unwrap_or(no_mimic);
         write(&mut bytes, 0, [fields.parent, joint.kind as u8, fields.variable, mimic.link]);
         for (at, values) in [
-            (Self::OFFSET, &joint.offset[..]),
+            (Self::OFFSET, &joint.offset.0[..]),
             (Self::LIMITS, &joint.limits.map(Wide::to_bits)),
             (Self::MIMIC, &[mimic.multiplier, mimic.offset].map(Wide::to_bits)),
         ] {
@@ -145,8 +146,8 @@ impl<'a> LinkRecord<'a> {
         (link != Self::NO_LINK).then_some(Mimic { link, multiplier, offset })
     }
 
-    pub fn offset(self) -> [i64; 3] {
-        [0, 8, 16].map(|at| self.wide(Self::OFFSET + at).to_bits())
+    pub fn offset(self) -> Fine {
+        Fine([0, 8, 16].map(|at| self.wide(Self::OFFSET + at).to_bits()))
     }
 
     pub fn rotation(self) -> Rotation {
@@ -199,7 +200,7 @@ impl ShapeRecord {
     const SHAPE: usize = Self::GEOMETRY + 8;
 
     pub fn at(bytes: &[u8], index: u16) -> Self {
-        Self(cooked::read(bytes, Layout::read(bytes).shape(index)))
+        Self(cooked::read(bytes, RobotLayout::read(bytes).shape(index)))
     }
 
     pub fn encode(shape: &Shape<'_>, pose: Pose, geometry: Range<usize>) -> [u8; Self::LEN] {

@@ -3,9 +3,10 @@
 use core::fmt;
 
 use super::joint::{Joint, JointKind};
-use super::layout::{Layout, LinkRecord, ShapeRecord, VERSION};
+use super::layout::{LinkRecord, RobotLayout, ShapeRecord, VERSION};
 use crate::cooked::{self, Kind};
-use crate::math::exact::{self, L3};
+use crate::math::Fine;
+use crate::math::exact::{self};
 use crate::{CookedError, Error, Key, Pose, RobotError, Shape, Vec3, Wide};
 
 /// Joint values are smaller than this, which keeps every product with them in range.
@@ -45,7 +46,7 @@ impl<'a> Robot<'a> {
     }
 
     fn has_sound_links(self) -> bool {
-        let layout = Layout::read(self.bytes);
+        let layout = RobotLayout::read(self.bytes);
         let (mut driven, mut shapes) = (0, 0);
         for link in self.links() {
             let (record, joint) = (self.record(link), self.joint_above(link));
@@ -93,12 +94,12 @@ impl<'a> Robot<'a> {
 
     /// The number of values in a state.
     pub fn joint_count(self) -> usize {
-        Layout::read(self.bytes).joints.into()
+        RobotLayout::read(self.bytes).joints.into()
     }
 
     /// Every link's index.
     pub fn links(self) -> core::ops::Range<u8> {
-        0..Layout::read(self.bytes).links
+        0..RobotLayout::read(self.bytes).links
     }
 
     /// The index of the link with this name.
@@ -134,7 +135,7 @@ impl<'a> Robot<'a> {
 
     /// Whether a pair of links is left out of self-collision checks.
     pub fn ignores(self, a: u8, b: u8) -> bool {
-        let (at, bit) = Layout::read(self.bytes).ignore_bit(a, b);
+        let (at, bit) = RobotLayout::read(self.bytes).ignore_bit(a, b);
         a.max(b) >= self.links().end || cooked::u8_at(self.bytes, at) & bit != 0
     }
 
@@ -208,8 +209,8 @@ pub(super) fn value(link: LinkRecord<'_>, state: &[Wide]) -> Wide {
 }
 
 /// Whether a fine vector of any size is a position in the world.
-pub(super) fn is_in_world(position: L3) -> bool {
-    Vec3::from_bits(position.map(|along| exact::saturate(along >> exact::FINE))).is_in_world()
+pub(super) fn is_in_world(position: Fine) -> bool {
+    Vec3::from_bits(position.0.map(|along| exact::saturate(along >> exact::FINE))).is_in_world()
 }
 
 impl fmt::Debug for Robot<'_> {

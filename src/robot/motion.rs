@@ -7,7 +7,7 @@
 use super::joint::JointKind;
 use super::layout::LinkRecord;
 use super::model::value;
-use super::posture::Pair;
+use super::posture::MemberPair;
 use super::{Checker, LinkFrame, Part, Posture};
 use crate::math::exact::{self, UNIT_BITS};
 use crate::{Digest, Digestible, Error, MAX_ERROR, Real, Unit, Vec3, Wide};
@@ -156,7 +156,7 @@ impl Checker<'_> {
     }
 
     /// Sums over the joints between the two members. Those above both move them together.
-    fn closing(&self, posture: &Posture<'_>, (a, b): Pair, motion: &Motion<'_>) -> Closing {
+    fn closing(&self, posture: &Posture<'_>, (a, b): MemberPair, motion: &Motion<'_>) -> Closing {
         let start = |member| (u64::from(posture.extent(member).reach), member.link);
         let mut ends = [start(a), b.map_or((0, 0), start)];
         let mut closing = Closing { travel: 0, drift: 0 };

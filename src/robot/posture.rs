@@ -4,6 +4,7 @@ use core::ops::{Range, RangeInclusive};
 
 use super::extent::{Extent, boxes_are_apart, spheres_are_apart};
 use super::layout::LinkRecord;
+use super::model::value;
 use super::surroundings::{Surroundings, are_within};
 use super::{Checker, LinkFrame, Part};
 use crate::math::digest_fields;
@@ -35,7 +36,7 @@ pub(super) struct Member {
 }
 
 /// A member and either a later member or, for `None`, all that surrounds the robot.
-pub(super) type Pair = (Member, Option<Member>);
+pub(super) type MemberPair = (Member, Option<Member>);
 
 /// A robot in one state, from [`Checker::posture`].
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +44,21 @@ pub(super) type Pair = (Member, Option<Member>);
 pub struct Posture<'a> {
     checker: &'a Checker<'a>,
     frames: &'a [LinkFrame],
+}
+
+impl Checker<'_> {
+    /// Puts the robot in a state, ready for checks. `frames` needs an entry for each link.
+    ///
+    /// # Errors
+    /// As for [`Robot::link_frames`].
+    pub fn posture<'f>(
+        &'f self,
+        state: &[Wide],
+        frames: &'f mut [LinkFrame],
+    ) -> Result<Posture<'f>, Error> {
+        self.robot.check_state(state)?;
+        Posture::new(self, &|link| value(link, state), frames)
+    }
 }
 
 impl<'a> Posture<'a> {
@@ -157,7 +173,7 @@ impl<'a> Posture<'a> {
 
     /// Replaces `least` by a pair's clearance if that is less. Ties go to the lesser parts. The pair
     /// may be passed over when its clearance is above both `reach` and zero.
-    pub(super) fn narrow(&self, (a, b): Pair, reach: Real, least: &mut Option<Clearance>) {
+    pub(super) fn narrow(&self, (a, b): MemberPair, reach: Real, least: &mut Option<Clearance>) {
         let padding = self.padding(a) + b.map_or(Real::ZERO, |b| self.padding(b));
         let reach = reach.max(MAX_ERROR) + padding;
         if b.is_some_and(|b| self.are_apart(a, b, reach)) {
@@ -249,9 +265,9 @@ pub(super) struct Pairs<'a> {
 }
 
 impl Iterator for Pairs<'_> {
-    type Item = Pair;
+    type Item = MemberPair;
 
-    fn next(&mut self) -> Option<Pair> {
+    fn next(&mut self) -> Option<MemberPair> {
         let Self { posture, firsts, row } = self;
         loop {
             if let Some((a, seconds)) = row {

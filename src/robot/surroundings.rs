@@ -119,7 +119,13 @@ fn grown<'a>(body: &Body<'a>, by: Real) -> Option<Body<'a>> {
         Shape::Cuboid(cuboid) => cuboid.rounded(radius).map(Shape::from),
         Shape::Cylinder(cylinder) => cylinder.rounded(radius).map(Shape::from),
         Shape::Hull(hull) => hull.rounded(radius).map(Shape::from),
-        _ => return None,
+        Shape::Triangle(_)
+        | Shape::Cone(_)
+        | Shape::Plane(_)
+        | Shape::Mesh(_)
+        | Shape::Heightfield(_)
+        | Shape::Compound(_)
+        | Shape::Points(_) => return None,
     };
     Body::new(shape.ok()?, body.pose()).ok()
 }

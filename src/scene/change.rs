@@ -4,7 +4,7 @@ use super::storage::sealed::Listing;
 use super::{Collider, Scene, Storage};
 use crate::spatial::broad::EVERYTHING;
 use crate::{
-    Aabb, BroadPhase, Dir, Error, Geometry, Id, Placed, Pose, Real, SceneError, Shape, Vec3,
+    Aabb, BroadPhase, Dir, Error, Geometry, Id, Placed, Pose, Real, Rotation, SceneError, Vec3,
     WORLD_RADIUS,
 };
 
@@ -94,12 +94,34 @@ impl<S: Storage> Scene<S> {
         self.update(id, |collider| collider.shape = shape.into())
     }
 
-    /// Moves a collider. A bare position also resets its rotation.
+    /// Moves and turns a collider. A bare position also resets its rotation, which
+    /// [`set_position`](Self::set_position) does not.
     ///
     /// # Errors
     /// As for [`update`](Self::update).
     pub fn set_pose(&mut self, id: Id, pose: impl Into<Pose>) -> Result<(), Error> {
-        let (pose, (slot, collider)) = (pose.into(), self.find_mut(id)?);
+        self.change_pose(id, |_| pose.into())
+    }
+
+    /// Moves a collider, and keeps its rotation.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn set_position(&mut self, id: Id, position: Vec3) -> Result<(), Error> {
+        self.change_pose(id, |pose| Pose { position, ..pose })
+    }
+
+    /// Turns a collider, and keeps its position.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn set_rotation(&mut self, id: Id, rotation: Rotation) -> Result<(), Error> {
+        self.change_pose(id, |pose| Pose { rotation, ..pose })
+    }
+
+    fn change_pose(&mut self, id: Id, change: impl FnOnce(Pose) -> Pose) -> Result<(), Error> {
+        let (slot, collider) = self.find_mut(id)?;
+        let pose = change(collider.pose);
         check(&collider.shape, pose)?;
         collider.pose = pose;
         self.reindex(slot);
@@ -238,16 +260,14 @@ fn slid(old: &Aabb, motion: Vec3) -> Option<Aabb> {
 }
 
 /// The collider's box in the broad phase, which holds no disabled colliders.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 fn indexed_bounds<G: Geometry>(collider: &Collider<G>) -> Option<Aabb> {
     let placed = collider.is_enabled.then(|| collider.placed())?;
     let bounds = placed.bounds().unwrap_or(EVERYTHING);
-    Some(match placed.shape() {
+    if placed.shape().surface().is_some_and(|surface| surface.is_ground()) {
         // It contains what is under it, down to the world's edge.
-        Shape::Heightfield(_) => {
-            let down = collider.pose.rotation * Dir::NEG_Y * Real::MAX;
-            bounds.union(&bounds.shifted(down))
-        }
-        _ => bounds,
-    })
+        let down = collider.pose.rotation * Dir::NEG_Y * Real::MAX;
+        return Some(bounds.union(&bounds.shifted(down)));
+    }
+    Some(bounds)
 }

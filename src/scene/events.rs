@@ -49,6 +49,14 @@ impl<const N: usize> Touches<N> {
         Ok(touches)
     }
 
+    /// Adds a pair that comes after all those here. False if it does not, or there is no room.
+    #[cfg(feature = "serde")]
+    pub(crate) fn push(&mut self, pair: Pair) -> bool {
+        let is_next = self.pairs().last().is_none_or(|last| (last.a, last.b) < (pair.a, pair.b));
+        let free = self.pairs.get_mut(self.len as usize).filter(|_| is_next);
+        free.map(|free| (*free, self.len) = (pair, self.len + 1)).is_some()
+    }
+
     /// The pairs, by ascending ids.
     pub fn pairs(&self) -> &[Pair] {
         &self.pairs[..self.len as usize]

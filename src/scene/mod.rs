@@ -176,6 +176,23 @@ impl<S: Clone> Clone for Scene<S> {
     }
 }
 
+/// Two scenes are equal if they hold equal colliders under the same ids. Their capacity, broad phase
+/// and past do not count.
+impl<S: Storage<Geometry: PartialEq>> PartialEq for Scene<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len == other.len && self.iter().eq(other.iter())
+    }
+}
+
+impl<S: Storage<Geometry: Eq>> Eq for Scene<S> {}
+
+/// Hashes the [`checksum`](Self::checksum), so it does not read the bytes of cooked geometry.
+impl<S: Storage> core::hash::Hash for Scene<S> {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.checksum());
+    }
+}
+
 /// Lists the colliders by id.
 impl<S: Storage<Geometry: core::fmt::Debug>> core::fmt::Debug for Scene<S> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {

@@ -2,7 +2,7 @@
 
 use super::{Collider, Scene, Storage};
 use crate::math::digest_fields;
-use crate::mid::{CULL_MARGIN, Collector, Ranked};
+use crate::query::{CULL_MARGIN, Collector, Ranked};
 use crate::{Found, Id, Manifold, Placed, Real};
 
 /// Two colliders, the lower id first.
@@ -32,7 +32,7 @@ impl Pair {
 impl Ranked for Pair {
     type Rank = u64;
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn rank(&self) -> u64 {
         u64::from(self.a.0) << 32 | u64::from(self.b.0)
     }

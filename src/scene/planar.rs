@@ -2,10 +2,11 @@
 
 use super::{Scene, Storage};
 use crate::math::{digest_fields, exact};
-use crate::mid::{Collector, Ranked};
+use crate::query::{Collector, Ranked};
+use crate::shape::{Form, Parts};
 use crate::{
-    Body, Dir, Found, Id, MAX_ERROR, Manifold, PieceId, Placed, Pose, Real, Shape, Sphere, Sweep,
-    Unit, Vec3,
+    Body, Dir, Found, Id, MAX_ERROR, Manifold, PieceId, Placed, Pose, Real, Sphere, Sweep, Unit,
+    Vec3,
 };
 
 /// A normal whose part in the plane is shorter than this, the sine of 45 degrees, is a floor's.
@@ -47,7 +48,7 @@ impl PlanarContact {
 impl Ranked for PlanarContact {
     type Rank = (Id, Id, u64);
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn rank(&self) -> Self::Rank {
         (self.a, self.b, self.piece_a.rank_with(&self.piece_b))
     }
@@ -124,13 +125,14 @@ fn flatten(direction: Dir, up: Dir) -> Option<Dir> {
 /// A convex piece of a shape as a body of its own, placed relative to `origin` so that the answer
 /// does not depend on how near the world's edge it is.
 fn solid<'a>(placed: &Placed<'a>, piece: PieceId, origin: Vec3) -> Option<Body<'a>> {
-    let (shape, pose) = match (placed.shape(), piece.part) {
-        (Shape::Compound(compound), Some(part)) => compound.parts().nth(part as usize)?,
-        (Shape::Points(points), Some(part)) => (
+    let (shape, pose) = match placed.shape().form() {
+        Form::Convex(_) => (placed.shape(), Pose::IDENTITY),
+        Form::Parts(Parts::Compound(compound)) => compound.parts().nth(piece.part? as usize)?,
+        Form::Parts(Parts::Points(points)) => (
             Sphere::new(points.radius()).ok()?.into(),
-            Pose::at(*points.points().get(part as usize)?),
+            Pose::at(*points.points().get(piece.part? as usize)?),
         ),
-        (shape, _) => (shape.convex().and(Some(shape))?, Pose::IDENTITY),
+        Form::Plane(_) | Form::Surface(_) => return None,
     };
     let whole = Pose::new(placed.pose().position - origin, placed.pose().rotation);
     Body::new(shape, if piece.part.is_some() { whole * pose } else { whole }).ok()

@@ -6,9 +6,9 @@
 use core::borrow::Borrow;
 
 use super::{Collider, Filter, Scene, Storage};
-use crate::mid::{CULL_MARGIN, Collector, Ranked, steps_within};
-use crate::spatial::{Cast, Reach, Search};
-use crate::stack::{self, in_own_frame};
+use crate::query::{CULL_MARGIN, Collector, Ranked, radius_within};
+use crate::small::{self, IS_SMALL, in_own_frame};
+use crate::spatial::{Cast, Reach};
 use crate::{
     Aabb, Body, Flight, Found, Id, Impact, Manifold, Placed, Proximity, Ray, RayHit, Real, Sphere,
     Sweep, SweepHit, Unit, Vec3,
@@ -228,12 +228,12 @@ impl<S: Storage> Scene<S> {
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
         let (index, mut reach) = (self.storage.index(), Reach::ALL);
-        stack::each_found(
+        small::each_found(
             Reach::ALL,
             |reach, found| index.cast_roughly(&cast(), reach, found),
             |slot| {
-                // Firmware's walk has not been shortened.
-                let is_past = stack::IS_SCARCE
+                // A small processor's walk has not been shortened.
+                let is_past = IS_SMALL
                     && reach < Reach::ALL
                     && !in_own_frame(|| index.is_in_reach(slot, &cast(), reach));
                 if !is_past && let Some((id, collider)) = self.seen(slot, filter) {
@@ -267,10 +267,16 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Id, &Collider<S::Geometry>) -> bool,
     ) -> bool {
-        stack::all_found(
-            |found| self.storage.index().overlap(&bounds.grown(CULL_MARGIN), found),
-            |slot| self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider)),
-        )
+        let mut all = true;
+        small::each_found(
+            (),
+            |(), found| _ = self.storage.index().each_touching(&bounds.grown(CULL_MARGIN), found),
+            |slot| {
+                all = self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider));
+                all.then_some(())
+            },
+        );
+        all
     }
 
     fn ids_around<'b>(
@@ -298,19 +304,19 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Proximity) -> Real,
     ) {
-        self.storage.index().nearest_steps(&bounds(body), steps_within(reach), &mut |slot| {
+        self.storage.index().nearest_within(&bounds(body), radius_within(reach), &mut |slot| {
             if let Some((id, collider)) = self.seen(slot, filter)
                 && let Some(near) = &collider.placed().nearest(body, reach)
             {
                 reach = in_own_frame(|| visit(near.with_id(id)));
             }
-            Some(steps_within(reach))
+            Some(radius_within(reach))
         });
     }
 }
 
-#[cfg_attr(not(target_os = "none"), inline)]
-#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 fn bounds(body: &Body) -> Aabb {
     body.bounds().unwrap_or(Aabb::EMPTY)
 }

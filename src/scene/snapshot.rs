@@ -17,7 +17,7 @@ use super::change::check;
 use super::{Collider, Scene, Storage};
 use crate::cooked::{self, HEADER, Kind, u8_at, u32_at, write};
 use crate::math::digest_fields;
-use crate::mid::record;
+use crate::shape::record;
 use crate::{CookedError, Digest, Digestible, Error, Geometry, Id, Key, SceneError};
 
 const VERSION: u16 = 1;

@@ -6,10 +6,11 @@ mod search;
 pub(crate) mod tree;
 
 pub use probe::{Cast, Reach, Visits};
+pub(crate) use probe::{Probe, Radius, Visit};
 pub use search::Search;
 pub use tree::{Tree, TreeBuilder};
 
-pub use crate::math::lanes::{allow_simd, simd_path};
+pub use crate::simd::{allow_simd, simd_path};
 pub use broad::{Arena, BoxIndex, BroadPhase, FixedArena, FixedBoxIndex, PointGrid};
 #[cfg(feature = "alloc")]
 pub use broad::{HeapArena, HeapBoxIndex};

@@ -1,5 +1,7 @@
 //! What a walk through a structure carries.
 
+use crate::math::time::Time;
+use crate::volume::SlabEntry;
 use crate::{Aabb, Vec3};
 
 /// A box whose centre moves along a segment. With no extent it is the segment itself.
@@ -32,7 +34,46 @@ impl Reach {
     pub const fn to_bits(self) -> u32 {
         self.0
     }
+
+    /// The last time that it holds.
+    pub(crate) const fn time(self) -> Time {
+        Time((self.0 as i64) << (Time::BITS - 31))
+    }
 }
+
+/// How far from a box still matters, in steps. It may pass what a [`Real`](crate::Real) holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Radius(pub(crate) u32);
+
+impl Radius {
+    pub(crate) const fn squared(self) -> u64 {
+        self.0 as u64 * self.0 as u64
+    }
+
+    /// Whether the gap between two boxes is at most this.
+    #[inline]
+    pub(crate) fn spans(self, a: &Aabb, b: &Aabb) -> bool {
+        a.gap_squared(b) <= self.squared()
+    }
+
+    /// `None` for a negative distance, within which nothing lies.
+    pub(crate) fn of(distance: crate::Real) -> Option<Self> {
+        u32::try_from(distance.to_bits()).ok().map(Self)
+    }
+}
+
+/// What a walk tests the nodes with.
+pub(crate) trait Probe {
+    /// What a visitor answers with: a [`Reach`] for a cast, a [`Radius`] for a search of the nearest,
+    /// and `()` for an overlap.
+    type Limit: Copy + Ord;
+
+    /// Lowers the limit, if that is lower. `None` if nothing is left to find.
+    fn shrink(&mut self, limit: Self::Limit) -> Option<()>;
+}
+
+/// Takes an item that a walk found. It gives the limit from then on, or `None` to stop the walk.
+pub(crate) type Visit<'v, L> = &'v mut dyn FnMut(u32) -> Option<L>;
 
 impl Cast {
     /// The segment between two points.
@@ -42,46 +83,27 @@ impl Cast {
 
     /// How far the cast gets before it first touches a box, rounded up. The test itself is exact.
     pub fn entry(&self, bounds: &Aabb) -> Option<Reach> {
-        let (distance, length) = self.exact_entry(bounds)?;
-        Some(Reach((distance << 31).div_ceil(length) as u32))
+        let SlabEntry { part, whole, .. } = self.exact_entry(bounds)?;
+        Some(Reach((u64::from(part) << 31).div_ceil(whole.into()) as u32))
     }
 
     /// Whether the cast touches a box within `reach`, exactly.
     #[inline]
     pub(crate) fn touches(&self, bounds: &Aabb, reach: Reach) -> bool {
-        let is_within = |(distance, length)| distance << 31 <= u64::from(reach.0) * length;
-        self.exact_entry(bounds).is_some_and(is_within)
+        self.exact_entry(bounds).is_some_and(|entry| {
+            u64::from(entry.part) << 31 <= u64::from(reach.0) * u64::from(entry.whole)
+        })
+    }
+
+    #[inline]
+    fn exact_entry(&self, bounds: &Aabb) -> Option<SlabEntry> {
+        let entry = bounds.entry(&self.from.to_bits(), &self.to.to_bits(), &self.extent.to_bits());
+        entry.filter(|_| !self.is_empty() && !bounds.is_empty())
     }
 
     /// Whether a negative extent leaves the box without a point.
     pub(crate) fn is_empty(&self) -> bool {
         self.extent.to_bits().iter().any(|&extent| extent < 0)
-    }
-
-    /// The share of the motion at the first touch, as a fraction of two numbers below 2^32.
-    #[inline]
-    fn exact_entry(&self, bounds: &Aabb) -> Option<(u64, u64)> {
-        let (mut entry, mut exit) = ((0, 1), (1, 1));
-        for axis in 0..3 {
-            let of = |vector: &Vec3| i64::from(vector.to_bits()[axis]);
-            let (from, extent) = (of(&self.from), of(&self.extent));
-            let (low, high) = (of(&bounds.min) - extent - from, of(&bounds.max) + extent - from);
-            let motion = of(&self.to) - from;
-            let (near, far, length) =
-                if motion < 0 { (-high, -low, -motion) } else { (low, high, motion) };
-            if near > length || far < 0 {
-                return None;
-            }
-            let (near, far, length) = (near.max(0) as u64, far.min(length) as u64, length as u64);
-            if near * entry.1 > entry.0 * length {
-                entry = (near, length);
-            }
-            if far * exit.1 < exit.0 * length {
-                exit = (far, length);
-            }
-        }
-        (entry.0 * exit.1 <= exit.0 * entry.1 && !self.is_empty() && !bounds.is_empty())
-            .then_some(entry)
     }
 }
 

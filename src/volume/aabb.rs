@@ -18,7 +18,7 @@ impl Aabb {
     pub const EMPTY: Self = Self::new(Vec3::splat(Real::MAX), Vec3::splat(Real::MIN));
 
     /// The box between these corners.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub const fn new(min: Vec3, max: Vec3) -> Self {
         Self { min, max }
     }
@@ -103,7 +103,7 @@ impl Aabb {
     }
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 fn ordered(low: Vec3, high: Vec3) -> bool {
     let (low, high) = (low.to_bits(), high.to_bits());
     (low[0] <= high[0]) & (low[1] <= high[1]) & (low[2] <= high[2])

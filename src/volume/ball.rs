@@ -1,6 +1,6 @@
 //! The bounding sphere.
 
-use super::{Aabb, Cloud, Stroke, Volume};
+use super::{Aabb, Cloud, SweptBox, Volume};
 use crate::math::exact::{self, I3, L3};
 use crate::{Vec3, cooked};
 
@@ -36,18 +36,18 @@ impl Volume for Ball {
 
     /// Measures from the segment's nearest point to the sphere, grown by the box's half diagonal.
     #[inline]
-    fn approach(&self, stroke: &Stroke) -> Option<i64> {
+    fn approach(&self, swept: &SweptBox) -> Option<i64> {
         // The share is within 2^-31 of a motion under 2^33, and the point then rounds once.
         const ROUNDING: i64 = 6;
-        let offset = exact::sub_long(exact::widen(self.centre), stroke.from);
-        let whole = square(stroke.motion);
-        let part = (exact::dot_long(offset, stroke.motion).max(0) as u128).min(whole);
-        let nearest = exact::scale_long(stroke.motion, exact::share(part, whole, 31) as i64, 31);
-        let diagonal = (square(stroke.extent) as u64).isqrt() as i64 + 1;
+        let offset = exact::sub_long(exact::widen(self.centre), swept.from);
+        let whole = square(swept.motion);
+        let part = (exact::dot_long(offset, swept.motion).max(0) as u128).min(whole);
+        let nearest = exact::scale_long(swept.motion, exact::share(part, whole, 31) as i64, 31);
+        let diagonal = (square(swept.extent) as u64).isqrt() as i64 + 1;
         let radius = i64::from(self.radius) + diagonal + ROUNDING;
         let is_met = square(exact::sub_long(offset, nearest)) <= square([radius, 0, 0]);
-        let heading_length = (square(stroke.heading) as u32).isqrt() + 1;
-        is_met.then(|| stroke.progress(offset) - radius * i64::from(heading_length))
+        let heading_length = (square(swept.heading) as u32).isqrt() + 1;
+        is_met.then(|| swept.progress(offset) - radius * i64::from(heading_length))
     }
 
     #[inline]

@@ -17,8 +17,8 @@ pub(crate) trait Volume: Sized {
 
     fn write(&self, bytes: &mut [u8]);
 
-    /// The least [`progress`](Stroke::progress) at which the stroke may meet the volume.
-    fn approach(&self, stroke: &Stroke) -> Option<i64>;
+    /// The least [`progress`](SweptBox::progress) at which the stroke may meet the volume.
+    fn approach(&self, swept: &SweptBox) -> Option<i64>;
 
     /// At most the squared distance to the box, in steps. Zero if they overlap.
     fn least_gap_squared(&self, query: &Aabb) -> u64;
@@ -26,7 +26,7 @@ pub(crate) trait Volume: Sized {
 
 /// A box whose centre moves along a segment. Bits: a coordinate is below 2^32.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stroke {
+pub(crate) struct SweptBox {
     pub from: L3,
     pub motion: L3,
     pub extent: L3,
@@ -59,7 +59,7 @@ pub(crate) fn project(direction: L3, point: L3) -> i64 {
     direction[0] * point[0] + direction[1] * point[1] + direction[2] * point[2]
 }
 
-impl Stroke {
+impl SweptBox {
     pub fn new(from: I3, to: I3, extent: I3) -> Self {
         let motion = exact::sub_long(exact::widen(to), exact::widen(from));
         let down = exact::bit_length(motion).saturating_sub(15);
@@ -156,4 +156,9 @@ pub(crate) fn coarsen(direction: L3, bits: u32) -> I3 {
         let doubled = exact::mul_long(component, (2 << bits) - 2) / i128::from(largest);
         exact::round_shift(doubled as i64, 1) as i32
     })
+}
+
+/// The normal of a slab across one axis.
+pub(crate) fn axis_normal(axis: usize) -> I3 {
+    [0, 1, 2].map(|other| i32::from(other == axis))
 }

@@ -1,6 +1,6 @@
 //! The axis-aligned box as a tree's volume.
 
-use super::{Aabb, Cloud, Stroke, Volume};
+use super::{Aabb, Cloud, SweptBox, Volume};
 use crate::math::exact;
 use crate::{Vec3, cooked};
 
@@ -26,12 +26,12 @@ impl Volume for Aabb {
     /// The separating-axis test, which is exact and needs no division: the box's three axes, and
     /// each of them crossed with the motion.
     #[inline]
-    fn approach(&self, stroke: &Stroke) -> Option<i64> {
+    fn approach(&self, swept: &SweptBox) -> Option<i64> {
         let (min, max) = (exact::widen(self.min.to_bits()), exact::widen(self.max.to_bits()));
-        let motion = stroke.motion;
+        let motion = swept.motion;
         // The box grown by the extent, seen from the start. Bits: below 2^34.
-        let low = [0, 1, 2].map(|a| min[a] - stroke.extent[a] - stroke.from[a]);
-        let high = [0, 1, 2].map(|a| max[a] + stroke.extent[a] - stroke.from[a]);
+        let low = [0, 1, 2].map(|a| min[a] - swept.extent[a] - swept.from[a]);
+        let high = [0, 1, 2].map(|a| max[a] + swept.extent[a] - swept.from[a]);
         if (0..3).any(|a| low[a] > motion[a].max(0) || high[a] < motion[a].min(0)) {
             return None;
         }
@@ -43,10 +43,9 @@ impl Volume for Aabb {
                 + exact::mul_long(high[j] - low[j], motion[i].abs());
             distance.abs() > radius
         };
-        let nearest_corner =
-            [0, 1, 2].map(|a| if stroke.heading[a] < 0 { high[a] } else { low[a] });
+        let nearest_corner = [0, 1, 2].map(|a| if swept.heading[a] < 0 { high[a] } else { low[a] });
         (!(is_apart(0, 1) | is_apart(1, 2) | is_apart(2, 0)))
-            .then(|| stroke.progress(nearest_corner))
+            .then(|| swept.progress(nearest_corner))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The discrete oriented polytope with 18 faces: a box with its twelve edges cut off.
 
-use super::{Aabb, Cloud, Slab, Stroke, Volume, Window};
+use super::{Aabb, Cloud, Slab, SweptBox, Volume, Window};
 use crate::cooked;
 use crate::math::exact::I3;
 
@@ -47,10 +47,9 @@ impl Volume for Dop {
     }
 
     #[inline]
-    fn approach(&self, stroke: &Stroke) -> Option<i64> {
-        let window =
-            (0..9).try_fold(Window::ALL, |window, i| stroke.clip(window, &self.slab(i)))?;
-        Some(stroke.progress_at(window))
+    fn approach(&self, swept: &SweptBox) -> Option<i64> {
+        let window = (0..9).try_fold(Window::ALL, |window, i| swept.clip(window, &self.slab(i)))?;
+        Some(swept.progress_at(window))
     }
 
     #[inline]

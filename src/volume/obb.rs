@@ -4,25 +4,25 @@
 //! angles, though not of unit length. Heights along them are exact too, and no rounding of a
 //! rotation can let a point out.
 
-use super::{Aabb, Cloud, Slab, Stroke, Volume, Window, coarsen};
+use super::{Aabb, Cloud, Slab, SweptBox, Volume, Window, coarsen};
 use crate::cooked;
 use crate::math::exact::{self, I3, L3};
 
 /// The first axis, and a vector that lies with it in the plane of the second.
-type Frame = [[i8; 3]; 2];
+type ObbAxes = [[i8; 3]; 2];
 
-const WORLD_FRAME: Frame = [[1, 0, 0], [0, 1, 0]];
+const WORLD_FRAME: ObbAxes = [[1, 0, 0], [0, 1, 0]];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obb {
-    frame: Frame,
+    frame: ObbAxes,
     /// The least and greatest height along each axis, rounded outward and shifted down.
     heights: [[i32; 2]; 3],
 }
 
 /// Bits: 7, 23 and 15.
 #[inline]
-fn axes(frame: Frame) -> [I3; 3] {
+fn axes(frame: ObbAxes) -> [I3; 3] {
     let [first, other] = frame.map(|vector| vector.map(i32::from));
     let cross = |a, b| exact::cross(a, b).map(|component| component as i32);
     let third = cross(first, other);
@@ -44,7 +44,7 @@ fn best_point<T: Ord + Copy>(cloud: Cloud, score: impl Fn(I3) -> T) -> I3 {
 
 /// The frame of a large triangle among the points: its first side is nearly their diameter, and
 /// its third corner is farthest from that side. `None` if all points coincide.
-fn natural_frame(cloud: Cloud) -> Option<Frame> {
+fn natural_frame(cloud: Cloud) -> Option<ObbAxes> {
     let farthest = |from: I3| best_point(cloud, |point| exact::square(exact::sub(point, from)));
     let start = farthest(best_point(cloud, |point| point[0]));
     let first = coarsen(exact::widen(exact::sub(farthest(start), start)), 7);
@@ -58,7 +58,7 @@ fn natural_frame(cloud: Cloud) -> Option<Frame> {
 }
 
 impl Obb {
-    fn around(frame: Frame, cloud: Cloud) -> Self {
+    fn around(frame: ObbAxes, cloud: Cloud) -> Self {
         let mut slabs = axes(frame).map(|axis| Slab::fit(axis, &|_| {}));
         cloud(&mut |point| slabs.iter_mut().for_each(|slab| slab.include(point)));
         let heights = slabs.map(|slab| {
@@ -112,9 +112,9 @@ impl Volume for Obb {
     }
 
     #[inline]
-    fn approach(&self, stroke: &Stroke) -> Option<i64> {
-        let window = self.slabs().iter().try_fold(Window::ALL, |w, slab| stroke.clip(w, slab))?;
-        Some(stroke.progress_at(window))
+    fn approach(&self, swept: &SweptBox) -> Option<i64> {
+        let window = self.slabs().iter().try_fold(Window::ALL, |w, slab| swept.clip(w, slab))?;
+        Some(swept.progress_at(window))
     }
 
     #[inline]

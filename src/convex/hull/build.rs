@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::layout::{self, Counts, Layout, Writer, put};
+use super::layout::{self, Counts, HullLayout, HullWriter, put};
 use super::outline::Outline;
 use super::predicates::farthest;
-use super::surface::{Facet, NEXT, NONE, Site, position, site_at};
+use super::surface::{HullTriangle, NEXT, NONE, Site, position, site_at};
 use super::{Hull, simplify, support, width};
 use crate::cooked::{self, Kind};
 use crate::feature::HullOn;
@@ -66,12 +66,12 @@ impl<'p> HullBuilder<'p> {
         let vertices = if self.points.len() < most { self.points.len() } else { most };
         let edges = if vertices < 3 { vertices / 2 } else { 3 * vertices - 6 };
         let counts = Counts::by_euler(vertices, edges);
-        Layout { counts, short_coordinates: false, stored_normals: !self.compact }.size()
+        HullLayout { counts, short_coordinates: false, stored_normals: !self.compact }.size()
     }
 
     /// The length that `scratch` must have: 84 bytes a point, and 20 a vertex of the budget.
     pub const fn scratch_needed(&self) -> usize {
-        let each = size_of::<Site>() + 2 * size_of::<Facet>();
+        let each = size_of::<Site>() + 2 * size_of::<HullTriangle>();
         let chosen = self.chosen_sites().saturating_mul(size_of::<Site>());
         let padding = align_of::<u32>() - 1;
         self.points.len().saturating_mul(each).saturating_add(chosen).saturating_add(padding)
@@ -94,10 +94,10 @@ impl<'p> HullBuilder<'p> {
             return Err(HullError::TooManyVertices(counts.vertices as u32).into());
         }
         let short_coordinates = outline.corners().flatten().all(|c| i16::try_from(c).is_ok());
-        let layout = Layout { counts, short_coordinates, stored_normals: !self.compact };
+        let layout = HullLayout { counts, short_coordinates, stored_normals: !self.compact };
         let needed = layout.size();
         let out = out.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?;
-        outline.write(&mut Writer::new(out, layout));
+        outline.write(&mut HullWriter::new(out, layout));
         derive_the_rest(out, on);
         Ok(Hull::trusted(out, Real::ZERO, on))
     }
@@ -200,7 +200,7 @@ fn derive_the_rest(out: &mut [u8], on: HullOn) {
     fn view(bytes: &[u8], on: HullOn) -> Hull<'_> {
         Hull::trusted(bytes, Real::ZERO, on)
     }
-    let layout = Layout::read(out);
+    let layout = HullLayout::read(out);
 
     let Range { start: mut cursor, end } = layout.starts();
     for sector in 0..(end - cursor) / layout.index_size() {

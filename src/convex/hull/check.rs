@@ -6,10 +6,11 @@
 
 use super::layout::{self, Counts};
 use super::{Hull, width};
-use crate::Aabb;
-use crate::cooked;
+use crate::cooked::{self, Kind};
+use crate::feature::HullOn;
+use crate::{Aabb, CookedError, Error, Real};
 
-pub(super) fn is_well_formed(hull: Hull) -> bool {
+fn is_well_formed(hull: Hull) -> bool {
     // Each rule relies on those before it.
     has_its_tables(hull)
         && vertices_are_sound(hull)
@@ -92,4 +93,17 @@ fn edge_is_sound(hull: Hull, edge: u32) -> bool {
             0 => sides == [0, 0],
             _ => borders(sides[0], sides[1]) && borders(sides[1], sides[0]),
         }
+}
+
+impl<'a> Hull<'a> {
+    /// Checks cooked bytes, at any alignment, in time linear in their length.
+    ///
+    /// # Errors
+    /// [`Error::Cooked`] says what is wrong with them. [`Error::FeatureOff`] without `hull`.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        let on = HullOn::check()?;
+        let bytes = cooked::open(bytes, Kind::Hull, layout::VERSION)?;
+        let hull = Self::trusted(bytes, Real::ZERO, on);
+        if is_well_formed(hull) { Ok(hull) } else { Err(CookedError::Malformed.into()) }
+    }
 }

@@ -3,8 +3,13 @@
 use core::ops::Range;
 
 use super::predicates::Point;
-use super::support::{SCANNED, SECTORS};
 use crate::cooked::HEADER;
+
+/// Hulls of up to this many vertices are scanned, and store no table.
+pub(super) const SCANNED: usize = 16;
+
+/// The table of support vertices is indexed by three signs and three comparisons, of which 48 combinations occur.
+pub(super) const SECTORS: usize = 64;
 
 pub(super) const VERSION: u16 = 1;
 
@@ -43,13 +48,13 @@ impl Counts {
 
 /// The tables follow each other in the order of the methods below.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct HullLayout {
     pub counts: Counts,
     pub short_coordinates: bool,
     pub stored_normals: bool,
 }
 
-impl Layout {
+impl HullLayout {
     #[inline]
     pub fn read(hull: &[u8]) -> Self {
         let head = hull.first_chunk::<TABLES>().unwrap_or(&[0; TABLES]);
@@ -171,9 +176,9 @@ pub(super) fn put<const N: usize>(
 }
 
 /// Appends to the tables that hold the hull's shape. The others are derived from those.
-pub(super) struct Writer<'o> {
+pub(super) struct HullWriter<'o> {
     hull: &'o mut [u8],
-    layout: Layout,
+    layout: HullLayout,
     vertex: usize,
     fan: usize,
     neighbour: usize,
@@ -182,9 +187,9 @@ pub(super) struct Writer<'o> {
     edge: usize,
 }
 
-impl<'o> Writer<'o> {
+impl<'o> HullWriter<'o> {
     /// `hull` must have the layout's size.
-    pub fn new(hull: &'o mut [u8], layout: Layout) -> Self {
+    pub fn new(hull: &'o mut [u8], layout: HullLayout) -> Self {
         hull.fill(0);
         let Counts { vertices, edges, .. } = layout.counts;
         put(hull, &mut { VERTEX_COUNT }, 2, [vertices as u32, edges as u32]);

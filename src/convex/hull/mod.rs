@@ -17,12 +17,12 @@ use core::fmt;
 use core::ops::Range;
 
 pub use build::HullBuilder;
-use layout::{Layout, coordinates, entry, index};
+use layout::{HullLayout, coordinates, entry, index};
 use predicates::{Facing, Point};
 
-use crate::cooked::{self, Kind};
+use crate::cooked;
 use crate::feature::HullOn;
-use crate::{Aabb, CookedError, Digest, Digestible, Dir, Error, Key, Real, Vec3, WORLD_RADIUS};
+use crate::{Aabb, Digest, Digestible, Dir, Error, Key, Real, Vec3, WORLD_RADIUS};
 
 /// A convex polytope, read in place from the bytes that a [`HullBuilder`] wrote.
 ///
@@ -38,17 +38,6 @@ pub struct Hull<'a> {
 impl<'a> Hull<'a> {
     /// The most vertices that a hull can have.
     pub const MAX_VERTICES: u32 = 10_000;
-
-    /// Checks cooked bytes, at any alignment, in time linear in their length.
-    ///
-    /// # Errors
-    /// [`Error::Cooked`] says what is wrong with them. [`Error::FeatureOff`] without `hull`.
-    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
-        let on = HullOn::check()?;
-        let bytes = cooked::open(bytes, Kind::Hull, layout::VERSION)?;
-        let hull = Self::trusted(bytes, Real::ZERO, on);
-        if check::is_well_formed(hull) { Ok(hull) } else { Err(CookedError::Malformed.into()) }
-    }
 
     /// For bytes and a rounding that were checked before.
     pub(crate) const fn trusted(bytes: &'a [u8], rounding: Real, on: HullOn) -> Self {
@@ -189,8 +178,8 @@ impl<'a> Hull<'a> {
     }
 
     #[inline]
-    fn layout(&self) -> Layout {
-        Layout::read(self.bytes)
+    fn layout(&self) -> HullLayout {
+        HullLayout::read(self.bytes)
     }
 
     #[inline]

@@ -1,11 +1,11 @@
 //! The true corners, edges and faces of a set of points, numbered so that they depend on the
 //! hull alone and not on the order of the points or on those that it swallowed.
 
-use super::layout::{Counts, Writer};
+use super::layout::{Counts, HullWriter};
 use super::predicates::{Facing, Point, Span, farthest};
 use super::quickhull;
 use super::surface::{
-    EDGE, Facet, NEXT, NONE, Site, Surface, facet_of, half_edges, next_in_facet, position,
+    EDGE, HullTriangle, NEXT, NONE, Site, Surface, facet_of, half_edges, next_in_facet, position,
 };
 
 /// In both forms a site's `NEXT` is its vertex number, or `NONE` if it is no corner.
@@ -18,7 +18,7 @@ pub(super) enum Outline<'s> {
 
 impl<'s> Outline<'s> {
     /// `sites` must be sorted, distinct and not empty.
-    pub fn of(sites: &'s mut [Site], facets: &'s mut [Facet]) -> Self {
+    pub fn of(sites: &'s mut [Site], facets: &'s mut [HullTriangle]) -> Self {
         let at = |site: u32| position(&sites[site as usize]);
         let extreme = |direction| farthest(sites.iter().map(position), direction) as u32;
         let ring = facets.as_flattened_mut();
@@ -91,7 +91,7 @@ impl<'s> Outline<'s> {
         Counts::by_euler(vertices, edges)
     }
 
-    pub fn write(self, writer: &mut Writer) {
+    pub fn write(self, writer: &mut HullWriter) {
         self.corners().for_each(|corner| writer.vertex(corner));
         match self {
             Self::Flat { sites, ring } => write_flat(sites, ring, writer),
@@ -126,7 +126,7 @@ fn trace_ring(sites: &[Site], plane: Facing, ring: &mut [u32]) -> usize {
     len - 1
 }
 
-fn write_flat(sites: &[Site], ring: &[u32], writer: &mut Writer) {
+fn write_flat(sites: &[Site], ring: &[u32], writer: &mut HullWriter) {
     let len = ring.len();
     let vertex = |place: usize| sites[ring[place % len] as usize][NEXT];
     for site in sites.iter().filter(|site| site[NEXT] != NONE) {
@@ -150,7 +150,7 @@ fn write_flat(sites: &[Site], ring: &[u32], writer: &mut Writer) {
 }
 
 /// Leaves each face's number in the notes of the facets along its border.
-fn write_solid(mut surface: Surface, writer: &mut Writer) {
+fn write_solid(mut surface: Surface, writer: &mut HullWriter) {
     let mut faces = 0;
     for site in 0..surface.sites.len() {
         let [.., from, any] = surface.sites[site];
@@ -179,7 +179,7 @@ fn write_solid(mut surface: Surface, writer: &mut Writer) {
 }
 
 /// Writes the face to the left of a crease, starting at the first corner that follows it.
-fn write_face(surface: &mut Surface, start: u32, face: u32, writer: &mut Writer) {
+fn write_face(surface: &mut Surface, start: u32, face: u32, writer: &mut HullWriter) {
     let mut edge = start;
     loop {
         edge = next_crease(surface, edge);

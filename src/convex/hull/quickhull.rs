@@ -2,12 +2,12 @@
 //!
 //! A facet's note heads the list of the sites in front of it, the farthest first.
 
-use super::surface::{Facet, NEXT, NONE, Site, Surface};
+use super::surface::{HullTriangle, NEXT, NONE, Site, Surface};
 
 /// The surface round all `sites`, starting from a tetrahedron of them.
 pub(super) fn wrap<'s>(
     sites: &'s mut [Site],
-    facets: &'s mut [Facet],
+    facets: &'s mut [HullTriangle],
     tetrahedron: [u32; 4],
 ) -> Surface<'s> {
     let mut loose = NONE;

@@ -9,7 +9,7 @@
 //! pays for rounding the moved corners to the lattice.
 
 use super::predicates::{Normal, Point, Span, farthest};
-use super::surface::{Facet, NEXT, NONE, Site, Surface, position, site_at};
+use super::surface::{HullTriangle, NEXT, NONE, Site, Surface, position, site_at};
 use crate::math::exact::dot_long;
 
 /// The fraction bits of a proportion.
@@ -17,7 +17,11 @@ const BITS: u32 = 16;
 
 /// Fills the front of `chosen`, whose length is the budget, with points whose hull holds all of
 /// the sorted `source`, and says how many. `None` if one does not fit a coordinate.
-pub(super) fn enclose(source: &[Site], chosen: &mut [Site], facets: &mut [Facet]) -> Option<usize> {
+pub(super) fn enclose(
+    source: &[Site],
+    chosen: &mut [Site],
+    facets: &mut [HullTriangle],
+) -> Option<usize> {
     let nearest_corner = |normal| farthest(source.iter().map(position), normal) as u32;
     let grown = |corner: u32, normal: Normal| -> Point {
         let point = position(&source[corner as usize]);

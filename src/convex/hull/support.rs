@@ -4,13 +4,8 @@
 //! from there. On a convex polytope, with exact products, a vertex with no higher neighbour is
 //! the highest. Each move is strictly upward, so the climb ends on any graph.
 
-use super::layout::{Layout, coordinates, index};
+use super::layout::{HullLayout, SCANNED, coordinates, index};
 use crate::math::exact::dot;
-
-/// Hulls of up to this many vertices are scanned, and store no table.
-pub(super) const SCANNED: usize = 16;
-/// The table is indexed by three signs and three comparisons, of which 48 combinations occur.
-pub(super) const SECTORS: usize = 64;
 
 fn sector([x, y, z]: [i32; 3]) -> usize {
     let (a, b, c) = (x.unsigned_abs(), y.unsigned_abs(), z.unsigned_abs());
@@ -29,7 +24,7 @@ pub(super) fn middle_of(sector: usize) -> [i64; 3] {
 
 #[inline]
 pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
-    let layout = Layout::read(bytes);
+    let layout = HullLayout::read(bytes);
     match (layout.short_coordinates, layout.index_size()) {
         (true, 1) => search::<6, 1>(bytes, layout, direction),
         (false, 1) => search::<12, 1>(bytes, layout, direction),
@@ -42,7 +37,7 @@ pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
 /// For vertices of `POINT` bytes and vertex numbers of `INDEX` bytes.
 fn search<const POINT: usize, const INDEX: usize>(
     bytes: &[u8],
-    layout: Layout,
+    layout: HullLayout,
     direction: [i32; 3],
 ) -> Option<u32> {
     let vertices = bytes.get(layout.vertices())?.as_chunks::<POINT>().0;

@@ -13,7 +13,7 @@ pub(super) const NEXT: usize = 3;
 pub(super) const EDGE: usize = 4;
 
 /// A triangle's record: three sites, the twins of its three half-edges, then the two words below.
-pub(super) type Facet = [u32; 8];
+pub(super) type HullTriangle = [u32; 8];
 const TWINS: usize = 3;
 /// The next facet of a list.
 const LINK: usize = 6;
@@ -48,14 +48,18 @@ pub(super) fn next_in_facet(edge: u32) -> u32 {
 /// Needs two facets of storage for each site: a sphere of `n` corners has `2n - 4` triangles.
 pub(super) struct Surface<'s> {
     pub sites: &'s mut [Site],
-    facets: &'s mut [Facet],
+    facets: &'s mut [HullTriangle],
     used: u32,
     free: u32,
 }
 
 impl<'s> Surface<'s> {
     /// The fourth site must be behind the triangle of the first three.
-    pub fn tetrahedron(sites: &'s mut [Site], facets: &'s mut [Facet], of: [u32; 4]) -> Self {
+    pub fn tetrahedron(
+        sites: &'s mut [Site],
+        facets: &'s mut [HullTriangle],
+        of: [u32; 4],
+    ) -> Self {
         let [a, b, c, apex] = of;
         // Two triangles back to back, of which the apex replaces the second.
         facets[0] = [a, b, c, 6, 5, 4, UNLISTED, NONE];

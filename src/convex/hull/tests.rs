@@ -10,6 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::HullError;
+use crate::cooked::Kind;
 
 type Exact = [i128; 3];
 

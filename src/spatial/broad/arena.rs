@@ -3,7 +3,7 @@
 //! Words rather than three typed arrays, because a fixed arena has `N / 3` nodes and an array's
 //! length cannot be computed from a const parameter. All zeros is the empty state.
 
-use super::tree::{NODE_WORDS, Node};
+use super::tree::{DynamicNode, NODE_WORDS};
 use crate::{Aabb, Vec3};
 
 /// The most items an index can hold. It bounds the tree's height, and so every walk's stack.
@@ -107,8 +107,8 @@ pub(super) fn capacity_of(words: &[i32]) -> usize {
 /// The regions of an arena, for reading.
 #[derive(Clone, Copy)]
 pub(super) struct Regions<'a> {
-    pub records: &'a [Record],
-    pub nodes: &'a [Node],
+    pub records: &'a [ItemRecord],
+    pub nodes: &'a [DynamicNode],
     pub table: &'a [i32],
 }
 
@@ -124,8 +124,8 @@ impl<'a> Regions<'a> {
 
 /// The regions of an arena, for writing.
 pub(super) struct RegionsMut<'a> {
-    pub records: &'a mut [Record],
-    pub nodes: &'a mut [Node],
+    pub records: &'a mut [ItemRecord],
+    pub nodes: &'a mut [DynamicNode],
     pub table: &'a mut [i32],
 }
 
@@ -150,7 +150,7 @@ pub(super) enum Home {
 }
 
 /// One item: its box, its [`Home`] with a link back into it, and the next item of its chain.
-pub(super) type Record = [i32; RECORD_WORDS];
+pub(super) type ItemRecord = [i32; RECORD_WORDS];
 
 const HOME: usize = 6;
 const NEXT: usize = 7;
@@ -164,7 +164,7 @@ pub(super) trait RecordFields {
     fn set_home(&mut self, home: Home, back: u32);
 }
 
-impl RecordFields for Record {
+impl RecordFields for ItemRecord {
     #[inline]
     fn bounds(&self) -> Aabb {
         let [a, b, c, x, y, z, ..] = *self;
@@ -201,9 +201,9 @@ impl RecordFields for Record {
 
 /// Doubly linked chains of records. A link is the item plus one, so that zero ends a chain.
 pub(super) mod chain {
-    use super::{Home, NEXT, Record, RecordFields};
+    use super::{Home, ItemRecord, NEXT, RecordFields};
 
-    pub fn push(records: &mut [Record], head: &mut i32, item: u32, home: Home) {
+    pub fn push(records: &mut [ItemRecord], head: &mut i32, item: u32, home: Home) {
         if *head != 0 {
             records[*head as usize - 1].set_home(home, item + 1);
         }
@@ -211,7 +211,7 @@ pub(super) mod chain {
         records[item as usize][NEXT] = core::mem::replace(head, item as i32 + 1);
     }
 
-    pub fn unlink(records: &mut [Record], head: &mut i32, item: u32) {
+    pub fn unlink(records: &mut [ItemRecord], head: &mut i32, item: u32) {
         let record = records[item as usize];
         match record.back() {
             0 => *head = record[NEXT],
@@ -223,7 +223,10 @@ pub(super) mod chain {
     }
 
     #[inline]
-    pub fn items(records: &[Record], mut link: i32) -> impl Iterator<Item = (u32, &Record)> {
+    pub fn items(
+        records: &[ItemRecord],
+        mut link: i32,
+    ) -> impl Iterator<Item = (u32, &ItemRecord)> {
         core::iter::from_fn(move || {
             let item = (link as u32).checked_sub(1)?;
             let record = records.get(item as usize)?;

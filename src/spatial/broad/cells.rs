@@ -127,7 +127,7 @@ impl Cells {
     }
 
     /// Both kinds of bucket are made from a sum over the axes, so loops can hoist the outer terms.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn add_term(&self, sum: u32, axis: usize, coordinate: u32) -> u32 {
         // 2^32 over the first three powers of the root of x^4 = x + 1, whose multiples spread
         // evenly in three dimensions as those of the golden ratio do in one.
@@ -138,7 +138,7 @@ impl Cells {
         })
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn bucket_of_sum(&self, sum: u32) -> usize {
         match self.order {
             Some(_) => sum as usize,
@@ -172,7 +172,7 @@ impl Block {
         [Self { first, ..self }, earlier.unwrap_or(Self::EMPTY)]
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn holds(&self, cell: Cell) -> bool {
         (0..3).all(|axis| self.first[axis] <= cell[axis] && cell[axis] <= self.last[axis])
     }
@@ -197,7 +197,7 @@ impl ZOrder {
         Self { triple_bits: a.min(b), double_bits: a.abs_diff(b), pair_offset }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn deposit(&self, axis: usize, coordinate: u32) -> u32 {
         let spread = |bits: u32, steps: &[(u32, u32)]| {
             steps.iter().fold(bits, |bits, &(shift, mask)| (bits | bits << shift) & mask)

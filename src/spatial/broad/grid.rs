@@ -3,12 +3,11 @@
 //! A box is in the one cell that holds its lower corner, and is no larger than a cell; the index
 //! keeps the others in its tree. So memory is fixed, and no walk finds an item twice.
 
-use super::arena::{Home, Record, RecordFields, Regions, RegionsMut, chain};
+use super::arena::{Home, ItemRecord, RecordFields, Regions, RegionsMut, chain};
 use super::cells::{Block, Cell, CellChoice, Cells};
 use super::measure::{padded, size, squared};
-use super::slabs::{Slabs, position};
-use super::{Narrowing, Visit};
-use crate::spatial::{Cast, Reach};
+use super::slabs::{TickSlabs, position};
+use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
 
@@ -50,17 +49,19 @@ impl Grid {
         }
     }
 
-    /// Returns false if the visitor stopped the walk.
-    pub fn overlap(&self, arena: Regions, bounds: &Aabb, visit: Visit) -> bool {
+    /// `None` if the visitor stopped the walk.
+    pub fn overlap(&self, arena: Regions, bounds: &Aabb, visit: Visit<()>) -> Option<()> {
         if !self.occupied.overlaps(bounds) {
-            return true;
+            return Some(());
         }
         let block = self.candidates(bounds);
-        let mut offer = |item, found: &Aabb| !found.overlaps(bounds) || visit(item);
+        let mut offer = |item, found: &Aabb| !found.overlaps(bounds) || visit(item).is_some();
         if is_slower_than_a_scan(block.count(), arena) {
-            return members(arena).all(|(item, record)| offer(item, &record.bounds()));
+            return members(arena)
+                .all(|(item, record)| offer(item, &record.bounds()))
+                .then_some(());
         }
-        self.each_item(arena, block, Block::EMPTY, offer)
+        self.each_item(arena, block, Block::EMPTY, offer).then_some(())
     }
 
     /// Steps along the cast a cell at a time. Returns the reach that is left, or `None` if the
@@ -70,10 +71,11 @@ impl Grid {
         arena: Regions,
         cast: &Cast,
         mut reach: Reach,
-        visit: Narrowing<Reach>,
+        visit: Visit<Reach>,
     ) -> Option<Reach> {
-        let inside = Slabs::new(cast).span(&self.occupied).filter(|_| self.occupied != Aabb::EMPTY);
-        let (Some(inside), Some(slabs)) = (inside, Slabs::within(cast, &self.occupied)) else {
+        let inside =
+            TickSlabs::new(cast).span(&self.occupied).filter(|_| self.occupied != Aabb::EMPTY);
+        let (Some(inside), Some(slabs)) = (inside, TickSlabs::within(cast, &self.occupied)) else {
             return Some(reach);
         };
         let mut offer = |reach: &mut Reach, item, found: &Aabb| {
@@ -111,23 +113,21 @@ impl Grid {
         &self,
         arena: Regions,
         bounds: &Aabb,
-        mut reach: u32,
-        visit: Narrowing<u32>,
-    ) -> Option<u32> {
+        mut reach: Radius,
+        visit: Visit<Radius>,
+    ) -> Option<Radius> {
         let (mut searched, mut radius) = (None, self.cells.width);
-        while self.occupied != Aabb::EMPTY && searched < Some(squared(reach)) {
-            radius = radius.min(reach);
+        while self.occupied != Aabb::EMPTY && searched < Some(reach.squared()) {
+            radius = radius.min(reach.0);
             let around = padded(bounds, radius);
             let is_last = around.contains(&self.occupied);
             let outer = if is_last { u64::MAX } else { squared(radius) };
             let mut offer = |item: u32| {
                 let gap = arena.records[item as usize].bounds().gap_squared(bounds);
-                let is_due = searched < Some(gap) && gap <= outer.min(squared(reach));
-                !is_due || visit(item).map(|answer| reach = reach.min(answer)).is_some()
+                let is_due = searched < Some(gap) && gap <= outer.min(reach.squared());
+                if is_due { visit(item).map(|answer| reach = reach.min(answer)) } else { Some(()) }
             };
-            if !self.overlap(arena, &around, &mut offer) {
-                return None;
-            }
+            self.overlap(arena, &around, &mut offer)?;
             (searched, radius) = (Some(outer), radius.saturating_mul(2));
         }
         Some(reach)
@@ -194,7 +194,7 @@ impl Grid {
     }
 }
 
-fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a Record)> {
+fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a ItemRecord)> {
     (0..).zip(arena.records).filter(|(_, record)| record.home() == Home::Grid)
 }
 

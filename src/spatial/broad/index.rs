@@ -6,10 +6,10 @@ use super::arena::{
 #[cfg(feature = "alloc")]
 use super::arena::{HeapArena, MAX_CAPACITY};
 use super::grid::Grid;
-use super::measure::{EVERYTHING, padded, squared};
-use super::tree::{MAX_HEIGHT, Tree};
-use super::{BroadPhase, Narrowing, is_inside_out};
-use crate::spatial::{Cast, Reach, Search};
+use super::measure::{EVERYTHING, padded};
+use super::tree::{DynamicTree, MAX_HEIGHT};
+use super::{BroadPhase, is_inside_out};
+use crate::spatial::{Cast, Radius, Reach, Search, Visit};
 use crate::{Aabb, Error, Real, SceneError};
 
 /// An index this small has no room for a tree, and no use for one.
@@ -40,7 +40,7 @@ const UNTENDED_HEIGHT: usize = 4;
 pub struct BoxIndex<A> {
     arena: A,
     broad_phase: BroadPhase,
-    tree: Tree,
+    tree: DynamicTree,
     grid: Option<Grid>,
     /// The head of the chain of [`Home::List`].
     list: i32,
@@ -110,7 +110,7 @@ impl<A: Clone> Clone for BoxIndex<A> {
 
 impl<A: Arena> BoxIndex<A> {
     const fn over(arena: A) -> Self {
-        Self { arena, broad_phase: BroadPhase::TREE, tree: Tree::EMPTY, grid: None, list: 0 }
+        Self { arena, broad_phase: BroadPhase::TREE, tree: DynamicTree::EMPTY, grid: None, list: 0 }
     }
 
     /// One more than the greatest item there is room for.
@@ -207,7 +207,7 @@ impl<A: Arena> BoxIndex<A> {
 
     /// [`Search::cast`], but it may also visit boxes that the cast just misses.
     #[inline]
-    pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Narrowing<Reach>) {
+    pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
         let arena = self.regions();
         let reach = self.listed().try_fold(reach, |reach, (item, found)| {
             Some(if meets(cast, &found, reach) { visit(item)?.min(reach) } else { reach })
@@ -229,12 +229,25 @@ impl<A: Arena> BoxIndex<A> {
         self.get(item).is_some_and(|bounds| meets(cast, &bounds, reach))
     }
 
-    /// [`Search::nearest`], in steps.
-    pub(crate) fn nearest_steps(&self, query: &Aabb, reach: u32, visit: Narrowing<u32>) {
+    /// [`Search::overlap`] behind a pointer. `None` if the visitor stopped the walk.
+    #[inline]
+    pub(crate) fn each_touching(&self, query: &Aabb, visit: Visit<()>) -> Option<()> {
+        let arena = self.regions();
+        if query.is_empty() {
+            return Some(());
+        }
+        self.listed()
+            .filter(|(_, found)| found.overlaps(query))
+            .try_for_each(|(item, _)| visit(item))?;
+        self.tree().map_or(Some(()), |tree| tree.overlap(arena.nodes, query, visit))?;
+        self.grid().map_or(Some(()), |grid| grid.overlap(arena, query, visit))
+    }
+
+    /// [`Search::nearest`] with a radius, which may pass what a [`Real`] holds.
+    pub(crate) fn nearest_within(&self, query: &Aabb, reach: Radius, visit: Visit<Radius>) {
         let arena = self.regions();
         let reach = self.listed().try_fold(reach, |reach, (item, found)| {
-            let is_near = found.gap_squared(query) <= squared(reach);
-            Some(if is_near { visit(item)?.min(reach) } else { reach })
+            Some(if reach.spans(&found, query) { visit(item)?.min(reach) } else { reach })
         });
         let reach = reach.and_then(|reach| {
             self.tree().map_or(Some(reach), |tree| tree.nearest(arena.nodes, query, reach, visit))
@@ -257,7 +270,7 @@ impl<A: Arena> BoxIndex<A> {
             for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
                 grid.overlap(arena, &padded(&record.bounds(), margin), &mut |b| {
                     visit(a, b);
-                    true
+                    Some(())
                 });
             }
         }
@@ -300,14 +313,14 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());
         let record = &mut arena.records[item as usize];
         if home == Home::Tree && record.home() == Home::Tree {
             record.set_bounds(bounds);
-            Tree::stage(arena, item);
+            DynamicTree::stage(arena, item);
         } else {
             self.edit(item, bounds);
         }
@@ -355,7 +368,7 @@ impl<A: Arena> BoxIndex<A> {
 
     /// Tells the compiler that a small fixed index never has a tree, so firmware does not link it.
     #[inline(always)]
-    fn tree(&self) -> Option<&Tree> {
+    fn tree(&self) -> Option<&DynamicTree> {
         (self.capacity() > MAX_LISTED).then_some(&self.tree)
     }
 
@@ -392,17 +405,12 @@ impl<A: Arena> Search for BoxIndex<A> {
     }
 
     fn overlap(&self, query: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        let arena = self.regions();
-        let _finished = !query.is_empty()
-            && self.listed().all(|(item, found)| !found.overlaps(query) || visit(item))
-            && self.tree().is_none_or(|tree| tree.overlap(arena.nodes, query, &mut visit))
-            && self.grid().is_none_or(|grid| grid.overlap(arena, query, &mut visit));
+        self.each_touching(query, &mut |item| visit(item).then_some(()));
     }
 
     fn nearest(&self, query: &Aabb, reach: Real, mut visit: impl FnMut(u32) -> Option<Real>) {
-        let steps = |distance: Real| u32::try_from(distance.to_bits()).ok();
-        if let Some(reach) = steps(reach).filter(|_| !query.is_empty()) {
-            self.nearest_steps(query, reach, &mut |item| steps(visit(item)?));
+        if let Some(radius) = Radius::of(reach).filter(|_| !query.is_empty()) {
+            self.nearest_within(query, radius, &mut |item| Radius::of(visit(item)?));
         }
     }
 }
@@ -414,7 +422,7 @@ fn meets(cast: &Cast, bounds: &Aabb, reach: Reach) -> bool {
 }
 
 /// Lets the compiler drop the grid's code when its feature is off.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(small), inline(always))]
 fn enabled<T>(grid: Option<T>) -> Option<T> {
     grid.filter(|_| cfg!(feature = "grid"))
 }

@@ -5,6 +5,7 @@ mod cells;
 mod grid;
 mod index;
 mod measure;
+mod node_test;
 mod points;
 mod slabs;
 mod tree;
@@ -21,11 +22,6 @@ pub(crate) use measure::EVERYTHING;
 
 use crate::{Aabb, Error, Feature, Real};
 use cells::CellChoice;
-
-/// Takes an item and says whether to go on.
-type Visit<'v> = &'v mut dyn FnMut(u32) -> bool;
-/// Takes an item and says how far the walk must still look, or `None` to stop it.
-type Narrowing<'v, R> = &'v mut dyn FnMut(u32) -> Option<R>;
 
 /// The structure that finds nearby boxes. The choice changes speed, and never an answer.
 ///

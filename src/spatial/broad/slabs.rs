@@ -2,13 +2,14 @@
 //!
 //! Each axis is scaled so that the cast's travel along it fills 14 bits. A slab's entry and exit
 //! are then one 16-bit product each, in *ticks* of 1/4096 of the cast. That suits a Cortex-M0's
-//! multiplier, and eight boxes fit one SSE2 register. The test may pass a box that the cast misses
+//! multiplier, and eight boxes fit one 128-bit register. The test may pass a box that the cast misses
 //! by a few ticks, and never fails one that it touches.
 //!
-//! On bare metal nothing here is inlined into a walk, so that its temporaries are off the
+//! On a small processor nothing here is inlined into a walk, so that its temporaries are off the
 //! stack by the time the visitor runs.
 
-use crate::math::lanes::boxes::{MAX_KEYED, Planes, Row, Scale};
+use super::node_test::{MAX_KEYED, Planes, Scale, Times};
+use crate::simd::Lanes;
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
@@ -19,7 +20,7 @@ const TICKS: i16 = 1 << TICK_BITS;
 const FRACTION_SHIFT: u32 = 31 - TICK_BITS;
 
 #[derive(Clone, Copy)]
-struct Axis {
+struct TickAxis {
     /// Whether the cast runs towards minus infinity, and so enters a slab at its upper plane.
     backwards: bool,
     /// Maps a plane to the tick at which a face of the cast's box crosses it: at most 1.25 ticks
@@ -29,7 +30,7 @@ struct Axis {
     trailing: i32,
 }
 
-impl Axis {
+impl TickAxis {
     #[inline]
     fn new(from: i32, to: i32, extent: i32) -> Self {
         // Dropping at least two bits keeps differences of any coordinates within `i32`.
@@ -53,12 +54,12 @@ impl Axis {
 
 /// The ticks at which a cast is inside a box. Both are rounded down, so they may cross by one.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct TickSpan {
     entry: i16,
     exit: i16,
 }
 
-impl Span {
+impl TickSpan {
     /// The ends as Q0.31 fractions, rounded outward.
     pub fn fractions(self) -> [u32; 2] {
         [self.entry, self.exit + 2].map(|tick| (tick.min(TICKS) as u32) << FRACTION_SHIFT)
@@ -66,25 +67,25 @@ impl Span {
 }
 
 /// A cast, prepared for testing many boxes.
-pub(super) struct Slabs {
-    axes: [Axis; 3],
+pub(super) struct TickSlabs {
+    axes: [TickAxis; 3],
     /// The stretch of the caller's cast that the ticks divide, as Q0.31 fractions.
     stretch: [u32; 2],
 }
 
-impl Slabs {
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
+impl TickSlabs {
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn new(cast: &Cast) -> Self {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
-        let axes = from_fn(|axis| Axis::new(from[axis], to[axis], extent[axis]));
+        let axes = from_fn(|axis| TickAxis::new(from[axis], to[axis], extent[axis]));
         Self { axes, stretch: [0, 1 << 31] }
     }
 
     /// For boxes inside `bounds`, or `None` if the cast misses it. A cast far longer than its way
     /// through `bounds` spends its ticks on that stretch alone.
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn within(cast: &Cast, bounds: &Aabb) -> Option<Self> {
         let whole = Self::new(cast);
         let span = whole.span(bounds)?;
@@ -97,7 +98,7 @@ impl Slabs {
         Some(Self { stretch, ..Self::new(&Cast { from, to, extent }) })
     }
 
-    pub fn span(&self, bounds: &Aabb) -> Option<Span> {
+    pub fn span(&self, bounds: &Aabb) -> Option<TickSpan> {
         let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
         let (mut entry, mut exit) = (0, TICKS);
         for (axis, (min, max)) in self.axes.iter().zip(min.into_iter().zip(max)) {
@@ -105,15 +106,15 @@ impl Slabs {
             entry = axis.scale.map(near, axis.leading).max(entry);
             exit = axis.scale.map(far, axis.trailing).min(exit);
         }
-        (entry - 1 <= exit).then_some(Span { entry, exit })
+        (entry - 1 <= exit).then_some(TickSpan { entry, exit })
     }
 
     /// For each of the first `count` boxes that the cast meets, eight times its entry tick plus its
     /// lane, so that the least key is the nearest box.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn keys(&self, rows: &[Planes; 6], count: usize) -> Row {
-        let (mut entries, mut exits) = (Row::splat(0), Row::splat(TICKS));
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    pub fn keys<L: Lanes>(&self, lanes: L, rows: &[Planes; 6], count: usize) -> Times<L> {
+        let (mut entries, mut exits) = (Times::splat(lanes, 0), Times::splat(lanes, TICKS));
         for (index, axis) in self.axes.iter().enumerate() {
             let (near, far) = if axis.backwards { (3 + index, index) } else { (index, 3 + index) };
             entries.raise(&rows[near], axis.leading, &axis.scale);
@@ -123,8 +124,8 @@ impl Slabs {
     }
 
     /// The greatest key that is within `reach`.
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn last_key(&self, reach: Reach) -> i16 {
         let [start, end] = self.stretch;
         // Bits: the stretch is a whole number of the caller's ticks.

@@ -3,24 +3,27 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
-use super::draft::Branch;
-use super::link::{Link, Visit};
+use super::build_tree::Branch;
+use super::node_ref::{NodeRef, VisitLeaf};
+use crate::spatial::Probe;
 
-/// A binary tree together with a probe.
-pub(super) trait Descent {
+/// How a probe of type `P` reads the nodes of one kind of binary tree.
+pub(super) trait Descent<P: Probe> {
     /// What the walk knows about a child, and keeps on its stack.
     type State: Copy;
     type Rank: Copy + Ord;
 
     /// Turns the `state` of a node into its left child's. Gives the links to both children and the
     /// right one's state, or `None` for a leaf.
-    fn open(&self, link: Link, state: &mut Self::State) -> Option<([Link; 2], Self::State)>;
+    fn open(
+        &self,
+        probe: &P,
+        link: NodeRef,
+        state: &mut Self::State,
+    ) -> Option<([NodeRef; 2], Self::State)>;
 
     /// Orders children, nearer first, or gives `None` for one that cannot matter.
-    fn rank(&self, state: &Self::State) -> Option<Self::Rank>;
-
-    /// Lowers the probe's limit. `None` if nothing is left to find.
-    fn shrink(&mut self, limit: u32) -> Option<()>;
+    fn rank(probe: &P, state: &Self::State) -> Option<Self::Rank>;
 }
 
 /// How many waiting children a walk keeps. Firmware pays for each in stack.
@@ -35,17 +38,22 @@ const KEPT: usize = 8;
 /// Each tree calls it from a function that is never inlined, so that a query's stack frame holds
 /// the children of one tree and not of all.
 #[inline(always)]
-pub(super) fn walk<D: Descent>(mut descent: D, root: (Link, D::State), visit: Visit) -> u32 {
+pub(super) fn walk<P: Probe, D: Descent<P>>(
+    descent: D,
+    probe: &mut P,
+    root: (NodeRef, D::State),
+    visit: VisitLeaf<P::Limit>,
+) -> u32 {
     let (mut ring, mut top, mut kept) = ([root; KEPT], 0usize, 0);
     // `fork` is the bit of the next fork. A path has at most `MAX_DEPTH`, and a `u32` as many bits.
     let (mut fork, mut went_right, mut waiting, mut retraced) = (1u32, 0, 0, 0);
     let ((mut link, mut state), mut visited) = (root, 0);
     loop {
-        if let Some(([left, mut other_link], mut other)) = descent.open(link, &mut state) {
+        if let Some(([left, mut other_link], mut other)) = descent.open(probe, link, &mut state) {
             (link, visited) = (left, visited + 1);
-            let mut rank = descent.rank(&state);
+            let mut rank = D::rank(probe, &state);
             if !other_link.is_empty() {
-                let right_rank = descent.rank(&other);
+                let right_rank = D::rank(probe, &other);
                 if retraced & fork == 0 {
                     went_right &= !fork;
                     if let Some(right_rank) = right_rank {
@@ -67,7 +75,7 @@ pub(super) fn walk<D: Descent>(mut descent: D, root: (Link, D::State), visit: Vi
             if rank.is_some() {
                 continue;
             }
-        } else if visit(link.slots()).and_then(|limit| descent.shrink(limit)).is_none() {
+        } else if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
             return visited;
         }
         waiting &= fork.wrapping_sub(1);
@@ -82,14 +90,14 @@ pub(super) fn walk<D: Descent>(mut descent: D, root: (Link, D::State), visit: Vi
             }
             ((link, state), fork, retraced) = (ring[top % KEPT], deepest << 1, 0);
             (top, kept) = ((top + KEPT - 1) % KEPT, kept - 1);
-            if descent.rank(&state).is_some() {
+            if D::rank(probe, &state).is_some() {
                 break;
             }
         }
     }
 }
 
-/// Turns branches of the draft into the nodes of one kind of binary tree.
+/// Turns branches of the build tree into the nodes of one kind of binary tree.
 pub(super) trait Encoder<const N: usize> {
     /// What a walk will know on reaching a branch.
     type Known: Copy;
@@ -104,7 +112,7 @@ pub(super) trait Encoder<const N: usize> {
         node: &mut [u8; N],
     ) -> [(Branch, Self::Known); 2];
 
-    fn set_links(node: &mut [u8; N], links: [Link; 2]);
+    fn set_links(node: &mut [u8; N], links: [NodeRef; 2]);
 }
 
 /// Writes the nodes depth first. Gives the root and their number.
@@ -112,7 +120,7 @@ pub(super) fn encode<const N: usize, E: Encoder<N>>(
     encoder: &mut E,
     root: (Branch, E::Known),
     nodes: &mut [[u8; N]],
-) -> (Link, u32) {
+) -> (NodeRef, u32) {
     if root.0.count == 0 || encoder.is_leaf(root.0, &root.1) {
         return (root.0.as_leaf(), 0);
     }
@@ -125,10 +133,10 @@ pub(super) fn encode<const N: usize, E: Encoder<N>>(
         let children = encoder.write(current.0, &current.1, node);
         let [left, right] = children.map(|(branch, known)| {
             let is_leaf = branch.count == 0 || encoder.is_leaf(branch, &known);
-            if is_leaf { branch.as_leaf() } else { Link::node(index + 1) }
+            if is_leaf { branch.as_leaf() } else { NodeRef::node(index + 1) }
         });
         if left.is_node() && right.is_node() {
-            // The draft has at most `MAX_DEPTH` levels.
+            // The build tree has at most `MAX_DEPTH` levels.
             let _ = pending.push((index, children[1]));
         } else {
             E::set_links(node, [left, right]);
@@ -137,10 +145,13 @@ pub(super) fn encode<const N: usize, E: Encoder<N>>(
         current = if left.is_node() || right.is_node() {
             children[usize::from(!left.is_node())]
         } else if let Some((parent, child)) = pending.pop() {
-            E::set_links(&mut nodes[parent as usize], [Link::node(parent + 1), Link::node(index)]);
+            E::set_links(
+                &mut nodes[parent as usize],
+                [NodeRef::node(parent + 1), NodeRef::node(index)],
+            );
             child
         } else {
-            return (Link::node(0), index);
+            return (NodeRef::node(0), index);
         };
     }
 }

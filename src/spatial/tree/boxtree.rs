@@ -3,17 +3,18 @@
 //!
 //! A fork holds the high face of its left child and the low face of its right one. A *trim* has
 //! only a left child and holds both of its faces, which cuts off the empty slabs that forks on
-//! other axes leave. A node is the low and the high inset, then the axis above a [`Pair`] of links.
+//! other axes leave. A node is the low and the high inset, then the axis above a [`ChildRefs`] of links.
 
 use super::binary::{self, Descent, Encoder};
-use super::draft::{Branch, Draft};
-use super::gauge::Gauge;
+use super::build_tree::{Branch, BuildTree};
 use super::lattice::{Insets, area};
-use super::link::{Link, Pair, Visit};
+use super::node_ref::{ChildRefs, NodeRef, VisitLeaf};
+use super::node_test::NodeTest;
 use super::{MAX_DEPTH, Nodes};
 
 pub(super) const NODE_BYTES: usize = 8;
-type Node = [u8; NODE_BYTES];
+type BoxTreeNode = [u8; NODE_BYTES];
+const _: () = assert!(2 * size_of::<u16>() + size_of::<ChildRefs>() == NODE_BYTES);
 
 /// With the trims, leaves of three keep the nodes near 6 bytes a primitive.
 const MAX_LEAF: u32 = 3;
@@ -25,20 +26,20 @@ pub(super) fn max_nodes(count: u32) -> u32 {
 }
 
 #[inline(always)]
-fn word(node: &Node) -> u32 {
+fn word(node: &BoxTreeNode) -> u32 {
     u32::from_le_bytes([node[4], node[5], node[6], node[7]])
 }
 
 #[inline(always)]
-pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
-    Pair(word(node) & ((1 << Pair::BITS) - 1)).links(link)
+pub(super) fn children(node: &BoxTreeNode, link: NodeRef) -> [NodeRef; 2] {
+    ChildRefs(word(node) & ((1 << ChildRefs::BITS) - 1)).links(link)
 }
 
-pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
-    let mut writer = Writer { draft, trims: 0 };
+pub(super) fn encode(tree: &BuildTree, nodes: &mut [BoxTreeNode]) -> (NodeRef, u32) {
+    let mut writer = BoxTreeWriter { tree, trims: 0 };
     binary::encode(
         &mut writer,
-        (draft.root(), Known { insets: draft.lattice.whole(), may_trim: true }),
+        (tree.root(), Known { insets: tree.lattice.whole(), may_trim: true }),
         nodes,
     )
 }
@@ -50,19 +51,19 @@ struct Known {
     may_trim: bool,
 }
 
-struct Writer<'d> {
-    draft: &'d Draft<'d>,
+struct BoxTreeWriter<'d> {
+    tree: &'d BuildTree<'d>,
     trims: u32,
 }
 
-impl Writer<'_> {
+impl BoxTreeWriter<'_> {
     fn area(&self, insets: &Insets) -> u64 {
-        area(self.draft.sums(), insets)
+        area(self.tree.sums(), insets)
     }
 
     /// The axis on which a trim saves most, if it saves more than it costs.
     fn best_trim(&self, branch: Branch, known: &Known) -> Option<usize> {
-        let exact = self.draft.insets(branch);
+        let exact = self.tree.insets(branch);
         let trimmed_area = |axis: usize| self.area(&with_faces(known.insets, &exact, axis, [0, 1]));
         let axis = (0..3).min_by_key(|&axis| trimmed_area(axis))?;
         // A trim costs every walk that gets here, and saves the rest for those that it turns away.
@@ -86,25 +87,30 @@ fn with_faces<const N: usize>(
     known
 }
 
-impl Encoder<NODE_BYTES> for Writer<'_> {
+impl Encoder<NODE_BYTES> for BoxTreeWriter<'_> {
     type Known = Known;
 
     fn is_leaf(&self, branch: Branch, known: &Known) -> bool {
         branch.count <= MAX_LEAF && self.best_trim(branch, known).is_none()
     }
 
-    fn write(&mut self, branch: Branch, known: &Known, node: &mut Node) -> [(Branch, Known); 2] {
+    fn write(
+        &mut self,
+        branch: Branch,
+        known: &Known,
+        node: &mut BoxTreeNode,
+    ) -> [(Branch, Known); 2] {
         let trim = self.best_trim(branch, known);
         let (axis, branches, insets) = if let Some(axis) = trim {
             self.trims += 1;
-            let insets = with_faces(known.insets, &self.draft.insets(branch), axis, [0, 1]);
+            let insets = with_faces(known.insets, &self.tree.insets(branch), axis, [0, 1]);
             (axis, [branch, Branch::default()], [insets; 2])
         } else {
-            let [left, right] = self.draft.children(branch);
+            let [left, right] = self.tree.children(branch);
             let cut = |axis: usize| {
                 [
-                    with_faces(known.insets, &self.draft.insets(left), axis, [1]),
-                    with_faces(known.insets, &self.draft.insets(right), axis, [0]),
+                    with_faces(known.insets, &self.tree.insets(left), axis, [1]),
+                    with_faces(known.insets, &self.tree.insets(right), axis, [0]),
                 ]
             };
             let cost = |[a, b]: [Insets; 2]| {
@@ -115,52 +121,52 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
         };
         node[..2].copy_from_slice(&insets[1][2 * axis].to_le_bytes());
         node[2..4].copy_from_slice(&insets[0][2 * axis + 1].to_le_bytes());
-        node[4..].copy_from_slice(&((axis as u32) << Pair::BITS).to_le_bytes());
-        let may_trim = self.trims < self.draft.root().count;
+        node[4..].copy_from_slice(&((axis as u32) << ChildRefs::BITS).to_le_bytes());
+        let may_trim = self.trims < self.tree.root().count;
         [0, 1].map(|side| (branches[side], Known { insets: insets[side], may_trim }))
     }
 
-    fn set_links(node: &mut Node, links: [Link; 2]) {
-        let word = word(node) | Pair::new(links).0;
+    fn set_links(node: &mut BoxTreeNode, links: [NodeRef; 2]) {
+        let word = word(node) | ChildRefs::new(links).0;
         node[4..].copy_from_slice(&word.to_le_bytes());
     }
 }
 
 #[inline(never)]
-pub(super) fn walk<G: Gauge>(tree: &Nodes, gauge: &mut G, visit: Visit) -> u32 {
-    let root = (tree.root(), gauge.read(&tree.outline().0));
-    binary::walk(Reader { nodes: tree.nodes(), gauge }, root, visit)
+pub(super) fn walk<G: NodeTest>(tree: &Nodes, test: &mut G, visit: VisitLeaf<G::Limit>) -> u32 {
+    let root = (tree.root(), test.read(&tree.extent().0));
+    binary::walk(BoxTreeReader { nodes: tree.nodes() }, test, root, visit)
 }
 
-struct Reader<'a, G> {
-    nodes: &'a [Node],
-    gauge: &'a mut G,
+struct BoxTreeReader<'a> {
+    nodes: &'a [BoxTreeNode],
 }
 
-impl<G: Gauge> Descent for Reader<'_, G> {
+impl<G: NodeTest> Descent<G> for BoxTreeReader<'_> {
     type State = G::Reading;
     type Rank = G::Rank;
 
     #[inline(always)]
-    fn open(&self, link: Link, left: &mut G::Reading) -> Option<([Link; 2], G::Reading)> {
+    fn open(
+        &self,
+        test: &G,
+        link: NodeRef,
+        left: &mut G::Reading,
+    ) -> Option<([NodeRef; 2], G::Reading)> {
         let node = link.follow(self.nodes)?;
-        let (face, links) = (2 * (word(node) >> Pair::BITS).min(2) as usize, children(node, link));
+        let (face, links) =
+            (2 * (word(node) >> ChildRefs::BITS).min(2) as usize, children(node, link));
         let mut right = *left;
-        self.gauge.cut(&mut right, face, u16::from_le_bytes([node[0], node[1]]));
+        test.cut(&mut right, face, u16::from_le_bytes([node[0], node[1]]));
         if links[1].is_empty() {
             *left = right;
         }
-        self.gauge.cut(left, face + 1, u16::from_le_bytes([node[2], node[3]]));
+        test.cut(left, face + 1, u16::from_le_bytes([node[2], node[3]]));
         Some((links, right))
     }
 
     #[inline(always)]
-    fn rank(&self, &reading: &G::Reading) -> Option<G::Rank> {
-        self.gauge.rank(reading)
-    }
-
-    #[inline(always)]
-    fn shrink(&mut self, limit: u32) -> Option<()> {
-        self.gauge.shrink(limit)
+    fn rank(test: &G, &reading: &G::Reading) -> Option<G::Rank> {
+        test.rank(reading)
     }
 }

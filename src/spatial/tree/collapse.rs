@@ -1,4 +1,4 @@
-//! Chooses which nodes of the binary draft become nodes of a `wide` tree.
+//! Chooses which nodes of the build tree become nodes of a `wide` tree.
 //!
 //! The choice has the least surface-area cost among those that fill every lane they can, by
 //! dynamic programming as in Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs
@@ -7,8 +7,9 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
-use super::draft::{Branch, Draft, Primitives, number};
-use super::link::MAX_LEAF;
+use super::build_tree::{Branch, BuildTree};
+use super::item::{Primitives, number};
+use super::node_ref::MAX_LEAF;
 
 /// Scratch bytes for each primitive.
 pub(super) const SCRATCH: usize = 4;
@@ -47,13 +48,13 @@ const IS_LEAF: u32 = 1;
 /// own price, a leaf's and 8/21 of a node's. So three more bits fit.
 type Costs = [u64; 8];
 
-/// For each node of the draft: [`IS_LEAF`], and in bits `3 * (k - 1)..`, how many of `k` lanes go
+/// For each node of the build tree: [`IS_LEAF`], and in bits `3 * (k - 1)..`, how many of `k` lanes go
 /// to its left child.
 pub(super) struct Plan<'s>(&'s [[u8; SCRATCH]]);
 
 impl<'s> Plan<'s> {
     pub fn new(
-        draft: &Draft,
+        tree: &BuildTree,
         primitives: &dyn Primitives,
         prices: &Prices,
         scratch: &'s mut [u8],
@@ -61,22 +62,22 @@ impl<'s> Plan<'s> {
         let choices = scratch.as_chunks_mut().0;
         // The branches above the current one, each with its left child's costs once known.
         let mut path = Vec::<(Branch, Option<Costs>), MAX_DEPTH>::new();
-        let mut branch = draft.root();
+        let mut branch = tree.root();
         while branch.count > 0 {
             while branch.count > 1 {
                 let _ = path.push((branch, None));
-                branch = draft.children(branch)[0];
+                branch = tree.children(branch)[0];
             }
-            let mut costs = [draft.area(branch) * prices.of_leaf(1); 8];
+            let mut costs = [tree.area(branch) * prices.of_leaf(1); 8];
             while let Some((parent, Some(left))) = path.last() {
                 let choice;
-                (costs, choice) = combine(draft, primitives, prices, *parent, left, &costs);
+                (costs, choice) = combine(tree, primitives, prices, *parent, left, &costs);
                 choices[parent.node as usize] = choice.to_le_bytes();
                 path.pop();
             }
             let Some((parent, left)) = path.last_mut() else { break };
             *left = Some(costs);
-            branch = draft.children(*parent)[1];
+            branch = tree.children(*parent)[1];
         }
         Self(choices)
     }
@@ -91,13 +92,13 @@ impl<'s> Plan<'s> {
     }
 
     /// The children of a branch that is a node, in slot order.
-    pub fn children(&self, draft: &Draft, branch: Branch) -> Vec<Branch, 8> {
+    pub fn children(&self, tree: &BuildTree, branch: Branch) -> Vec<Branch, 8> {
         let (mut children, mut pending) = (Vec::new(), Vec::<(Branch, u32), 8>::new());
         // Whatever waits or is done holds a lane of its own, so neither list overflows.
         let _ = pending.push((branch, branch.count.min(8)));
         while let Some((mut branch, mut lanes)) = pending.pop() {
             while lanes > 1 {
-                let [left, right] = draft.children(branch);
+                let [left, right] = tree.children(branch);
                 let left_lanes = self.choice(branch) >> (3 * (lanes - 1)) & 7;
                 let _ = pending.push((right, lanes - left_lanes));
                 (branch, lanes) = (left, left_lanes);
@@ -109,14 +110,14 @@ impl<'s> Plan<'s> {
 }
 
 fn combine(
-    draft: &Draft,
+    tree: &BuildTree,
     primitives: &dyn Primitives,
     prices: &Prices,
     branch: Branch,
     left: &Costs,
     right: &Costs,
 ) -> (Costs, u32) {
-    let [most_left, most_right] = draft.children(branch).map(|child| child.count.min(7) as usize);
+    let [most_left, most_right] = tree.children(branch).map(|child| child.count.min(7) as usize);
     let most = branch.count.min(8) as usize;
     // The left child's lanes ride in the low bits of the cost, so one minimum finds both.
     let mut costs = [u64::MAX; 8];
@@ -132,11 +133,11 @@ fn combine(
         choice |= (*cost as u32 & 7) << (3 * index);
         *cost >>= 3;
     }
-    let area = draft.area(branch);
+    let area = tree.area(branch);
     let as_node = area * u64::from(prices.node) + costs[most - 1];
     let as_leaf = area * prices.of_leaf(branch.count.min(MAX_LEAF));
     let can_share = || {
-        let items = &draft.items[branch.first as usize..][..branch.count as usize];
+        let items = &tree.items[branch.first as usize..][..branch.count as usize];
         primitives.can_share_leaf(&Vec::<u32, 8>::from_iter(items.iter().map(number)))
     };
     let is_leaf = branch.count <= prices.forced_leaf

@@ -3,22 +3,23 @@
 //!
 //! Each face of a parent touches one child, so only the other child needs a number: how far inside
 //! that face it lies, in 256ths of the parent's size. A node is those six bytes, six bits that say
-//! which child each is for, and a [`Pair`] of links. The walk carries the decoded box.
+//! which child each is for, and a [`ChildRefs`] of links. The walk carries the decoded box.
 
 use core::convert::identity;
 
 use super::Nodes;
 use super::binary::{self, Descent, Encoder};
-use super::draft::{Branch, Draft};
-use super::gauge::Gauge;
+use super::build_tree::{Branch, BuildTree};
 use super::lattice::{Insets, width};
-use super::link::{Link, Pair, Visit};
+use super::node_ref::{ChildRefs, NodeRef, VisitLeaf};
+use super::node_test::NodeTest;
 
 pub(super) const NODE_BYTES: usize = 11;
-type Node = [u8; NODE_BYTES];
+type CompressedNode = [u8; NODE_BYTES];
 
 const OWNERS: usize = 6;
 const LINKS: usize = 7;
+const _: () = assert!(LINKS + size_of::<ChildRefs>() == NODE_BYTES);
 
 /// Leaves of three or four keep the nodes near 4 bytes a primitive.
 const MAX_LEAF: u32 = 4;
@@ -28,9 +29,9 @@ pub(super) fn max_nodes(count: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn children(node: &Node, link: Link) -> [Link; 2] {
+pub(super) fn children(node: &CompressedNode, link: NodeRef) -> [NodeRef; 2] {
     let [.., a, b, c, d] = *node;
-    Pair(u32::from_le_bytes([a, b, c, d])).links(link)
+    ChildRefs(u32::from_le_bytes([a, b, c, d])).links(link)
 }
 
 #[inline(always)]
@@ -38,13 +39,13 @@ fn decode(parent: u16, width: u16, byte: u8) -> u16 {
     parent.wrapping_add(((u32::from(width) * u32::from(byte)) >> 8) as u16)
 }
 
-pub(super) fn encode(draft: &Draft, nodes: &mut [Node]) -> (Link, u32) {
-    binary::encode(&mut Writer(draft), (draft.root(), draft.lattice.whole()), nodes)
+pub(super) fn encode(tree: &BuildTree, nodes: &mut [CompressedNode]) -> (NodeRef, u32) {
+    binary::encode(&mut CompressedWriter(tree), (tree.root(), tree.lattice.whole()), nodes)
 }
 
-struct Writer<'d>(&'d Draft<'d>);
+struct CompressedWriter<'d>(&'d BuildTree<'d>);
 
-impl Encoder<NODE_BYTES> for Writer<'_> {
+impl Encoder<NODE_BYTES> for CompressedWriter<'_> {
     /// The box as the walk will decode it, so that rounding errors do not add up.
     type Known = Insets;
 
@@ -56,7 +57,12 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
         branch.count < MAX_LEAF || (branch.count == MAX_LEAF && gains_little())
     }
 
-    fn write(&mut self, branch: Branch, parent: &Insets, node: &mut Node) -> [(Branch, Insets); 2] {
+    fn write(
+        &mut self,
+        branch: Branch,
+        parent: &Insets,
+        node: &mut CompressedNode,
+    ) -> [(Branch, Insets); 2] {
         let branches = self.0.children(branch);
         let exact = branches.map(|child| self.0.insets(child));
         let mut decoded = [*parent; 2];
@@ -72,32 +78,36 @@ impl Encoder<NODE_BYTES> for Writer<'_> {
         [(branches[0], decoded[0]), (branches[1], decoded[1])]
     }
 
-    fn set_links(node: &mut Node, links: [Link; 2]) {
-        node[LINKS..].copy_from_slice(&Pair::new(links).0.to_le_bytes());
+    fn set_links(node: &mut CompressedNode, links: [NodeRef; 2]) {
+        node[LINKS..].copy_from_slice(&ChildRefs::new(links).0.to_le_bytes());
     }
 }
 
 #[inline(never)]
-pub(super) fn walk<G: Gauge>(tree: &Nodes, gauge: &mut G, visit: Visit) -> u32 {
-    let (whole, sums) = tree.outline();
-    let root = (tree.root(), (whole, gauge.read(&whole)));
-    binary::walk(Reader { nodes: tree.nodes(), sums, gauge }, root, visit)
+pub(super) fn walk<G: NodeTest>(tree: &Nodes, test: &mut G, visit: VisitLeaf<G::Limit>) -> u32 {
+    let (whole, sums) = tree.extent();
+    let root = (tree.root(), (whole, test.read(&whole)));
+    binary::walk(CompressedReader { nodes: tree.nodes(), sums }, test, root, visit)
 }
 
-type State<G> = (Insets, <G as Gauge>::Reading);
+type State<G> = (Insets, <G as NodeTest>::Reading);
 
-struct Reader<'a, G> {
-    nodes: &'a [Node],
+struct CompressedReader<'a> {
+    nodes: &'a [CompressedNode],
     sums: [u16; 3],
-    gauge: &'a mut G,
 }
 
-impl<G: Gauge> Descent for Reader<'_, G> {
+impl<G: NodeTest> Descent<G> for CompressedReader<'_> {
     type State = State<G>;
     type Rank = G::Rank;
 
     #[inline(always)]
-    fn open(&self, link: Link, left: &mut State<G>) -> Option<([Link; 2], State<G>)> {
+    fn open(
+        &self,
+        test: &G,
+        link: NodeRef,
+        left: &mut State<G>,
+    ) -> Option<([NodeRef; 2], State<G>)> {
         let node = link.follow(self.nodes)?;
         let (mut right, mut owners) = (*left, node[OWNERS]);
         for axis in 0..3 {
@@ -107,7 +117,7 @@ impl<G: Gauge> Descent for Reader<'_, G> {
                 |face: usize| {
                     let (insets, reading) = if owners & 1 == 0 { &mut *left } else { &mut right };
                     insets[face] = decode(insets[face], width, node[face]);
-                    self.gauge.cut(reading, face, insets[face]);
+                    test.cut(reading, face, insets[face]);
                     owners >>= 1;
                 },
             );
@@ -118,12 +128,7 @@ impl<G: Gauge> Descent for Reader<'_, G> {
     }
 
     #[inline(always)]
-    fn rank(&self, state: &Self::State) -> Option<G::Rank> {
-        self.gauge.rank(state.1)
-    }
-
-    #[inline(always)]
-    fn shrink(&mut self, limit: u32) -> Option<()> {
-        self.gauge.shrink(limit)
+    fn rank(test: &G, state: &Self::State) -> Option<G::Rank> {
+        test.rank(state.1)
     }
 }

@@ -1,5 +1,8 @@
 //! The kinds of tree, and the ways to split one.
 
+use crate::feature::{
+    AabbOn, BoxTreeOn, BspOn, CompressedOn, KdOn, KdopOn, ObbOn, SphereOn, WideOn,
+};
 use crate::{Error, Feature};
 
 /// How a mesh or a [`Tree`](crate::spatial::Tree) is organised. It decides size and speed, and
@@ -71,14 +74,26 @@ impl TreeKind {
         }
     }
 
-    /// Whether this build has the kind. As a `match` guard it lets the compiler drop the arm.
+    /// Whether this build has the kind.
     #[inline(always)]
     pub(crate) const fn is_on(self) -> bool {
         self.feature().1
     }
 
-    pub(super) const fn check(self) -> Result<Self, Error> {
-        if self.is_on() { Ok(self) } else { Err(Error::FeatureOff(self.feature().0)) }
+    /// The kind with the proof that this build has it, or the error that names the missing feature.
+    #[inline(always)]
+    pub(super) fn family(self) -> Result<Family, Error> {
+        Ok(match self {
+            Self::Wide => Family::OnLattice(LatticeKind::Wide(WideOn::check()?)),
+            Self::Aabb => Family::Exact(ExactKind::Aabb(AabbOn::check()?)),
+            Self::Compressed => Family::OnLattice(LatticeKind::Compressed(CompressedOn::check()?)),
+            Self::BoxTree => Family::OnLattice(LatticeKind::BoxTree(BoxTreeOn::check()?)),
+            Self::Sphere => Family::Exact(ExactKind::Sphere(SphereOn::check()?)),
+            Self::Obb => Family::Exact(ExactKind::Obb(ObbOn::check()?)),
+            Self::Kdop => Family::Exact(ExactKind::Kdop(KdopOn::check()?)),
+            Self::Kd => Family::Exact(ExactKind::Kd(KdOn::check()?)),
+            Self::Bsp => Family::Exact(ExactKind::Bsp(BspOn::check()?)),
+        })
     }
 
     /// The stored number: the place in [`ALL`](Self::ALL).
@@ -90,6 +105,29 @@ impl TreeKind {
     pub(super) fn from_code(code: u8) -> Option<Self> {
         Self::ALL.get(usize::from(code)).copied()
     }
+}
+
+/// The kinds of tree that this build has, by the probe that they take.
+pub(super) enum Family {
+    OnLattice(LatticeKind),
+    Exact(ExactKind),
+}
+
+/// Those that keep their boxes in 16 bits on a lattice.
+pub(super) enum LatticeKind {
+    Wide(WideOn),
+    Compressed(CompressedOn),
+    BoxTree(BoxTreeOn),
+}
+
+/// Those that keep their volumes or planes in steps.
+pub(super) enum ExactKind {
+    Aabb(AabbOn),
+    Sphere(SphereOn),
+    Obb(ObbOn),
+    Kdop(KdopOn),
+    Kd(KdOn),
+    Bsp(BspOn),
 }
 
 impl Default for TreeKind {

@@ -11,18 +11,19 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
-use super::link::{Link, Visit};
-use super::probe::{Around, Moving};
+use super::exact_probe::ExactProbe;
+use super::node_ref::{NodeRef, VisitLeaf};
 use crate::cooked;
 use crate::math::exact::I3;
-use crate::volume::{Slab, Window};
+use crate::volume::{Slab, axis_normal};
 
 /// The normal is the number of an axis, and the heights are `i32`s.
 pub(super) const KD_BYTES: usize = 25;
 /// The normal is three `i16`s, and the heights are `i64`s.
 pub(super) const BSP_BYTES: usize = 42;
 
-const NORMAL: usize = 12;
+const NORMAL: usize = 3 * size_of::<NodeRef>();
+const _: () = assert!(NORMAL + 1 + 3 * 4 == KD_BYTES && NORMAL + 3 * 2 + 3 * 8 == BSP_BYTES);
 
 /// One fork and one cut for each primitive.
 pub(super) fn max_nodes(count: u32) -> u32 {
@@ -30,12 +31,8 @@ pub(super) fn max_nodes(count: u32) -> u32 {
 }
 
 #[inline]
-pub(super) fn child(node: &[u8], side: usize) -> Link {
-    Link(cooked::u32_at(node, 4 * side))
-}
-
-pub(super) fn axis_normal(axis: usize) -> I3 {
-    [0, 1, 2].map(|other| i32::from(other == axis))
+pub(super) fn child(node: &[u8], side: usize) -> NodeRef {
+    NodeRef(cooked::u32_at(node, 4 * side))
 }
 
 /// A node's plane, and the slab of what crosses it.
@@ -78,72 +75,16 @@ impl Divider {
     }
 }
 
-/// A probe that can follow a partition.
-pub(super) trait PlaneProbe {
-    /// What the planes so far say of a cell.
-    type Cell: Copy;
-    const EVERYWHERE: Self::Cell;
-
-    fn cut(&self, cell: Self::Cell, slab: &Slab) -> Option<Self::Cell>;
-
-    /// Orders cells, nearer first, or gives `None` for one that cannot matter.
-    fn rank(&self, cell: Self::Cell) -> Option<u64>;
-
-    fn shrink(&mut self, limit: u32);
-}
-
-impl PlaneProbe for Moving<'_> {
-    type Cell = Window;
-    const EVERYWHERE: Window = Window::ALL;
-
-    #[inline]
-    fn cut(&self, window: Window, slab: &Slab) -> Option<Window> {
-        self.stroke.clip(window, slab)
-    }
-
-    #[inline]
-    fn rank(&self, window: Window) -> Option<u64> {
-        (window.entry <= self.reach).then_some(window.entry.into())
-    }
-
-    fn shrink(&mut self, reach: u32) {
-        self.reach = self.reach.min(reach);
-    }
-}
-
-impl PlaneProbe for Around {
-    /// The greatest squared gap along each axis, and along any other normal.
-    type Cell = [u64; 4];
-    const EVERYWHERE: [u64; 4] = [0; 4];
-
-    #[inline]
-    fn cut(&self, mut gaps: [u64; 4], slab: &Slab) -> Option<[u64; 4]> {
-        let kind = (0..3).find(|&axis| slab.normal == axis_normal(axis)).unwrap_or(3);
-        gaps[kind] = gaps[kind].max(slab.gap_squared(&self.query));
-        Some(gaps)
-    }
-
-    #[inline]
-    fn rank(&self, [x, y, z, oblique]: [u64; 4]) -> Option<u64> {
-        let squared = x.saturating_add(y).saturating_add(z).max(oblique);
-        (squared <= u64::from(self.reach).pow(2)).then_some(squared)
-    }
-
-    fn shrink(&mut self, reach: u32) {
-        self.reach = self.reach.min(reach);
-    }
-}
-
 /// Visits the leaves that may matter, nearer first. Gives the number of nodes visited.
 #[inline(never)]
-pub(super) fn walk<P: PlaneProbe, const N: usize>(
+pub(super) fn walk<P: ExactProbe, const N: usize>(
     nodes: &[[u8; N]],
-    root: Link,
+    root: NodeRef,
     probe: &mut P,
-    visit: Visit,
+    visit: VisitLeaf<P::Limit>,
 ) -> u32 {
     // Two children wait at each fork, and a third for a moment.
-    let mut pending = Vec::<(Link, P::Cell), { 2 * MAX_DEPTH + 1 }>::new();
+    let mut pending = Vec::<(NodeRef, P::Cell), { 2 * MAX_DEPTH + 1 }>::new();
     let _ = pending.push((root, P::EVERYWHERE));
     let mut visited = 0;
     while let Some((link, cell)) = pending.pop() {
@@ -151,8 +92,9 @@ pub(super) fn walk<P: PlaneProbe, const N: usize>(
             continue;
         }
         let Some(node) = link.follow(nodes) else {
-            let Some(limit) = visit(link.slots()) else { break };
-            probe.shrink(limit);
+            if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
+                break;
+            }
             continue;
         };
         visited += 1;
@@ -160,7 +102,7 @@ pub(super) fn walk<P: PlaneProbe, const N: usize>(
         for side in (0..3).filter(|&side| !child(node, side).is_empty()) {
             let Some(cell) = probe.cut(cell, &divider.side(side)) else { continue };
             let Some(rank) = probe.rank(cell) else { continue };
-            let is_farther = |other: &&(Link, P::Cell)| probe.rank(other.1) > Some(rank);
+            let is_farther = |other: &&(NodeRef, P::Cell)| probe.rank(other.1) > Some(rank);
             let place = siblings + pending[siblings..].iter().filter(is_farther).count();
             let _ = pending.insert(place, (child(node, side), cell));
         }

@@ -6,14 +6,15 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
-use super::draft::{self, NO_BOX, Primitives, Record, Words, number, unite, words};
+use super::build_tree::must_halve;
+use super::item::{self, Item, ItemWords, NO_BOX, Primitives, number, unite, words};
 use super::lattice::{Lattice, area};
-use super::link::Link;
-use super::partition::{BSP_BYTES, Divider, axis_normal};
+use super::node_ref::NodeRef;
+use super::partition::{BSP_BYTES, Divider};
 use super::split::{by_median, partition};
 use crate::cooked;
 use crate::math::exact::{self, I3};
-use crate::volume::{Slab, coarsen};
+use crate::volume::{Slab, axis_normal, coarsen};
 
 const MAX_LEAF: usize = 3;
 const SAMPLES: usize = 24;
@@ -26,11 +27,11 @@ const ABOVE: usize = 2;
 
 /// Primitives that wait for their subtree.
 #[derive(Clone, Copy)]
-struct Task {
+struct PlaneTask {
     first: usize,
     count: usize,
     /// The box that the axis-aligned planes above have cut out.
-    cell: Words,
+    cell: ItemWords,
     /// Whether a slab along the surface already holds these primitives.
     is_skinned: bool,
     forks: u32,
@@ -49,15 +50,16 @@ struct Planner<'a> {
 pub(super) fn encode<const N: usize>(
     primitives: &dyn Primitives,
     lattice: Lattice,
-    items: &mut [Record],
+    items: &mut [Item],
     nodes: &mut [[u8; N]],
-) -> (Link, u32) {
+) -> (NodeRef, u32) {
     let planner = Planner { primitives, sums: lattice.sums(), allows_oblique: N == BSP_BYTES };
-    let (mut root, mut count, mut cuts_left) = (Link::EMPTY, 0, items.len());
+    let (mut root, mut count, mut cuts_left) = (NodeRef::EMPTY, 0, items.len());
     // Two tasks wait at each fork, and a third for a moment.
-    let mut pending = Vec::<Task, { 2 * MAX_DEPTH + 1 }>::new();
-    let (first, cell) = (0, words(&draft::record(&lattice.whole(), 0)));
-    let all = Task { first, count: items.len(), cell, is_skinned: false, forks: 0, parent: None };
+    let mut pending = Vec::<PlaneTask, { 2 * MAX_DEPTH + 1 }>::new();
+    let (first, cell) = (0, words(&item::new(&lattice.whole(), 0)));
+    let all =
+        PlaneTask { first, count: items.len(), cell, is_skinned: false, forks: 0, parent: None };
     let _ = pending.push(all);
     while let Some(mut task) = pending.pop() {
         let items = &mut items[task.first..][..task.count];
@@ -69,8 +71,8 @@ pub(super) fn encode<const N: usize>(
             None => Some(planner.fork(items, task.forks)),
         };
         let link = match division {
-            Some(_) => Link::node(count),
-            None => Link::tagged(task.first as u32, task.count as u32),
+            Some(_) => NodeRef::node(count),
+            None => NodeRef::tagged(task.first as u32, task.count as u32),
         };
         match task.parent {
             Some((node, side)) => {
@@ -85,7 +87,7 @@ pub(super) fn encode<const N: usize>(
         for side in (0..3).rev().filter(|&side| counts[side] > 0) {
             let child_items = &items[end - counts[side]..end];
             end -= counts[side];
-            let _ = pending.push(Task {
+            let _ = pending.push(PlaneTask {
                 first: task.first + end,
                 count: counts[side],
                 cell: narrowed(task.cell, child_items, divider.normal, side),
@@ -99,12 +101,12 @@ pub(super) fn encode<const N: usize>(
     (root, count)
 }
 
-fn united(items: &[Record]) -> Words {
+fn united(items: &[Item]) -> ItemWords {
     items.iter().map(words).fold(NO_BOX, unite)
 }
 
 /// An estimate of the cell on one side of a plane. It only guides the choice of cuts.
-fn narrowed(mut cell: Words, items: &[Record], normal: I3, side: usize) -> Words {
+fn narrowed(mut cell: ItemWords, items: &[Item], normal: I3, side: usize) -> ItemWords {
     if let Some(axis) = (0..3).find(|&axis| normal == axis_normal(axis)) {
         let bounds = united(items);
         if side != BELOW {
@@ -129,12 +131,12 @@ fn side_of(slab: &Slab, plane: i64) -> usize {
 }
 
 impl Planner<'_> {
-    fn slab(&self, normal: I3, items: &[Record]) -> Slab {
-        Slab::fit(normal, &|visit| draft::each_point(self.primitives, items, visit))
+    fn slab(&self, normal: I3, items: &[Item]) -> Slab {
+        Slab::fit(normal, &|visit| item::each_point(self.primitives, items, visit))
     }
 
     /// The normals of a primitive's face and of the three planes that stand on its edges.
-    fn own_normals(&self, item: &Record) -> [I3; 4] {
+    fn own_normals(&self, item: &Item) -> [I3; 4] {
         let mut points = Vec::<I3, 3>::new();
         self.primitives.each_point(number(item), &mut |point| _ = points.push(point));
         let [a, b, c] = points.into_array().unwrap_or_default();
@@ -146,7 +148,7 @@ impl Planner<'_> {
 
     /// A slab around all `items` that is worth a node: one that takes a quarter off the cell's
     /// area, or lies along a slanted surface and is thin beside its box.
-    fn cut_empty_space(&self, items: &[Record], task: &mut Task) -> Option<Divider> {
+    fn cut_empty_space(&self, items: &[Item], task: &mut PlaneTask) -> Option<Divider> {
         let first = items.first()?;
         let around =
             |slab: Slab| Divider { normal: slab.normal, heights: [slab.low, slab.low, slab.high] };
@@ -169,15 +171,14 @@ impl Planner<'_> {
     }
 
     /// Sorts `items` into below, across and above, and counts each. None holds all.
-    fn fork(&self, items: &mut [Record], forks: u32) -> (Divider, [usize; 3]) {
+    fn fork(&self, items: &mut [Item], forks: u32) -> (Divider, [usize; 3]) {
         let count = items.len();
-        let plane =
-            if draft::must_halve(count as u32, forks) { None } else { self.best_plane(items) };
+        let plane = if must_halve(count as u32, forks) { None } else { self.best_plane(items) };
         let Some((normal, plane)) = plane else {
             let half = by_median(items, self.primitives);
             return (Divider::default(), [half, 0, count - half]);
         };
-        let side = |item: &Record| side_of(&self.slab(normal, &[*item]), plane);
+        let side = |item: &Item| side_of(&self.slab(normal, &[*item]), plane);
         let below = partition(items, |item| side(item) == BELOW);
         let across = partition(&mut items[below..], |item| side(item) == ACROSS);
         let slab = self.slab(normal, &items[below..][..across]);
@@ -186,8 +187,8 @@ impl Planner<'_> {
     }
 
     /// The plane through a side of a sample that splits the samples at the least surface-area cost.
-    fn best_plane(&self, items: &[Record]) -> Option<(I3, i64)> {
-        let samples: Vec<Record, SAMPLES> =
+    fn best_plane(&self, items: &[Item]) -> Option<(I3, i64)> {
+        let samples: Vec<Item, SAMPLES> =
             items.iter().step_by(items.len().div_ceil(SAMPLES)).copied().collect();
         let oblique = self.allows_oblique.then(|| self.own_normals(&items[items.len() / 2]));
         let mut best = (u64::MAX, None);

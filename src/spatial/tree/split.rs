@@ -5,7 +5,7 @@
 //! between compilers and targets, and cooked bytes must not.
 
 use super::Heuristic;
-use super::draft::{NO_BOX, Primitives, Record, Words, number, unite, words};
+use super::item::{Item, ItemWords, NO_BOX, Primitives, number, unite, words};
 use super::lattice::area;
 
 const MAX_BINS: usize = 16;
@@ -13,11 +13,11 @@ const MAX_BINS: usize = 16;
 /// Moves the left child's items to the front. Gives the box of all, and how many went left:
 /// neither none nor all.
 pub(super) fn split(
-    items: &mut [Record],
+    items: &mut [Item],
     heuristic: Heuristic,
     sums: [u16; 3],
     primitives: &dyn Primitives,
-) -> (Words, u32) {
+) -> (ItemWords, u32) {
     if let [a, b] = items {
         return (unite(words(a), words(b)), 1);
     }
@@ -32,7 +32,7 @@ pub(super) fn split(
 
 /// Twice the centre of a box along `axis`, in cells, from an arbitrary origin.
 #[inline(always)]
-fn centre(item: &Record, axis: usize) -> i32 {
+fn centre(item: &Item, axis: usize) -> i32 {
     let inset = |at: usize| i32::from(u16::from_le_bytes([item[at & 15], item[(at + 1) & 15]]));
     inset(4 * axis) - inset(4 * axis + 2)
 }
@@ -43,7 +43,7 @@ struct Spread {
     width: [u32; 3],
 }
 
-fn survey(items: &[Record]) -> (Words, Spread) {
+fn survey(items: &[Item]) -> (ItemWords, Spread) {
     let (mut united, mut least, mut most) = (NO_BOX, [i32::MAX; 3], [i32::MIN; 3]);
     for item in items {
         united = unite(united, words(item));
@@ -62,7 +62,7 @@ pub(super) fn widest<T: Ord>([x, y, z]: [T; 3]) -> usize {
 
 /// Moves the items that pass to the front, without a branch to mispredict, and counts them.
 #[inline(always)]
-pub(super) fn partition(items: &mut [Record], passes: impl Fn(&Record) -> bool) -> usize {
+pub(super) fn partition(items: &mut [Item], passes: impl Fn(&Item) -> bool) -> usize {
     let mut passed = 0;
     for index in 0..items.len() {
         let does_pass = passes(&items[index]);
@@ -75,11 +75,11 @@ pub(super) fn partition(items: &mut [Record], passes: impl Fn(&Record) -> bool) 
 /// Sorts centres into bins along each axis, and takes the border between bins at which the
 /// children's areas times their counts are least (Wald, "On fast construction of SAH-based
 /// bounding volume hierarchies"). `None` if all centres share a cell.
-fn by_surface_area(items: &mut [Record], spread: &Spread, sums: [u16; 3]) -> Option<usize> {
+fn by_surface_area(items: &mut [Item], spread: &Spread, sums: [u16; 3]) -> Option<usize> {
     let bins = (items.len() / 2 + 2).min(MAX_BINS);
     // Bits: a width is below 2^17, and a centre's offset times its scale below `bins` * 2^20.
     let scales = spread.width.map(|width| ((bins as u32) << 20) / (width + 1));
-    let bin_of = |item: &Record, axis: usize| {
+    let bin_of = |item: &Item, axis: usize| {
         ((centre(item, axis).abs_diff(spread.least[axis]) * scales[axis]) >> 20) as usize
     };
     let mut boxes = [[NO_BOX; MAX_BINS]; 3];
@@ -113,7 +113,7 @@ fn by_surface_area(items: &mut [Record], spread: &Spread, sums: [u16; 3]) -> Opt
 }
 
 /// Cuts the widest spread of centres in the middle. `None` if all centres share a cell.
-fn by_midpoint(items: &mut [Record], spread: &Spread) -> Option<usize> {
+fn by_midpoint(items: &mut [Item], spread: &Spread) -> Option<usize> {
     let axis = widest(spread.width);
     let middle = spread.least[axis] + (spread.width[axis] / 2) as i32;
     (spread.width[axis] > 0).then(|| partition(items, |item| centre(item, axis) <= middle))
@@ -121,8 +121,8 @@ fn by_midpoint(items: &mut [Record], spread: &Spread) -> Option<usize> {
 
 /// Halves the items along the widest spread of their exact centres, which still tells apart
 /// those that share a cell of the lattice.
-pub(super) fn by_median(items: &mut [Record], primitives: &dyn Primitives) -> usize {
-    let centre = |item: &Record| {
+pub(super) fn by_median(items: &mut [Item], primitives: &dyn Primitives) -> usize {
+    let centre = |item: &Item| {
         let bounds = primitives.bounds(number(item));
         let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
         [0, 1, 2].map(|axis| i64::from(min[axis]) + i64::from(max[axis]))
@@ -143,10 +143,10 @@ pub(super) fn by_median(items: &mut [Record], primitives: &dyn Primitives) -> us
 /// Puts `rank` items with the least keys first. The keys lie in `low..=high`, and each pass halves
 /// that range, so no input takes more passes than the keys have bits.
 pub(super) fn select(
-    mut items: &mut [Record],
+    mut items: &mut [Item],
     mut rank: usize,
     [mut low, mut high]: [i64; 2],
-    key: impl Fn(&Record) -> i64,
+    key: impl Fn(&Item) -> i64,
 ) {
     while low < high && 0 < rank && rank < items.len() {
         let middle = low + (high - low) / 2;

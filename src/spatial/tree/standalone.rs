@@ -3,10 +3,10 @@
 //! After the envelope come the number of boxes, the length of the tree and the tree. Then, by
 //! slot, each box and its index.
 
-use super::outline::is_storable;
-use super::{Heuristic, MAX_PRIMITIVES, Nodes, Primitives, Recipe, TreeKind, Visit};
+use super::links::is_storable;
+use super::{BuildSettings, Heuristic, MAX_PRIMITIVES, Nodes, Primitives, TreeKind, VisitLeaf};
 use crate::cooked::{self, Kind};
-use crate::spatial::{Cast, Reach, Search};
+use crate::spatial::{Cast, Radius, Reach, Search};
 use crate::volume::Volume;
 use crate::{Aabb, CookedError, Digest, Error, Key, MeshError, Real};
 
@@ -93,20 +93,20 @@ impl<'a> Tree<'a> {
     }
 
     /// One copy of the walk, however many visitors a program has.
-    fn walk_cast(&self, cast: &Cast, reach: Reach, visit: Visit) {
+    fn walk_cast(&self, cast: &Cast, reach: Reach, visit: VisitLeaf<Reach>) {
         self.nodes().cast(cast, reach, visit);
     }
 
-    /// [`Search::nearest`] with a reach in steps, which may pass what a [`Real`] holds.
-    pub(crate) fn nearest_in_steps(
+    /// [`Search::nearest`] with a radius, which may pass what a [`Real`] holds.
+    pub(crate) fn nearest_within(
         &self,
         query: &Aabb,
-        mut reach: u32,
-        mut visit: impl FnMut(u32) -> Option<u32>,
+        mut reach: Radius,
+        mut visit: impl FnMut(u32) -> Option<Radius>,
     ) {
         self.nodes().nearest(query, reach, &mut |slots| {
             for (bounds, index) in slots.map(|slot| self.entry(slot)) {
-                if bounds.gap_squared(query) <= u64::from(reach).pow(2) {
+                if reach.spans(&bounds, query) {
                     reach = reach.min(visit(index)?);
                 }
             }
@@ -124,7 +124,7 @@ impl Search for Tree<'_> {
                         reach = reach.min(visit(index)?);
                     }
                 }
-                Some(reach.0)
+                Some(reach)
             });
         }
     }
@@ -133,17 +133,14 @@ impl Search for Tree<'_> {
         if !query.is_empty() {
             self.nodes().overlap(query, &mut |slots| {
                 let mut entries = slots.map(|slot| self.entry(slot));
-                entries
-                    .all(|(bounds, index)| !bounds.overlaps(query) || visit(index))
-                    .then_some(u32::MAX)
+                entries.all(|(bounds, index)| !bounds.overlaps(query) || visit(index)).then_some(())
             });
         }
     }
 
     fn nearest(&self, query: &Aabb, reach: Real, mut visit: impl FnMut(u32) -> Option<Real>) {
-        let steps = |reach: Real| u32::try_from(reach.to_bits()).ok();
-        if let Some(reach) = steps(reach).filter(|_| !query.is_empty()) {
-            self.nearest_in_steps(query, reach, |index| steps(visit(index)?));
+        if let Some(radius) = Radius::of(reach).filter(|_| !query.is_empty()) {
+            self.nearest_within(query, radius, |index| Radius::of(visit(index)?));
         }
     }
 }
@@ -163,10 +160,20 @@ impl core::fmt::Debug for Tree<'_> {
 
 /// Builds a [`Tree`] over up to 8,388,608 boxes, none empty and each within 16,384 units of the
 /// origin on every axis.
+///
+/// ```
+/// use samehit::spatial::TreeBuilder;
+/// use samehit::{Aabb, TreeKind, vec3};
+/// let boxes = [Aabb::new(vec3!(0, 0, 0), vec3!(1, 1, 1)), Aabb::new(vec3!(4, 0, 0), vec3!(5, 1, 1))];
+/// let (mut out, mut scratch) = ([0; 256], [0; 64]);
+/// let tree = TreeBuilder::new(&boxes).tree(TreeKind::Compressed).build_into(&mut out, &mut scratch)?;
+/// assert_eq!((tree.len(), tree.bounds().max), (2, vec3!(5, 1, 1)));
+/// # Ok::<(), samehit::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct TreeBuilder<'a> {
     boxes: Boxes<'a>,
-    recipe: Recipe,
+    settings: BuildSettings,
 }
 
 /// Boxes by index, which need not lie in memory.
@@ -207,35 +214,35 @@ impl Primitives for Boxes<'_> {
 impl<'a> TreeBuilder<'a> {
     /// A builder of a [`Wide`](TreeKind::Wide) tree.
     pub fn new(boxes: &'a [Aabb]) -> Self {
-        Self { boxes: Boxes::Listed(boxes), recipe: Recipe::default() }
+        Self { boxes: Boxes::Listed(boxes), settings: BuildSettings::default() }
     }
 
     /// For `count` boxes that are computed when asked for, the same each time.
     pub(crate) fn from_fn(count: u32, bounds_of: &'a (dyn Fn(u32) -> Aabb + Sync)) -> Self {
-        Self { boxes: Boxes::Computed(count, bounds_of), recipe: Recipe::default() }
+        Self { boxes: Boxes::Computed(count, bounds_of), settings: BuildSettings::default() }
     }
 
     /// Chooses the kind of tree.
     pub const fn tree(mut self, kind: TreeKind) -> Self {
-        self.recipe.kind = kind;
+        self.settings.kind = kind;
         self
     }
 
     /// Chooses where sets of boxes are split.
     pub const fn heuristic(mut self, heuristic: Heuristic) -> Self {
-        self.recipe.heuristic = heuristic;
+        self.settings.heuristic = heuristic;
         self
     }
 
     /// A length of output that is enough for any boxes of this number.
     pub fn bytes_needed(&self) -> usize {
         let count = self.boxes.count().min(MAX_PRIMITIVES);
-        TREE + self.recipe.max_bytes(count) + count as usize * ENTRY
+        TREE + self.settings.max_bytes(count) + count as usize * ENTRY
     }
 
     /// The length of scratch that building needs.
     pub fn scratch_needed(&self) -> usize {
-        self.recipe.scratch_bytes(self.boxes.count().min(MAX_PRIMITIVES), 0)
+        self.settings.scratch_bytes(self.boxes.count().min(MAX_PRIMITIVES), 0)
     }
 
     /// Builds at the start of `out`. An error leaves both buffers as they were.
@@ -250,10 +257,10 @@ impl<'a> TreeBuilder<'a> {
             bounds = bounds.union(&one.ok_or(MeshError::BadBox(index))?);
             key.add(&self.boxes.bounds(index));
         }
-        self.recipe
+        self.settings
             .check([out.len(), scratch.len()], [self.bytes_needed(), self.scratch_needed()])?;
         let bounds = if count == 0 { Aabb::from_points([crate::Vec3::ZERO]) } else { bounds };
-        let built = self.recipe.build(&self.boxes, &bounds, &mut out[TREE..], scratch);
+        let built = self.settings.build(&self.boxes, &bounds, &mut out[TREE..], scratch);
         let out = &mut out[..TREE + built.length + count as usize * ENTRY];
         let entries = out[TREE + built.length..].as_chunks_mut::<ENTRY>().0;
         for (entry, index) in entries.iter_mut().zip(built.order.indices()) {
@@ -278,6 +285,6 @@ impl<'a> TreeBuilder<'a> {
 #[cfg(feature = "defmt")]
 impl defmt::Format for TreeBuilder<'_> {
     fn format(&self, f: defmt::Formatter<'_>) {
-        defmt::write!(f, "TreeBuilder({}, {})", self.boxes.count(), self.recipe.kind);
+        defmt::write!(f, "TreeBuilder({}, {})", self.boxes.count(), self.settings.kind);
     }
 }

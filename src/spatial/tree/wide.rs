@@ -5,15 +5,17 @@
 use heapless::Vec;
 
 use super::MAX_DEPTH;
+use super::build_tree::{Branch, BuildTree};
 use super::collapse::{Plan, Prices};
-use super::draft::{Branch, Draft, Primitives};
-use super::link::{Link, Slots};
-use crate::math::lanes::Rows;
+use super::item::Primitives;
+use super::node_ref::{NodeRef, Slots};
+use super::wide_test::WideBoxes;
 
 pub(super) const NODE_BYTES: usize = 128;
-pub(super) type Node = [u8; NODE_BYTES];
+pub(super) type WideNode = [u8; NODE_BYTES];
 
-const LINKS: usize = 96;
+const LINKS: usize = size_of::<WideBoxes>();
+const _: () = assert!(LINKS + 8 * size_of::<NodeRef>() == NODE_BYTES);
 
 /// A node above another is full, and one at the bottom holds more than a forced leaf would.
 pub(super) fn max_nodes(count: u32, prices: &Prices) -> u32 {
@@ -21,33 +23,33 @@ pub(super) fn max_nodes(count: u32, prices: &Prices) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn child(node: &Node, lane: usize) -> Link {
-    Link(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane]))
+pub(super) fn child(node: &WideNode, lane: usize) -> NodeRef {
+    NodeRef(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane]))
 }
 
-fn set_child(node: &mut Node, lane: usize, link: Link) {
+fn set_child(node: &mut WideNode, lane: usize, link: NodeRef) {
     node[LINKS..].as_chunks_mut().0[lane] = link.0.to_le_bytes();
 }
 
 /// The children's insets, one row a face.
 #[inline(always)]
-pub(super) fn boxes(node: &Node) -> &Rows {
+pub(super) fn boxes(node: &WideNode) -> &WideBoxes {
     node.as_chunks().0.as_chunks().0.first_chunk().unwrap_or(&[[[0; 16]; 2]; 3])
 }
 
 /// The leaves that are not empty, node by node and lane by lane.
-pub(super) fn leaves(nodes: &[Node], root: Link) -> impl Iterator<Item = Slots> {
+pub(super) fn leaves(nodes: &[WideNode], root: NodeRef) -> impl Iterator<Item = Slots> {
     let children = nodes.iter().flat_map(|node| (0..8).map(|lane| child(node, lane)));
-    [root].into_iter().chain(children).filter(|link| link.is_leaf()).map(Link::slots)
+    [root].into_iter().chain(children).filter(|link| link.is_leaf()).map(NodeRef::slots)
 }
 
 /// Gives each of the [`leaves`] of the nodes the index that `place` returns for it.
-pub(super) fn relink(nodes: &mut [Node], place: &mut dyn FnMut(Slots) -> u32) {
+pub(super) fn relink(nodes: &mut [WideNode], place: &mut dyn FnMut(Slots) -> u32) {
     for node in nodes {
         for lane in 0..8 {
             let link = child(node, lane);
             if link.is_leaf() {
-                set_child(node, lane, Link::tagged(place(link.slots()), link.tag()));
+                set_child(node, lane, NodeRef::tagged(place(link.slots()), link.tag()));
             }
         }
     }
@@ -56,28 +58,28 @@ pub(super) fn relink(nodes: &mut [Node], place: &mut dyn FnMut(Slots) -> u32) {
 /// Writes the nodes depth first. Gives the root and their number.
 #[inline(never)]
 pub(super) fn encode(
-    draft: &Draft,
+    tree: &BuildTree,
     primitives: &dyn Primitives,
     prices: &Prices,
     scratch: &mut [u8],
-    nodes: &mut [Node],
-) -> (Link, u32) {
-    let plan = Plan::new(draft, primitives, prices, scratch);
-    if plan.is_leaf(draft.root()) {
-        return (draft.root().as_leaf(), 0);
+    nodes: &mut [WideNode],
+) -> (NodeRef, u32) {
+    let plan = Plan::new(tree, primitives, prices, scratch);
+    if plan.is_leaf(tree.root()) {
+        return (tree.root().as_leaf(), 0);
     }
     // Each branch that waits, with the node and lane that will point at it. Seven wait on a level.
     let mut pending = Vec::<(Branch, u32, u8), { 7 * MAX_DEPTH + 1 }>::new();
-    let _ = pending.push((draft.root(), 0, 0));
+    let _ = pending.push((tree.root(), 0, 0));
     let mut count = 0;
     while let Some((branch, parent, lane)) = pending.pop() {
-        set_child(&mut nodes[parent as usize], lane.into(), Link::node(count));
+        set_child(&mut nodes[parent as usize], lane.into(), NodeRef::node(count));
         let node = &mut nodes[count as usize];
         // An unused lane is an empty leaf in a box that is inside out.
         node[..LINKS].fill(u8::MAX);
         node[LINKS..].fill(0);
-        for (lane, &child) in plan.children(draft, branch).iter().enumerate().rev() {
-            for (face, inset) in draft.insets(child).into_iter().enumerate() {
+        for (lane, &child) in plan.children(tree, branch).iter().enumerate().rev() {
+            for (face, inset) in tree.insets(child).into_iter().enumerate() {
                 node.as_chunks_mut().0[8 * face + lane] = inset.to_le_bytes();
             }
             if plan.is_leaf(child) {
@@ -88,5 +90,5 @@ pub(super) fn encode(
         }
         count += 1;
     }
-    (Link::node(0), count)
+    (NodeRef::node(0), count)
 }

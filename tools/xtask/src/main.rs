@@ -7,12 +7,15 @@ mod firmware;
 mod footprint;
 mod fuzz;
 mod image;
+mod imports;
+mod layers;
 mod lint;
 mod package;
 mod platform;
 mod platforms;
 mod process;
 mod race;
+mod released;
 mod table;
 
 use std::process::ExitCode;
@@ -33,7 +36,10 @@ usage: cargo xtask TASK
   fuzz --replay [NAME...]     replay the corpus here, and compare with aarch64 or powerpc
   package                     install from git, and run the README's examples from outside
   package --features          check that each feature builds alone, and all but each
+  package --oldest-rust       check the library with the compiler in SAMEHIT_OLDEST_RUST
   package --powerpc           check that files cook to the same bytes on PowerPC
+  released                    check that all that was released still builds, opens and runs
+  layers                      check the library's imports and names
   lint host|boards            rustfmt, clippy and rustdoc; clippy on code for other platforms";
 
 fn main() -> ExitCode {
@@ -62,6 +68,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["package"] => package::run(),
         ["package", "--features"] => package::features(),
         ["package", "--powerpc"] => package::cook_on_powerpc(),
+        ["package", "--oldest-rust"] => package::oldest_rust(),
+        ["released"] => released::run(),
+        ["layers"] => layers::run(),
         ["crossplay"] => crossplay::run(),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {

@@ -83,10 +83,8 @@ pub fn features() -> Result<()> {
     for (package, manifest) in
         [("samehit", "Cargo.toml"), ("samehit-cook", "tools/cook/Cargo.toml")]
     {
-        let manifest = fs::read_to_string(root().join(manifest))?;
-        let table = manifest.split("[features]").nth(1).and_then(|rest| rest.split("\n[").next());
-        let entries = table.context("no features")?.lines().filter(|line| !line.starts_with('#'));
-        let all: Vec<&str> = (entries.filter_map(|line| Some(line.split_once(" = ")?.0)))
+        let names = feature_names(&root().join(manifest))?;
+        let all: Vec<&str> = (names.iter().map(String::as_str))
             .filter(|name| *name != "default" && !name.starts_with("all-"))
             .collect();
         let alone = all.iter().map(|&name| vec![name]);
@@ -99,6 +97,30 @@ pub fn features() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The Cargo features that a manifest declares.
+pub fn feature_names(manifest: &Path) -> Result<Vec<String>> {
+    let manifest = fs::read_to_string(manifest)?;
+    let table = manifest.split("[features]").nth(1).and_then(|rest| rest.split("\n[").next());
+    let entries = table.context("no features")?.lines().filter(|line| !line.starts_with('#'));
+    Ok(entries.filter_map(|line| Some(line.split_once(" = ")?.0.to_owned())).collect())
+}
+
+/// Checks the published crates with the compiler that their `rust-version` names.
+pub fn oldest_rust() -> Result<()> {
+    let wanted = env!("CARGO_PKG_RUST_VERSION");
+    let folder = env::var_os("SAMEHIT_OLDEST_RUST")
+        .with_context(|| format!("set SAMEHIT_OLDEST_RUST to a folder with Rust {wanted}"))?;
+    let rustc = Path::new(&folder).join("bin/rustc");
+    let found = output(Command::new(&rustc).arg("--version"))?;
+    ensure!(found.starts_with(&format!("rustc {wanted}.")), "{found} is not Rust {wanted}");
+    let mut check = cargo("");
+    check.env("RUSTC", rustc).env("CARGO_TARGET_DIR", target_dir().join("oldest-rust"));
+    check.args(["check", "--locked", "--package=samehit-cli", "--package=samehit"]);
+    process::run(
+        check.arg("--features=samehit/conformance,samehit/serde,samehit/mint,samehit/defmt"),
+    )
 }
 
 /// Cooks files of every format here and on big-endian PowerPC, and compares the bytes.

@@ -1,8 +1,8 @@
 //! Changing the whole tree at once: refitting its boxes, and building it anew.
 
 use super::edit::attach;
-use super::node::{Entry, LANES, NodeFields};
-use super::{INSERTION_WEAR, Node, Tree};
+use super::node::{Child, LANES, NodeFields};
+use super::{DynamicNode, DynamicTree, INSERTION_WEAR};
 use crate::Aabb;
 use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
 use crate::spatial::broad::measure::log_area;
@@ -19,11 +19,11 @@ const MAX_GROWTH: u32 = 82;
 const MAX_TASKS: usize = 8 * 3 + 1;
 
 /// An item's centre, then the item.
-type Key = [i32; 4];
+type SortKey = [i32; 4];
 
 /// A run of keys that is to fill `lanes` lanes of `node`, or all of it if that is a leaf.
 #[derive(Clone, Copy)]
-struct Task {
+struct BuildTask {
     start: u32,
     end: u32,
     node: u32,
@@ -31,7 +31,7 @@ struct Task {
     lanes: u8,
 }
 
-impl Task {
+impl BuildTask {
     /// Uses as few lanes as can hold the run. Shared evenly, each is then at least half full.
     fn filling(node: u32, level: u8, start: u32, end: u32) -> Self {
         let lanes = (end - start).div_ceil((LANES as u32).pow(level.into())) as u8;
@@ -39,9 +39,9 @@ impl Task {
     }
 }
 
-impl Tree {
+impl DynamicTree {
     /// Refits the nodes after [`stage`](Self::stage). Returns whether the tree is still good.
-    pub fn refit(&mut self, nodes: &mut [Node]) -> bool {
+    pub fn refit(&mut self, nodes: &mut [DynamicNode]) -> bool {
         self.refits += 1;
         self.fit(nodes) <= self.built_area + MAX_GROWTH && self.refits <= MAX_REFITS
     }
@@ -55,7 +55,7 @@ impl Tree {
     /// Builds the tree of all items whose home it is, by median splits. Overwrites the table.
     pub fn rebuild(&mut self, arena: &mut RegionsMut) {
         *self = Self::EMPTY;
-        let keys: &mut [Key] = arena.table.as_chunks_mut().0;
+        let keys: &mut [SortKey] = arena.table.as_chunks_mut().0;
         let members = arena.records.iter().zip(0..).filter(|(r, _)| r.home() == Home::Tree);
         let mut count = 0u32;
         for (key, (record, item)) in keys.iter_mut().zip(members) {
@@ -70,7 +70,7 @@ impl Tree {
         self.height = (count - 1).max(1).ilog2() / LANES.ilog2() + 1;
         self.root = self.allocate(arena.nodes);
         let arena = &mut RegionsMut { records: arena.records, nodes: arena.nodes, table: &mut [] };
-        let mut tasks = [Task::filling(self.root, self.height as u8 - 1, 0, count); MAX_TASKS];
+        let mut tasks = [BuildTask::filling(self.root, self.height as u8 - 1, 0, count); MAX_TASKS];
         let mut pending = 1;
         while pending > 0 {
             let task = tasks[pending - 1];
@@ -78,20 +78,21 @@ impl Tree {
             if task.level == 0 {
                 for &[.., item] in &*run {
                     let bounds = arena.records[item as usize].bounds();
-                    attach(arena, task.node, 0, &Entry { child: item as u32, bounds });
+                    attach(arena, task.node, 0, &Child { child: item as u32, bounds });
                 }
                 pending -= 1;
             } else if task.lanes == 1 {
                 let child = self.allocate(arena.nodes);
-                attach(arena, task.node, task.level.into(), &Entry { child, bounds: Aabb::EMPTY });
-                tasks[pending - 1] = Task::filling(child, task.level - 1, task.start, task.end);
+                attach(arena, task.node, task.level.into(), &Child { child, bounds: Aabb::EMPTY });
+                tasks[pending - 1] =
+                    BuildTask::filling(child, task.level - 1, task.start, task.end);
             } else {
                 let lanes = task.lanes / 2;
                 let lower = run.len() * usize::from(lanes) / usize::from(task.lanes);
                 select(run, lower, widest_axis(run));
                 let middle = task.start + lower as u32;
-                tasks[pending - 1] = Task { start: middle, lanes: task.lanes - lanes, ..task };
-                tasks[pending] = Task { end: middle, lanes, ..task };
+                tasks[pending - 1] = BuildTask { start: middle, lanes: task.lanes - lanes, ..task };
+                tasks[pending] = BuildTask { end: middle, lanes, ..task };
                 pending += 1;
             }
         }
@@ -99,7 +100,7 @@ impl Tree {
     }
 
     /// Makes every box the union of those below it. Returns the mean [`log_area`] of the nodes.
-    fn fit(&mut self, nodes: &mut [Node]) -> u32 {
+    fn fit(&mut self, nodes: &mut [DynamicNode]) -> u32 {
         let (mut node, mut lane, mut level, mut total) = (self.root, 0, self.height, 0);
         let mut count = 0;
         while level > 0 {
@@ -121,7 +122,7 @@ impl Tree {
 }
 
 /// Judged from a sample of the keys, since a near tie may go either way.
-fn widest_axis(keys: &[Key]) -> usize {
+fn widest_axis(keys: &[SortKey]) -> usize {
     let (mut min, mut max) = ([i32::MAX; 3], [i32::MIN; 3]);
     for key in keys.iter().step_by(keys.len() / 32 + 1) {
         min = from_fn(|axis| min[axis].min(key[axis]));
@@ -134,9 +135,9 @@ fn widest_axis(keys: &[Key]) -> usize {
 ///
 /// It gives up after a fixed number of rounds. Any order makes a correct tree, so input that
 /// defeats the pivots costs some quality and no time.
-fn select(mut keys: &mut [Key], mut lower: usize, axis: usize) {
+fn select(mut keys: &mut [SortKey], mut lower: usize, axis: usize) {
     // The item breaks ties, so that equal centres still divide.
-    let rank = |key: &Key| i64::from(key[axis % 4]) << 32 | i64::from(key[3]);
+    let rank = |key: &SortKey| i64::from(key[axis % 4]) << 32 | i64::from(key[3]);
     for _ in 0..48 {
         if lower == 0 || lower >= keys.len() {
             return;

@@ -1,16 +1,16 @@
 //! Changing the tree one item at a time.
 
-use super::node::{Entry, LANES, NodeFields, Place};
-use super::{INSERTION_WEAR, MIN_FILL, Node, Tree};
+use super::node::{Child, LANES, LaneRef, NodeFields};
+use super::{DynamicNode, DynamicTree, INSERTION_WEAR, MIN_FILL};
 use crate::Aabb;
 use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
 use crate::spatial::broad::measure::{area, log_area};
 use core::array::from_fn;
 
-impl Tree {
+impl DynamicTree {
     /// Adds an item whose record already has its box.
     pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
-        let mut entry = Entry { child: item, bounds: arena.records[item as usize].bounds() };
+        let mut entry = Child { child: item, bounds: arena.records[item as usize].bounds() };
         self.wear = self.wear.saturating_add(INSERTION_WEAR);
         if self.height == 0 {
             (self.root, self.height) = (self.allocate(arena.nodes), 1);
@@ -35,7 +35,7 @@ impl Tree {
     }
 
     pub fn remove(&mut self, arena: &mut RegionsMut, item: u32) {
-        let place = Place(arena.records[item as usize].back());
+        let place = LaneRef(arena.records[item as usize].back());
         detach(arena, place, 0);
         let mut node = place.node();
         for level in 0..self.height - 1 {
@@ -60,7 +60,7 @@ impl Tree {
     /// short move only stretches the boxes above the item.
     pub fn update(&mut self, arena: &mut RegionsMut, item: u32, is_tended: bool) {
         let record = &arena.records[item as usize];
-        let (bounds, mut node) = (record.bounds(), Place(record.back()).node());
+        let (bounds, mut node) = (record.bounds(), LaneRef(record.back()).node());
         let above = arena.nodes[node as usize].parent();
         let room = match self.height {
             1 => self.bounds,
@@ -88,15 +88,15 @@ impl Tree {
     }
 
     /// Copies the box in the item's record to its leaf, and leaves the nodes above as they are.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     pub fn stage(arena: &mut RegionsMut, item: u32) {
         let record = &arena.records[item as usize];
-        let place = Place(record.back());
+        let place = LaneRef(record.back());
         arena.nodes[place.node() as usize].set_lane(place.lane(), &record.bounds());
     }
 
     /// The leaf that suits `bounds` best. The boxes on the way to it grow to hold `bounds`.
-    fn descend_growing(&mut self, nodes: &mut [Node], bounds: &Aabb) -> u32 {
+    fn descend_growing(&mut self, nodes: &mut [DynamicNode], bounds: &Aabb) -> u32 {
         self.bounds = self.bounds.union(bounds);
         (1..self.height).fold(self.root, |index, _| {
             let node = &mut nodes[index as usize];
@@ -118,7 +118,7 @@ impl Tree {
         if lender.count() + MIN_FILL - 1 > LANES {
             let lane = cheapest_lane(lender, None, |lane| growth(&bounds, lane));
             let entry = lender.entry(lane);
-            detach(arena, Place::new(sibling, lane), level);
+            detach(arena, LaneRef::new(sibling, lane), level);
             attach(arena, node, level, &entry);
             tighten(arena.nodes, node);
         } else {
@@ -132,7 +132,7 @@ impl Tree {
         tighten(arena.nodes, sibling)
     }
 
-    pub(super) fn allocate(&mut self, nodes: &mut [Node]) -> u32 {
+    pub(super) fn allocate(&mut self, nodes: &mut [DynamicNode]) -> u32 {
         let node = self.free.checked_sub(1).unwrap_or(self.fresh);
         if self.free == 0 {
             self.fresh += 1;
@@ -143,18 +143,18 @@ impl Tree {
         node
     }
 
-    fn release(&mut self, nodes: &mut [Node], node: u32) {
-        nodes[node as usize].set_parent(Place(self.free));
+    fn release(&mut self, nodes: &mut [DynamicNode], node: u32) {
+        nodes[node as usize].set_parent(LaneRef(self.free));
         self.free = node + 1;
     }
 }
 
-fn entry_for(nodes: &[Node], node: u32) -> Entry {
-    Entry { child: node, bounds: nodes[node as usize].union() }
+fn entry_for(nodes: &[DynamicNode], node: u32) -> Child {
+    Child { child: node, bounds: nodes[node as usize].union() }
 }
 
 /// Sets a node's box in its parent to the union of its lanes. Returns the parent.
-fn tighten(nodes: &mut [Node], node: u32) -> u32 {
+fn tighten(nodes: &mut [DynamicNode], node: u32) -> u32 {
     let (place, bounds) = (nodes[node as usize].parent(), nodes[node as usize].union());
     nodes[place.node() as usize].set_lane(place.lane(), &bounds);
     place.node()
@@ -162,20 +162,20 @@ fn tighten(nodes: &mut [Node], node: u32) -> u32 {
 
 /// Tells a child of a node at `level` (0 for a leaf) where it now is.
 #[inline]
-fn adopt(arena: &mut RegionsMut, child: u32, level: u32, place: Place) {
+fn adopt(arena: &mut RegionsMut, child: u32, level: u32, place: LaneRef) {
     match level {
         0 => arena.records[child as usize].set_home(Home::Tree, place.0),
         _ => arena.nodes[child as usize].set_parent(place),
     }
 }
 
-pub(super) fn attach(arena: &mut RegionsMut, node: u32, level: u32, entry: &Entry) {
+pub(super) fn attach(arena: &mut RegionsMut, node: u32, level: u32, entry: &Child) {
     let lane = arena.nodes[node as usize].push(entry);
-    adopt(arena, entry.child, level, Place::new(node, lane));
+    adopt(arena, entry.child, level, LaneRef::new(node, lane));
 }
 
 /// Frees a lane by moving the node's last entry into it.
-fn detach(arena: &mut RegionsMut, place: Place, level: u32) {
+fn detach(arena: &mut RegionsMut, place: LaneRef, level: u32) {
     let node = &mut arena.nodes[place.node() as usize];
     let last = node.pop();
     if place.lane() < node.count() {
@@ -189,16 +189,20 @@ fn growth(host: &Aabb, guest: &Aabb) -> (u64, u64) {
     (area(&host.union(guest)) - area(host), area(host))
 }
 
-fn cheapest_lane(node: &Node, except: Option<usize>, cost: impl Fn(&Aabb) -> (u64, u64)) -> usize {
+fn cheapest_lane(
+    node: &DynamicNode,
+    except: Option<usize>,
+    cost: impl Fn(&Aabb) -> (u64, u64),
+) -> usize {
     let lanes = (0..node.count()).filter(|&lane| Some(lane) != except);
     lanes.min_by_key(|&lane| cost(&node.lane(lane))).unwrap_or(0)
 }
 
 /// Shares a full node's entries and one more between it and an empty sibling, along the axis that
 /// leaves the least area.
-fn split(arena: &mut RegionsMut, halves: [u32; 2], level: u32, extra: &Entry) {
+fn split(arena: &mut RegionsMut, halves: [u32; 2], level: u32, extra: &Child) {
     let full = &mut arena.nodes[halves[0] as usize];
-    let entries: [Entry; LANES + 1] = from_fn(|i| if i < LANES { full.entry(i) } else { *extra });
+    let entries: [Child; LANES + 1] = from_fn(|i| if i < LANES { full.entry(i) } else { *extra });
     full.reset();
     let (mut least, mut best) = (u64::MAX, 0);
     for axis in 0..3 {

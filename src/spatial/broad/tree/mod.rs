@@ -11,7 +11,7 @@ mod tests;
 mod walk;
 
 use crate::Aabb;
-pub(super) use node::{NODE_WORDS, Node};
+pub(super) use node::{DynamicNode, NODE_WORDS};
 
 /// Every node but the root has at least this many children.
 const MIN_FILL: usize = 4;
@@ -24,7 +24,7 @@ const INSERTION_WEAR: u32 = 32;
 
 /// The part of the tree that is not in the arena.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tree {
+pub(super) struct DynamicTree {
     root: u32,
     /// Levels of nodes: 0 when empty, 1 when the root is a leaf.
     height: u32,
@@ -42,7 +42,7 @@ pub(super) struct Tree {
     wear: u32,
 }
 
-impl Tree {
+impl DynamicTree {
     pub const EMPTY: Self = Self {
         root: 0,
         height: 0,

@@ -1,6 +1,7 @@
 //! A node of the dynamic tree: up to eight boxes, stored by coordinate so that they test at once.
 
-use crate::math::lanes::boxes::{Planes, apart};
+use crate::simd::Lanes;
+use crate::spatial::broad::node_test::{Planes, apart};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
 
@@ -11,15 +12,16 @@ const CHILD_ROW: usize = 6;
 const PARENT: usize = 7 * LANES;
 const COUNT: usize = PARENT + 1;
 pub const NODE_WORDS: usize = COUNT + 1;
+const _: () = assert!(size_of::<DynamicNode>() == 232, "an arena's size counts on it");
 
 /// Lanes `0..count` are in use; the others hold [`Aabb::EMPTY`].
-pub type Node = [i32; NODE_WORDS];
+pub type DynamicNode = [i32; NODE_WORDS];
 
 /// A lane of a node, as one number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place(pub u32);
+pub(super) struct LaneRef(pub u32);
 
-impl Place {
+impl LaneRef {
     pub fn new(node: u32, lane: usize) -> Self {
         Self(node * LANES as u32 + lane as u32)
     }
@@ -35,7 +37,7 @@ impl Place {
 
 /// The contents of a lane. The child is an item in a leaf, and a node elsewhere.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct Child {
     pub child: u32,
     pub bounds: Aabb,
 }
@@ -46,28 +48,28 @@ pub(super) trait NodeFields {
     /// A bit for each lane in use.
     fn used(&self) -> u8;
     /// Where the node's own box is. A free node keeps the next free one here.
-    fn parent(&self) -> Place;
-    fn set_parent(&mut self, parent: Place);
+    fn parent(&self) -> LaneRef;
+    fn set_parent(&mut self, parent: LaneRef);
     fn child(&self, lane: usize) -> u32;
     fn lane(&self, lane: usize) -> Aabb;
     fn set_lane(&mut self, lane: usize, bounds: &Aabb);
-    fn entry(&self, lane: usize) -> Entry;
-    fn set_entry(&mut self, lane: usize, entry: &Entry);
+    fn entry(&self, lane: usize) -> Child;
+    fn set_entry(&mut self, lane: usize, entry: &Child);
     /// Returns the lane that was taken.
-    fn push(&mut self, entry: &Entry) -> usize;
-    fn pop(&mut self) -> Entry;
+    fn push(&mut self, entry: &Child) -> usize;
+    fn pop(&mut self) -> Child;
     fn union(&self) -> Aabb;
     /// A bit for each lane that touches `bounds`.
-    fn overlapping(&self, bounds: &Aabb) -> u8;
+    fn overlapping(&self, lanes: impl Lanes, bounds: &Aabb) -> u8;
     fn planes(&self) -> &[Planes; 6];
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn row(node: &Node, row: usize) -> &[i32; LANES] {
+#[cfg_attr(not(small), inline(always))]
+fn row(node: &DynamicNode, row: usize) -> &[i32; LANES] {
     &node.as_chunks().0[row]
 }
 
-impl NodeFields for Node {
+impl NodeFields for DynamicNode {
     fn reset(&mut self) {
         self[..3 * LANES].fill(i32::MAX);
         self[3 * LANES..6 * LANES].fill(i32::MIN);
@@ -85,12 +87,12 @@ impl NodeFields for Node {
     }
 
     #[inline]
-    fn parent(&self) -> Place {
-        Place(self[PARENT] as u32)
+    fn parent(&self) -> LaneRef {
+        LaneRef(self[PARENT] as u32)
     }
 
     #[inline]
-    fn set_parent(&mut self, parent: Place) {
+    fn set_parent(&mut self, parent: LaneRef) {
         self[PARENT] = parent.0 as i32;
     }
 
@@ -114,25 +116,25 @@ impl NodeFields for Node {
         }
     }
 
-    fn entry(&self, lane: usize) -> Entry {
-        Entry { child: self.child(lane), bounds: self.lane(lane) }
+    fn entry(&self, lane: usize) -> Child {
+        Child { child: self.child(lane), bounds: self.lane(lane) }
     }
 
     #[inline]
-    fn set_entry(&mut self, lane: usize, entry: &Entry) {
+    fn set_entry(&mut self, lane: usize, entry: &Child) {
         self.set_lane(lane, &entry.bounds);
         self[CHILD_ROW * LANES + lane % LANES] = entry.child as i32;
     }
 
     #[inline]
-    fn push(&mut self, entry: &Entry) -> usize {
+    fn push(&mut self, entry: &Child) -> usize {
         let lane = self.count();
         self.set_entry(lane, entry);
         self[COUNT] += 1;
         lane
     }
 
-    fn pop(&mut self) -> Entry {
+    fn pop(&mut self) -> Child {
         self[COUNT] -= 1;
         let last = self.entry(self.count());
         self.set_lane(self.count(), &Aabb::EMPTY);
@@ -146,14 +148,14 @@ impl NodeFields for Node {
         Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn overlapping(&self, bounds: &Aabb) -> u8 {
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    fn overlapping(&self, lanes: impl Lanes, bounds: &Aabb) -> u8 {
         // A box as large as `i32` touches even the unused lanes.
-        !apart(self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()
+        !apart(lanes, self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn planes(&self) -> &[Planes; 6] {
         self.as_chunks().0.first_chunk().unwrap_or(&[[0; LANES]; 6])
     }

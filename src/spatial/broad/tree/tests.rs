@@ -1,12 +1,12 @@
-use super::node::{LANES, NodeFields, Place};
-use super::{MAX_HEIGHT, MIN_FILL, Tree};
+use super::node::{LANES, LaneRef, NodeFields};
+use super::{DynamicTree, MAX_HEIGHT, MIN_FILL};
 use crate::spatial::broad::MAX_CAPACITY;
 use crate::spatial::broad::arena::{Home, ITEM_WORDS, RecordFields, RegionsMut};
 use crate::{Aabb, Digest, Vec3};
 use std::vec;
 
 /// Checks links, fill, depth and boxes, and returns the number of items.
-fn check(tree: &Tree, arena: &RegionsMut) -> usize {
+fn check(tree: &DynamicTree, arena: &RegionsMut) -> usize {
     let (mut items, mut pending) = (0, vec![(tree.root, tree.height, tree.bounds)]);
     while let Some((index, level @ 1.., room)) = pending.pop() {
         let node = &arena.nodes[index as usize];
@@ -16,11 +16,11 @@ fn check(tree: &Tree, arena: &RegionsMut) -> usize {
         for lane in 0..node.count() {
             let child = node.child(lane) as usize;
             if level == 1 {
-                assert_eq!(arena.records[child].back(), Place::new(index, lane).0);
+                assert_eq!(arena.records[child].back(), LaneRef::new(index, lane).0);
                 assert_eq!(arena.records[child].bounds(), node.lane(lane));
                 items += 1;
             } else {
-                assert!(arena.nodes[child].parent() == Place::new(index, lane));
+                assert!(arena.nodes[child].parent() == LaneRef::new(index, lane));
                 pending.push((child as u32, level - 1, node.lane(lane)));
             }
         }
@@ -47,7 +47,7 @@ fn any_order_of_changes_keeps_the_tree_balanced() {
         [9, 12, 32, 35, 300].into_iter().flat_map(|n| [0, 1, 2, 3].map(|p| (n, p)))
     {
         let mut words = vec![0; capacity * ITEM_WORDS];
-        let (arena, mut tree, mut count) = (&mut RegionsMut::of(&mut words), Tree::EMPTY, 0);
+        let (arena, mut tree, mut count) = (&mut RegionsMut::of(&mut words), DynamicTree::EMPTY, 0);
         for serial in 0..4000 {
             let dice = Digest::of(&serial);
             let (item, is_filling) = ((dice >> 8) as usize % capacity, serial / 1000 % 2 == 0);
@@ -76,7 +76,7 @@ fn any_order_of_changes_keeps_the_tree_balanced() {
 fn a_rebuild_of_any_size_is_balanced() {
     for count in (9..600).chain([4096, 4097]) {
         let mut words = vec![0; count * ITEM_WORDS];
-        let (arena, mut tree) = (&mut RegionsMut::of(&mut words), Tree::EMPTY);
+        let (arena, mut tree) = (&mut RegionsMut::of(&mut words), DynamicTree::EMPTY);
         for (record, serial) in arena.records.iter_mut().zip(0..) {
             record.set_bounds(&place(count as u32 % 4, serial));
             record.set_home(Home::Tree, 0);

@@ -1,33 +1,47 @@
 //! Walks of the tree. Each keeps one small frame a level, so its stack is a few hundred bytes.
 
 use super::node::{LANES, NodeFields};
-use super::{MAX_HEIGHT, Node, Tree};
+use super::{DynamicNode, DynamicTree, MAX_HEIGHT};
 use crate::Aabb;
-use crate::math::lanes::boxes::{NO_KEY, Row, prefetch};
-use crate::spatial::broad::measure::{padded, rough_log, squared};
-use crate::spatial::broad::slabs::Slabs;
-use crate::spatial::broad::{Narrowing, Visit};
-use crate::spatial::{Cast, Reach};
+use crate::simd::{self, Lanes, Plain};
+use crate::spatial::broad::measure::{padded, rough_log};
+use crate::spatial::broad::node_test::{NO_KEY, Times};
+use crate::spatial::broad::slabs::TickSlabs;
+use crate::spatial::{Cast, Radius, Reach, Visit};
 use core::array::from_fn;
 
-impl Tree {
+impl DynamicTree {
     /// Returns the reach that is left, or `None` if the visitor stopped the walk. `HEIGHT` is at
     /// least the tree's.
     pub fn cast<const HEIGHT: usize>(
         &self,
-        nodes: &[Node],
+        nodes: &[DynamicNode],
+        cast: &Cast,
+        reach: Reach,
+        visit: Visit<Reach>,
+    ) -> Option<Reach> {
+        match simd::baseline() {
+            Some(lanes) => self.cast_with::<HEIGHT>(lanes, nodes, cast, reach, visit),
+            None => self.cast_with::<HEIGHT>(Plain, nodes, cast, reach, visit),
+        }
+    }
+
+    fn cast_with<const HEIGHT: usize>(
+        &self,
+        lanes: impl Lanes,
+        nodes: &[DynamicNode],
         cast: &Cast,
         mut reach: Reach,
-        visit: Narrowing<Reach>,
+        visit: Visit<Reach>,
     ) -> Option<Reach> {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
-        let Some(slabs) = Slabs::within(cast, &self.bounds) else { return Some(reach) };
+        let Some(slabs) = TickSlabs::within(cast, &self.bounds) else { return Some(reach) };
         let mut limit = slabs.last_key(reach);
-        let mut frames = [(0, Row::splat(NO_KEY)); HEIGHT];
+        let mut frames = [(0, Times::splat(lanes, NO_KEY)); HEIGHT];
         let (mut depth, mut index) = (0, self.root);
         loop {
             let node = &nodes[index as usize];
-            let mut keys = slabs.keys(node.planes(), node.count());
+            let mut keys = slabs.keys(lanes, node.planes(), node.count());
             loop {
                 let nearest = keys.take_least();
                 if nearest > limit {
@@ -43,7 +57,13 @@ impl Tree {
                     // The runner-up is likely to be next, and can load while this child is searched.
                     let runner_up = { keys }.take_least();
                     let lane = if runner_up > limit { nearest } else { runner_up };
-                    prefetch(&nodes[nodes[index as usize].child(lane as usize) as usize]);
+                    let words = &nodes[nodes[index as usize].child(lane as usize) as usize];
+                    // Every sixteenth word and the last lie on all of its cache lines.
+                    words
+                        .iter()
+                        .step_by(16)
+                        .chain(words.last())
+                        .for_each(|word| lanes.prefetch(word));
                     frames[depth] = (index, keys);
                     (depth, index) = (depth + 1, child);
                     break;
@@ -56,45 +76,56 @@ impl Tree {
         }
     }
 
-    /// Returns false if the visitor stopped the walk.
-    pub fn overlap(&self, nodes: &[Node], bounds: &Aabb, visit: Visit) -> bool {
-        let Some(leaves) = self.leaf_depth() else { return true };
+    /// `None` if the visitor stopped the walk.
+    pub fn overlap(&self, nodes: &[DynamicNode], bounds: &Aabb, visit: Visit<()>) -> Option<()> {
+        match simd::baseline() {
+            Some(lanes) => self.overlap_with(lanes, nodes, bounds, visit),
+            None => self.overlap_with(Plain, nodes, bounds, visit),
+        }
+    }
+
+    fn overlap_with(
+        &self,
+        lanes: impl Lanes,
+        nodes: &[DynamicNode],
+        bounds: &Aabb,
+        visit: Visit<()>,
+    ) -> Option<()> {
+        let Some(leaves) = self.leaf_depth() else { return Some(()) };
         let mut frames = [(0, 0u8); MAX_HEIGHT];
         let (mut depth, mut index) = (0, self.root);
         loop {
-            let mut lanes = nodes[index as usize].overlapping(bounds);
+            let mut touched = nodes[index as usize].overlapping(lanes, bounds);
             loop {
-                if lanes == 0 {
+                if touched == 0 {
                     if depth == 0 {
-                        return true;
+                        return Some(());
                     }
                     depth -= 1;
-                    (index, lanes) = frames[depth];
+                    (index, touched) = frames[depth];
                     continue;
                 }
-                let child = nodes[index as usize].child(lanes.trailing_zeros() as usize);
-                lanes &= lanes - 1;
+                let child = nodes[index as usize].child(touched.trailing_zeros() as usize);
+                touched &= touched - 1;
                 if depth < leaves {
-                    frames[depth] = (index, lanes);
+                    frames[depth] = (index, touched);
                     (depth, index) = (depth + 1, child);
                     break;
                 }
-                if !visit(child) {
-                    return false;
-                }
+                visit(child)?;
             }
         }
     }
 
     /// Returns the reach that is left, or `None` if the visitor stopped the walk.
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(small, inline(never))]
     pub fn nearest(
         &self,
-        nodes: &[Node],
+        nodes: &[DynamicNode],
         bounds: &Aabb,
-        mut reach: u32,
-        visit: Narrowing<u32>,
-    ) -> Option<u32> {
+        mut reach: Radius,
+        visit: Visit<Radius>,
+    ) -> Option<Radius> {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
         // A frame keeps only the logarithms of the gaps, which is enough to order and to cull.
         let frame = |index: u32| -> (u32, [u16; LANES]) {
@@ -109,7 +140,7 @@ impl Tree {
             let (index, gaps) = &mut frames[depth];
             let node = &nodes[*index as usize];
             let lane = (0..LANES).min_by_key(|&lane| gaps[lane]).unwrap_or(0);
-            if core::mem::replace(&mut gaps[lane], u16::MAX) > rough_log(squared(reach)) {
+            if core::mem::replace(&mut gaps[lane], u16::MAX) > rough_log(reach.squared()) {
                 if depth == 0 {
                     return Some(reach);
                 }
@@ -117,7 +148,7 @@ impl Tree {
             } else if depth < leaves {
                 depth += 1;
                 frames[depth] = frame(node.child(lane));
-            } else if node.lane(lane).gap_squared(bounds) <= squared(reach) {
+            } else if reach.spans(&node.lane(lane), bounds) {
                 reach = reach.min(visit(node.child(lane))?);
             }
         }
@@ -125,18 +156,31 @@ impl Tree {
 
     /// Visits each pair of items whose boxes are within `margin` on every axis, by walking the
     /// tree against itself. Both sides are always at one depth.
-    pub fn pairs(&self, nodes: &[Node], margin: u32, visit: &mut dyn FnMut(u32, u32)) {
+    pub fn pairs(&self, nodes: &[DynamicNode], margin: u32, visit: &mut dyn FnMut(u32, u32)) {
+        match simd::baseline() {
+            Some(lanes) => self.pairs_with(lanes, nodes, margin, visit),
+            None => self.pairs_with(Plain, nodes, margin, visit),
+        }
+    }
+
+    fn pairs_with(
+        &self,
+        lanes: impl Lanes,
+        nodes: &[DynamicNode],
+        margin: u32,
+        visit: &mut dyn FnMut(u32, u32),
+    ) {
         let Some(leaves) = self.leaf_depth() else { return };
         let mut frames = [([0; 2], 0u64); MAX_HEIGHT];
         let (mut depth, mut pair, mut second_bounds) = (0, [self.root; 2], self.bounds);
         loop {
             let [first, second] = pair.map(|index| &nodes[index as usize]);
             let mut matrix = if pair[0] != pair[1] {
-                let rows = first.overlapping(&padded(&second_bounds, margin));
-                close_lanes(first, rows, second, margin)
+                let rows = first.overlapping(lanes, &padded(&second_bounds, margin));
+                close_lanes(lanes, first, rows, second, margin)
             } else {
                 let diagonal = if depth < leaves { DIAGONAL } else { 0 };
-                close_lanes(first, first.used(), first, margin) & (ABOVE_DIAGONAL | diagonal)
+                close_lanes(lanes, first, first.used(), first, margin) & (ABOVE_DIAGONAL | diagonal)
             };
             loop {
                 if matrix == 0 {
@@ -170,13 +214,20 @@ const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
 
 /// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn close_lanes(first: &Node, mut rows: u8, second: &Node, margin: u32) -> u64 {
+#[cfg_attr(not(small), inline(always))]
+fn close_lanes(
+    lanes: impl Lanes,
+    first: &DynamicNode,
+    mut rows: u8,
+    second: &DynamicNode,
+    margin: u32,
+) -> u64 {
     let mut matrix = 0;
     while rows != 0 {
         let row = rows.trailing_zeros() as usize;
         rows &= rows - 1;
-        matrix |= u64::from(second.overlapping(&padded(&first.lane(row), margin))) << (LANES * row);
+        matrix |= u64::from(second.overlapping(lanes, &padded(&first.lane(row), margin)))
+            << (LANES * row);
     }
     matrix
 }

@@ -1,0 +1,25 @@
+//! The queries between two placed shapes: their inputs, their answers, and one file for each.
+
+mod balls;
+mod contacts;
+mod cull;
+mod flight;
+mod found;
+mod frame;
+mod hit;
+mod local_ray;
+mod overlap;
+mod path;
+mod proximity;
+mod ray;
+mod raycast;
+mod sweep;
+
+pub use contacts::{Contact, Manifold};
+pub(crate) use cull::{CULL_MARGIN, radius_within};
+pub use flight::Flight;
+pub use found::Found;
+pub(crate) use found::{Collector, Ranked};
+pub use hit::{Impact, Proximity, RayHit, SweepHit};
+pub use ray::Ray;
+pub use sweep::Sweep;

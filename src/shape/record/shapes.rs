@@ -1,0 +1,104 @@
+//! Shapes to records, and back.
+
+use super::fields::{HULL, LEN, TRIANGLE, WORDS, key, len, rounding};
+use crate::cooked::{Kind, triple_at, u8_at, write_i32s};
+use crate::feature::{CompoundOn, HeightfieldOn, HullOn};
+use crate::{
+    Capsule, Compound, Cone, CookedError, Cuboid, Cylinder, Digest, Digestible, Dir, Error,
+    Heightfield, Hull, Mesh, Plane, Real, Shape, Sphere, Triangle, Vec3,
+};
+
+#[cfg_attr(not(small), inline(always))]
+pub(crate) fn encode(shape: &Shape<'_>) -> [u8; LEN] {
+    let mut record = [0; LEN];
+    let mut put = |kind: u8, words: &[i32]| {
+        record[0] = kind;
+        write_i32s(&mut record, WORDS, words);
+    };
+    let key = shape.key().map_or([0; 2], |key| [key.0 as i32, (key.0 >> 32) as i32]);
+    match shape {
+        Shape::Sphere(_) => put(0, &[]),
+        Shape::Capsule(capsule) => put(1, &[capsule.half_height().to_bits()]),
+        Shape::Cuboid(cuboid) => put(2, &cuboid.half_extents().to_bits()),
+        Shape::Triangle(triangle) => {
+            put(TRIANGLE, triangle.points().map(Vec3::to_bits).as_flattened())
+        }
+        Shape::Cylinder(shape) => {
+            put(4, &[shape.half_height().to_bits(), shape.radius().to_bits()])
+        }
+        Shape::Cone(shape) => put(5, &[shape.half_height().to_bits(), shape.radius().to_bits()]),
+        Shape::Plane(plane) => put(6, &plane.normal().to_bits()),
+        Shape::Hull(_) => put(HULL, &key),
+        Shape::Mesh(_) => put(8, &key),
+        Shape::Heightfield(_) => put(9, &key),
+        Shape::Compound(_) => put(10, &key),
+        Shape::Points(_) => put(11, &key),
+    }
+    write_i32s(&mut record, 1, &[shape.rounding().to_bits()]);
+    record
+}
+
+/// The cooked bytes that must be stored beside the record. Empty for a shape that has none.
+pub(crate) fn geometry<'a>(shape: &Shape<'a>) -> &'a [u8] {
+    shape.as_bytes().unwrap_or_default()
+}
+
+/// The shape, if the record is just what [`encode`] gives for it. `geometry` is checked in full.
+pub(crate) fn check<'a>(record: &[u8], geometry: &'a [u8]) -> Result<Shape<'a>, Error> {
+    let shape = match key(record).map(|_| Shape::from_bytes(geometry)).transpose()? {
+        Some(Shape::Hull(hull)) => hull.rounded(rounding(record)).map(Shape::Hull),
+        Some(shape) => Ok(shape),
+        None => primitive(record),
+    };
+    match shape {
+        Ok(shape) if record.starts_with(&encode(&shape)[..len(record)]) => Ok(shape),
+        Err(Error::FeatureOff(feature)) => Err(Error::FeatureOff(feature)),
+        _ => Err(CookedError::Malformed.into()),
+    }
+}
+
+/// The shape of a record that has passed [`check`] with this geometry.
+#[inline]
+pub(crate) fn trusted<'a>(record: &[u8], geometry: &'a [u8]) -> Shape<'a> {
+    let shape = if key(record).is_some() {
+        cooked_shape(geometry, rounding(record))
+    } else {
+        primitive(record)
+    };
+    shape.unwrap_or(Shape::Sphere(Sphere::POINT))
+}
+
+/// The view of cooked bytes that have been checked before.
+#[inline]
+pub(crate) fn cooked_shape(bytes: &[u8], rounding: Real) -> Result<Shape<'_>, Error> {
+    Ok(match Kind::of(bytes).ok_or(CookedError::Newer)? {
+        Kind::Mesh => Mesh::trusted(bytes).into(),
+        Kind::Hull => Hull::trusted(bytes, rounding, HullOn::check()?).into(),
+        Kind::Heightfield => Heightfield::trusted(bytes, HeightfieldOn::check()?).into(),
+        Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),
+        Kind::Tree | Kind::Robot | Kind::Snapshot => return Err(CookedError::WrongKind.into()),
+    })
+}
+
+fn primitive(record: &[u8]) -> Result<Shape<'static>, Error> {
+    let vector = |index: usize| Vec3::from_bits(triple_at(record, WORDS + 12 * index));
+    let (words, radius) = (vector(0), rounding(record));
+    Ok(match u8_at(record, 0) {
+        0 => Sphere::new(radius)?.into(),
+        1 => Capsule::new(words.x, radius)?.into(),
+        2 => Cuboid::new(words)?.rounded(radius)?.into(),
+        TRIANGLE => Triangle::new([words, vector(1), vector(2)])?.rounded(radius)?.into(),
+        4 => Cylinder::new(words.x, words.y)?.rounded(radius)?.into(),
+        5 => Cone::new(words.x, words.y)?.rounded(radius)?.into(),
+        6 => Plane::new(Dir::from_bits(words.to_bits())?).into(),
+        _ => return Err(CookedError::Malformed.into()),
+    })
+}
+
+/// The kind and the dimensions, or the key.
+impl Digestible for Shape<'_> {
+    fn digest_into(&self, digest: &mut Digest) {
+        let record = encode(self);
+        digest.add_bytes(&record[..len(&record)]);
+    }
+}

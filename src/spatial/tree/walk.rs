@@ -1,0 +1,104 @@
+//! The three walks, for each kind of tree. Each gives the number of nodes that it visited.
+
+use super::exact_probe::{CastProbe, ExactProbe, NearProbe};
+use super::kind::{ExactKind, Family, LatticeKind};
+use super::node_test::{LatticeSlabs, LatticeVicinity};
+use super::partition::{self, BSP_BYTES, KD_BYTES};
+use super::volumes::{self, AABB_BYTES, KDOP_BYTES, OBB_BYTES, SPHERE_BYTES};
+use super::wide_walk::WideWalk;
+use super::{Nodes, VisitLeaf, boxtree, compressed};
+use crate::spatial::{Cast, Radius, Reach};
+use crate::volume::{Aabb, Ball, Dop, Obb};
+
+impl Nodes<'_> {
+    /// Visits the leaves that a cast may meet within `reach`, nearer first.
+    #[inline(always)]
+    pub fn cast(&self, cast: &Cast, reach: Reach, visit: VisitLeaf<Reach>) -> u32 {
+        // No tree opens unless this build has its kind.
+        let Ok(family) = self.kind().family() else { return 0 };
+        match family {
+            Family::OnLattice(kind) => {
+                let mut slabs = LatticeSlabs::STILL;
+                match slabs.aim_in(self, cast, reach) {
+                    Some(()) => self.walk_lattice(kind, &mut slabs, visit),
+                    None => 0,
+                }
+            }
+            Family::Exact(kind) => self.walk_exact(kind, &|| CastProbe::new(cast, reach), visit),
+        }
+    }
+
+    /// Visits the leaves that may overlap a box. It uses the other two walks, so firmware has no third.
+    #[inline(never)]
+    pub fn overlap(&self, query: &Aabb, visit: VisitLeaf<()>) -> u32 {
+        let Ok(family) = self.kind().family() else { return 0 };
+        match family {
+            Family::OnLattice(kind) => match &mut LatticeSlabs::still(&self.lattice(), query) {
+                Some(slabs) => {
+                    self.walk_lattice(kind, slabs, &mut |leaf| visit(leaf).map(|()| Reach::ALL))
+                }
+                None => 0,
+            },
+            Family::Exact(kind) => {
+                let probe = || NearProbe { query: *query, radius: Radius(0) };
+                self.walk_exact(kind, &probe, &mut |leaf| visit(leaf).map(|()| Radius(0)))
+            }
+        }
+    }
+
+    /// Visits the leaves that may lie within `radius` of a box, nearer first.
+    #[inline(never)]
+    pub fn nearest(&self, query: &Aabb, radius: Radius, visit: VisitLeaf<Radius>) -> u32 {
+        let Ok(family) = self.kind().family() else { return 0 };
+        match family {
+            Family::OnLattice(kind) => {
+                let mut vicinity = LatticeVicinity::new(&self.lattice(), query, radius);
+                self.walk_lattice(kind, &mut vicinity, visit)
+            }
+            Family::Exact(kind) => {
+                self.walk_exact(kind, &|| NearProbe { query: *query, radius }, visit)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk_lattice<T: WideWalk>(
+        &self,
+        kind: LatticeKind,
+        test: &mut T,
+        visit: VisitLeaf<T::Limit>,
+    ) -> u32 {
+        match kind {
+            LatticeKind::Wide(_) => test.walk_wide(self, visit),
+            LatticeKind::Compressed(_) => compressed::walk(self, test, visit),
+            LatticeKind::BoxTree(_) => boxtree::walk(self, test, visit),
+        }
+    }
+
+    /// The probe is made here, so that it takes no stack under the other kinds' walks.
+    #[inline]
+    fn walk_exact<P: ExactProbe>(
+        &self,
+        kind: ExactKind,
+        probe: &dyn Fn() -> P,
+        visit: VisitLeaf<P::Limit>,
+    ) -> u32 {
+        let (root, probe) = (self.root(), &mut probe());
+        match kind {
+            ExactKind::Aabb(_) => {
+                volumes::walk::<Aabb, P, AABB_BYTES>(self.nodes(), root, probe, visit)
+            }
+            ExactKind::Sphere(_) => {
+                volumes::walk::<Ball, P, SPHERE_BYTES>(self.nodes(), root, probe, visit)
+            }
+            ExactKind::Obb(_) => {
+                volumes::walk::<Obb, P, OBB_BYTES>(self.nodes(), root, probe, visit)
+            }
+            ExactKind::Kdop(_) => {
+                volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe, visit)
+            }
+            ExactKind::Kd(_) => partition::walk::<P, KD_BYTES>(self.nodes(), root, probe, visit),
+            ExactKind::Bsp(_) => partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe, visit),
+        }
+    }
+}
