@@ -41,7 +41,6 @@ impl Kind {
     ];
 
     /// The kind whose number is in an envelope.
-    #[inline]
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
         Self::ALL.get(usize::from(u16_at(bytes, 4)).wrapping_sub(1)).copied()
     }
@@ -104,53 +103,44 @@ fn checksum(bytes: &[u8]) -> u32 {
 }
 
 /// The `N` bytes at offset `at`, or zeros if they run past the end.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn read<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
 }
 
 /// Puts `value` at offset `at`, unless it would run past the end.
-#[inline]
 pub(crate) fn write<const N: usize>(bytes: &mut [u8], at: usize, value: [u8; N]) {
     if let Some(place) = bytes.get_mut(at..).and_then(<[u8]>::first_chunk_mut) {
         *place = value;
     }
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u8_at(bytes: &[u8], at: usize) -> u8 {
     u8::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u16_at(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn i32_at(bytes: &[u8], at: usize) -> i32 {
     i32::from_le_bytes(read(bytes, at))
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn u64_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(read(bytes, at))
 }
 
 /// Three `i32`s in a row.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn triple_at(bytes: &[u8], at: usize) -> [i32; 3] {
     let triple: [u8; 12] = read(bytes, at);
     [i32_at(&triple, 0), i32_at(&triple, 4), i32_at(&triple, 8)]
 }
 
 /// Puts `i32`s in a row from offset `at`.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn write_i32s(bytes: &mut [u8], at: usize, values: &[i32]) {
     for (index, value) in values.iter().enumerate() {
         write(bytes, at + 4 * index, value.to_le_bytes());

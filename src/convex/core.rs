@@ -80,7 +80,6 @@ pub(crate) enum Support {
 }
 
 impl Core<'_> {
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn triangle([a, b, c]: [Vec3; 3]) -> Self {
         Self::Triangle([a.to_bits(), b.to_bits(), c.to_bits()])
     }

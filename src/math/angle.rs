@@ -31,13 +31,11 @@ impl Angle {
     pub const HALF: Self = Self::from_bits(1 << 31);
 
     /// `bits / 2^32` of a turn.
-    #[inline]
     pub const fn from_bits(bits: u32) -> Self {
         Self(U0F32::from_bits(bits))
     }
 
     /// The angle in 2^32nds of a turn.
-    #[inline]
     pub const fn to_bits(self) -> u32 {
         self.0.to_bits()
     }
@@ -68,7 +66,6 @@ impl Angle {
     }
 
     /// The shorter way round: from minus half a turn to just under half a turn.
-    #[inline]
     pub const fn signed(self) -> Turns {
         Turns::from_bits(self.to_bits() as i32 as i64)
     }
@@ -129,7 +126,6 @@ impl Turns {
     }
 
     /// The angle without its whole turns.
-    #[inline]
     pub const fn wrap(self) -> Angle {
         Angle::from_bits(self.to_bits() as u32)
     }

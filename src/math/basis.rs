@@ -28,7 +28,6 @@ impl Basis {
     }
 
     /// Turns one lattice vector of any length to within 0.2 step, as a fine vector.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> Fine {
         if rotation.is_identity() {
             Fine::of(vector)
@@ -45,18 +44,15 @@ impl Basis {
         Fine([component(x), component(y), component(z)])
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn column(&self, axis: usize) -> I3 {
         [self.rows[0][axis], self.rows[1][axis], self.rows[2][axis]]
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn inverse(&self) -> Self {
         Self { rows: [self.column(0), self.column(1), self.column(2)] }
     }
 
     /// The turned vector times 2^30.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn products(&self, vector: I3) -> L3 {
         [dot(self.rows[0], vector), dot(self.rows[1], vector), dot(self.rows[2], vector)]
     }
@@ -75,7 +71,6 @@ impl Basis {
     }
 
     /// Turns a fine vector.
-    #[inline]
     pub(crate) const fn turn_fine(&self, vector: Fine) -> Fine {
         Fine([vector.along(self.rows[0]), vector.along(self.rows[1]), vector.along(self.rows[2])])
     }
@@ -101,7 +96,6 @@ impl Basis {
     }
 }
 
-#[cfg_attr(not(small), inline(always))]
 const fn round_row(row: L3) -> I3 {
     exact::to_units(row, UNIT_BITS)
 }
@@ -126,7 +120,6 @@ fn precise_rows(rotation: Rotation) -> [L3; 3] {
 /// Rounds to the nearest step, halves away from zero, and saturates.
 impl Mul<Vec3> for Rotation {
     type Output = Vec3;
-    #[inline]
     fn mul(self, vector: Vec3) -> Vec3 {
         Vec3::from_fine(Basis::turn_precisely(self, vector.to_bits()))
     }
@@ -134,7 +127,6 @@ impl Mul<Vec3> for Rotation {
 
 impl Mul<Dir> for Rotation {
     type Output = Dir;
-    #[inline]
     fn mul(self, direction: Dir) -> Dir {
         Basis::new(self).turn_dir(direction)
     }

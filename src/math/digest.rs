@@ -21,7 +21,6 @@ impl Digest {
     }
 
     /// The digest of one value.
-    #[inline]
     pub fn of<T: Digestible + ?Sized>(value: &T) -> u64 {
         Self::new().add(value).finish()
     }
@@ -50,7 +49,6 @@ impl Digest {
     }
 
     /// One round of SplitMix64's mixer. It is a bijection, so one changed word always shows.
-    #[inline]
     const fn word(&mut self, word: u64) {
         let mut state = (self.0 ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
         state = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -52,49 +52,41 @@ impl Dir {
     }
 
     /// The direction of `a × b`, from the exact product. `None` when they are parallel.
-    #[inline]
     pub const fn normal(a: Vec3, b: Vec3) -> Option<Self> {
         Self::from_long(exact::cross(a.to_bits(), b.to_bits()))
     }
 
     /// The components times 2^30.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         self.0
     }
 
     /// The components in order.
-    #[inline]
     pub const fn to_array(self) -> [Unit; 3] {
         [self.x(), self.y(), self.z()]
     }
 
     /// The first component.
-    #[inline]
     pub const fn x(self) -> Unit {
         Unit::from_bits(self.0[0])
     }
 
     /// The second component.
-    #[inline]
     pub const fn y(self) -> Unit {
         Unit::from_bits(self.0[1])
     }
 
     /// The third component.
-    #[inline]
     pub const fn z(self) -> Unit {
         Unit::from_bits(self.0[2])
     }
 
     /// The cosine of the angle to `other`, toward zero.
-    #[inline]
     pub const fn dot(self, other: Self) -> Unit {
         Unit::from_bits(exact::shorten(exact::dot(self.0, other.0), UNIT_BITS) as i32)
     }
 
     /// The direction of the cross product. `None` when the two are parallel.
-    #[inline]
     pub const fn cross(self, other: Self) -> Option<Self> {
         Self::from_long(exact::cross(self.0, other.0))
     }
@@ -127,26 +119,22 @@ impl Dir {
     }
 
     /// Whether the direction is exactly along an axis.
-    #[inline]
     pub(crate) const fn is_axis(self) -> bool {
         (self.0[0] != 0) as u8 + (self.0[1] != 0) as u8 + (self.0[2] != 0) as u8 == 1
     }
 
     /// Components that are known to be of unit length.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn trusted(bits: I3) -> Self {
         Self(bits)
     }
 
     /// A vector over its own length.
-    #[inline(always)]
     pub(crate) const fn over([x, y, z]: I3, length: Root) -> Self {
         Self([length.unit(x), length.unit(y), length.unit(z)])
     }
 
     /// The direction of a fine vector that is about `steps` long, which is 1 to 2^31. It takes no
     /// root if that is nearly exact.
-    #[inline]
     pub(crate) fn of_length(Fine([x, y, z]): Fine, steps: i32) -> Option<Self> {
         let reciprocal = (1 << 62) / i64::from(steps.max(1));
         let unit = |fine: i64| exact::scale(fine, reciprocal, 62 + exact::FINE - UNIT_BITS) as i32;
@@ -155,7 +143,6 @@ impl Dir {
     }
 
     /// The lattice vector nearest `length` along this direction.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn times(self, length: Real) -> Vec3 {
         let ([x, y, z], length) = (self.0, length.to_bits());
         Vec3::from_bits(exact::to_units(
@@ -190,14 +177,12 @@ impl Dir {
 }
 
 /// Whether a squared length in Q60 is within 2^-28 of one.
-#[inline]
 pub(super) const fn is_unit(square: u64) -> bool {
     square.abs_diff(1 << 60) <= 1 << 32
 }
 
 impl Neg for Dir {
     type Output = Self;
-    #[inline]
     fn neg(self) -> Self {
         Self(exact::neg(self.0))
     }
@@ -205,7 +190,6 @@ impl Neg for Dir {
 
 impl Mul<Real> for Dir {
     type Output = Vec3;
-    #[inline]
     fn mul(self, length: Real) -> Vec3 {
         Vec3::new(length * self.x(), length * self.y(), length * self.z())
     }
@@ -238,13 +222,11 @@ impl Digestible for Dir {
 
 impl Vec3 {
     /// The direction, unless the vector is zero.
-    #[inline]
     pub const fn normalize(self) -> Option<Dir> {
         Dir::from_lattice(self.to_bits())
     }
 
     /// The signed length along `direction`, toward zero.
-    #[inline]
     pub const fn along(self, direction: Dir) -> Real {
         Real::from_bits(saturate(exact::shorten(
             exact::dot(self.to_bits(), direction.to_bits()),
@@ -253,7 +235,6 @@ impl Vec3 {
     }
 
     /// The part that lies along `direction`.
-    #[inline]
     pub const fn project_onto(self, direction: Dir) -> Self {
         let length = exact::dot(self.to_bits(), direction.to_bits());
         Self::shortened(
@@ -263,13 +244,11 @@ impl Vec3 {
     }
 
     /// The part that lies in the plane with this normal: what is left to slide along a wall.
-    #[inline]
     pub fn reject_from(self, normal: Dir) -> Self {
         self - self.project_onto(normal)
     }
 
     /// The mirror image in the plane with this normal: a bounce.
-    #[inline]
     pub fn reflect(self, normal: Dir) -> Self {
         let part = self.project_onto(normal);
         self - part - part

@@ -20,65 +20,53 @@ pub(crate) const STEP: i64 = 1 << FINE;
 /// The fraction bits of a [`Unit`](crate::Unit).
 pub(crate) const UNIT_BITS: u32 = 30;
 
-#[inline(always)]
 pub(crate) const fn add(a: I3, b: I3) -> I3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[inline(always)]
 pub(crate) const fn sub(a: I3, b: I3) -> I3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[inline(always)]
 pub(crate) const fn neg(a: I3) -> I3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn add_long(a: L3, b: L3) -> L3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn sub_long(a: L3, b: L3) -> L3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn neg_long(a: L3) -> L3 {
     [-a[0], -a[1], -a[2]]
 }
 
-#[inline(always)]
 pub(crate) const fn widen(a: I3) -> L3 {
     [a[0] as i64, a[1] as i64, a[2] as i64]
 }
 
-#[inline(always)]
 pub(crate) const fn mul(a: i32, b: i32) -> i64 {
     a as i64 * b as i64
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
     a as i128 * b as i128
 }
 
 /// Bits: the product of the two lengths is below 2^63.
-#[inline(always)]
 pub(crate) const fn dot(a: I3, b: I3) -> i64 {
     mul(a[0], b[0]) + mul(a[1], b[1]) + mul(a[2], b[2])
 }
 
 /// The squared length of any vector.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn square(a: I3) -> u64 {
     mul(a[0], a[0]) as u64 + mul(a[1], a[1]) as u64 + mul(a[2], a[2]) as u64
 }
 
 /// Exact for any two vectors.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn cross(a: I3, b: I3) -> L3 {
     [
         mul(a[1], b[2]) - mul(a[2], b[1]),
@@ -88,13 +76,11 @@ pub(crate) const fn cross(a: I3, b: I3) -> L3 {
 }
 
 /// Exact for any two vectors: below 2^96.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
     if HAS_NARROW_WORDS { dot_by_halves(&a, &b) } else { dot_long(a, widen(b)) }
 }
 
 /// [`dot_wide`] in six 32-bit products.
-#[inline(always)]
 const fn dot_by_halves(a: &L3, b: &I3) -> i128 {
     let (mut sum, mut axis) = (0, 0);
     while axis < 3 {
@@ -107,13 +93,11 @@ const fn dot_by_halves(a: &L3, b: &I3) -> i128 {
 }
 
 /// Bits: the product of the two lengths is below 2^127.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
     mul_long(a[0], b[0]) + mul_long(a[1], b[1]) + mul_long(a[2], b[2])
 }
 
 /// Exact for any two vectors.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
     let b = widen(b);
     [
@@ -125,25 +109,21 @@ pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
 
 /// `value / 2^shift` to the nearest, halves away from zero, so that a mirrored value stays mirrored.
 /// `shift` is 1 to 62.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn round_shift(value: i64, shift: u32) -> i64 {
     (value + (1 << (shift - 1)) + (value >> 63)) >> shift
 }
 
 /// [`round_shift`] for a wide value whose result fits `i64`.
-#[inline(always)]
 pub(crate) const fn round_shift_wide(value: i128, shift: u32) -> i64 {
     ((value + (1 << (shift - 1)) + (value >> 127)) >> shift) as i64
 }
 
 /// [`round_shift`] for each component of a vector whose result fits `i32`.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn to_units([x, y, z]: L3, shift: u32) -> I3 {
     [round_shift(x, shift) as i32, round_shift(y, shift) as i32, round_shift(z, shift) as i32]
 }
 
 /// The nearest `i32`.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn saturate(value: i64) -> i32 {
     if value as i32 as i64 == value {
         value as i32
@@ -155,7 +135,6 @@ pub(crate) const fn saturate(value: i64) -> i32 {
 }
 
 /// The nearest `i64`.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn saturate_wide(value: i128) -> i64 {
     if value as i64 as i128 == value {
         value as i64
@@ -167,32 +146,27 @@ pub(crate) const fn saturate_wide(value: i128) -> i64 {
 }
 
 /// The whole number of steps nearest a fine length.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn to_steps(length: i64) -> i32 {
     saturate(round_shift(length, FINE))
 }
 
 /// `a * factor / 2^shift`, to the nearest.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn scale_long(a: L3, factor: i64, shift: u32) -> L3 {
     [scale(a[0], factor, shift), scale(a[1], factor, shift), scale(a[2], factor, shift)]
 }
 
 /// The same for one number.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn scale(value: i64, factor: i64, shift: u32) -> i64 {
     round_shift_wide(mul_long(value, factor), shift)
 }
 
 /// The bit length of the largest component's magnitude.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn bit_length(a: L3) -> u32 {
     64 - (a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs()).leading_zeros()
 }
 
 /// The same direction, scaled by a power of two so that its largest component is 2^29 to 2^30 in
 /// magnitude. It turns by less than 2^-29 radians. Zero stays zero.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn fit(a: L3) -> I3 {
     let bits = bit_length(a);
     if bits <= UNIT_BITS {
@@ -206,18 +180,15 @@ pub(crate) const fn fit(a: L3) -> I3 {
 }
 
 /// `value / 2^shift` toward zero.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) const fn shorten(value: i64, shift: u32) -> i64 {
     (value + ((value >> 63) & ((1 << shift) - 1))) >> shift
 }
 
-#[cfg_attr(not(small), inline(always))]
 const fn halve(value: i64) -> i32 {
     round_shift(value, 1) as i32
 }
 
 /// The same direction within 2^-60 radians, scaled down by a power of two until it fits 62 bits.
-#[inline]
 pub(crate) const fn narrow(a: H3) -> L3 {
     let all = a[0].unsigned_abs() | a[1].unsigned_abs() | a[2].unsigned_abs();
     let down = (128 - all.leading_zeros()).saturating_sub(62);
@@ -228,7 +199,6 @@ pub(crate) const fn narrow(a: H3) -> L3 {
 ///
 /// Exact while `whole < 2^(128 - bits)`; beyond that the operands lose low bits first, which moves
 /// the result by at most 1.
-#[inline]
 pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
     let down = bits.saturating_sub(whole.leading_zeros());
     let (part, whole) = (part >> down, whole >> down);
@@ -242,7 +212,6 @@ pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
 }
 
 /// The same quotient in digits of 14 bits, where a 32-bit compiler would find it bit by bit.
-#[inline(always)]
 const fn share_by_digits(part: u128, whole: u128, bits: u32) -> u64 {
     // The whole gets 112 bits. Each digit errs low by less than 1.51, so the rest stays below 2^113.
     let up = whole.leading_zeros().saturating_sub(16) % 128;
@@ -257,7 +226,6 @@ const fn share_by_digits(part: u128, whole: u128, bits: u32) -> u64 {
 }
 
 /// `2^31 * part / whole` to within 2, for `part <= whole`, by one 64-bit division. Zero if `whole` is.
-#[inline]
 pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
     let down = 96u32.saturating_sub(whole.leading_zeros());
     match (((part >> down) as u64) << 31).checked_div((whole >> down) as u64) {
@@ -267,7 +235,6 @@ pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
 }
 
 /// The axis, or the corner of a triangle, after this one. It needs no division.
-#[inline(always)]
 pub(crate) const fn next(index: usize) -> usize {
     if index < 2 { index + 1 } else { 0 }
 }

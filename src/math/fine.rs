@@ -14,25 +14,21 @@ impl Fine {
     pub(crate) const ZERO: Self = Self([0; 3]);
 
     /// A lattice vector.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn of([x, y, z]: I3) -> Self {
         Self([(x as i64) << FINE, (y as i64) << FINE, (z as i64) << FINE])
     }
 
     /// A unit direction times a fine length.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn stretch(unit: I3, length: i64) -> Self {
         Self(exact::scale_long(exact::widen(unit), length, UNIT_BITS))
     }
 
     /// The nearest lattice vector.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn to_lattice(self) -> I3 {
         [exact::to_steps(self.0[0]), exact::to_steps(self.0[1]), exact::to_steps(self.0[2])]
     }
 
     /// The length along a unit direction.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn along(self, unit: I3) -> i64 {
         exact::round_shift_wide(exact::dot_wide(self.0, unit), UNIT_BITS)
     }

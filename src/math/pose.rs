@@ -24,31 +24,26 @@ impl Pose {
     pub const IDENTITY: Self = Self::at(Vec3::ZERO);
 
     /// The pose with this position and rotation.
-    #[inline]
     pub const fn new(position: Vec3, rotation: Rotation) -> Self {
         Self { position, rotation }
     }
 
     /// The pose at `position`, not turned.
-    #[inline]
     pub const fn at(position: Vec3) -> Self {
         Self::new(position, Rotation::IDENTITY)
     }
 
     /// Where a point of the shape's own frame lies outside it, to the nearest step.
-    #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
         self.position + self.rotation * point
     }
 
     /// Where an outside point lies in the shape's own frame, to the nearest step.
-    #[inline]
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
         self.rotation.inverse() * (point - self.position)
     }
 
     /// The pose that undoes this one.
-    #[inline]
     pub fn inverse(&self) -> Self {
         Self::new(self.inverse_transform_point(Vec3::ZERO), self.rotation.inverse())
     }
@@ -65,14 +60,12 @@ operator!(Pose, Mul::mul, MulAssign::mul_assign, Pose, |a, b| Self::new(
 ));
 
 impl From<Vec3> for Pose {
-    #[inline]
     fn from(position: Vec3) -> Self {
         Self::at(position)
     }
 }
 
 impl From<Rotation> for Pose {
-    #[inline]
     fn from(rotation: Rotation) -> Self {
         Self::new(Vec3::ZERO, rotation)
     }

@@ -24,7 +24,6 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn of(square: u64) -> Option<Self> {
         if square == 0 {
             return None;
@@ -44,14 +43,12 @@ impl Root {
     }
 
     /// The root itself, with [`FINE`] fraction bits.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn fine(self) -> i64 {
         let root = ((self.mantissa as u128 * self.reciprocal as u128) >> 64) as i64;
         exact::round_shift(root, 29 - FINE + self.halvings)
     }
 
     /// `value` over the root, in Q30. `value` is at most the root in magnitude.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn unit(self, value: i32) -> i32 {
         let scaled = exact::mul_long((value as i64) << self.halvings, self.reciprocal);
         exact::round_shift((scaled >> 32) as i64, 93 - UNIT_BITS - 32) as i32
@@ -89,7 +86,6 @@ pub(crate) const fn root_above(square: u64) -> u32 {
 }
 
 /// A lattice vector's length in steps, rounded up.
-#[inline]
 pub(crate) const fn length_above(vector: I3) -> u32 {
     root_above(exact::square(vector))
 }
@@ -102,7 +98,6 @@ pub(crate) fn length_bound(vector: L3) -> i64 {
 }
 
 /// The length of a vector shorter than 2^63, in its own scale.
-#[inline]
 pub(crate) const fn long_length(vector: L3) -> i64 {
     wide_root(exact::dot_long(vector, vector) as u128)
 }

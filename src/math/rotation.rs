@@ -90,7 +90,6 @@ impl Rotation {
     }
 
     /// The quaternion `x, y, z, w` times 2^30.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 4] {
         self.0
     }
@@ -113,7 +112,6 @@ impl Rotation {
     }
 
     /// The rotation that undoes this one.
-    #[inline]
     pub const fn inverse(self) -> Self {
         let [x, y, z, w] = self.0;
         Self([-x, -y, -z, w])
@@ -130,7 +128,6 @@ impl Rotation {
     }
 
     /// Whether this is no rotation at all.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn is_identity(self) -> bool {
         self.0[0] | self.0[1] | self.0[2] == 0
     }
@@ -157,7 +154,6 @@ impl Rotation {
     }
 
     /// Rounds a nearly unit quaternion in Q60, and normalises it only if its norm has drifted.
-    #[inline]
     const fn from_q60(long: [i64; 4]) -> Self {
         let [x, y, z, w] = long;
         let vector = [

@@ -32,25 +32,21 @@ macro_rules! scalar {
             pub const MAX: Self = Self(<$fixed>::MAX);
 
             /// The value that is `bits` times [`STEP`](Self::STEP).
-            #[cfg_attr(not(small), inline(always))]
             pub const fn from_bits(bits: $bits) -> Self {
                 Self(<$fixed>::from_bits(bits))
             }
 
             /// The value as a count of [`STEP`](Self::STEP)s.
-            #[cfg_attr(not(small), inline(always))]
             pub const fn to_bits(self) -> $bits {
                 self.0.to_bits()
             }
 
             /// A whole number, saturating.
-            #[inline]
             pub const fn from_int(value: i32) -> Self {
                 Self::from_bits($saturate((value as $double) << <$fixed>::FRAC_NBITS))
             }
 
             /// `numerator / denominator`, toward zero, saturating.
-            #[inline]
             pub const fn ratio(numerator: i32, denominator: i32) -> Self {
                 Self::scaled_quotient(numerator as $double, denominator as $double)
             }
@@ -58,32 +54,27 @@ macro_rules! scalar {
 
 
             /// The magnitude, saturating.
-            #[inline]
             pub const fn abs(self) -> Self {
                 Self::from_bits(self.to_bits().saturating_abs())
             }
 
             /// -1, 0 or 1.
-            #[inline]
             pub const fn signum(self) -> Self {
                 Self::from_int(self.to_bits().signum() as i32)
             }
 
             /// The value a fraction `t` of the way to `other`, rounded toward `self`.
-            #[inline]
             pub const fn lerp(self, other: Self, t: Unit) -> Self {
                 let span = other.to_bits() as $double - self.to_bits() as $double;
                 Self::from_bits($saturate(self.to_bits() as $double + span * t.to_bits() as $double / (1 << UNIT_BITS)))
             }
 
             /// The quotient of two numbers of one scale.
-            #[inline]
             const fn scaled_quotient(numerator: $double, denominator: $double) -> Self {
                 Self::quotient(numerator << <$fixed>::FRAC_NBITS, denominator)
             }
 
             /// Division by zero saturates by the numerator's sign, and zero over zero is zero.
-            #[inline]
             const fn quotient(numerator: $double, denominator: $double) -> Self {
                 Self::from_bits($saturate(match numerator.checked_div(denominator) {
                     Some(quotient) => quotient,
@@ -94,7 +85,6 @@ macro_rules! scalar {
 
         impl Neg for $name {
             type Output = Self;
-            #[inline]
             fn neg(self) -> Self {
                 Self::from_bits(self.to_bits().saturating_neg())
             }
@@ -244,13 +234,11 @@ macro_rules! real {
 
 impl Real {
     /// The whole part, toward zero.
-    #[inline]
     pub const fn to_int(self) -> i32 {
         self.to_bits() / Self::ONE.to_bits()
     }
 
     /// The greatest whole number that is not above the value.
-    #[inline]
     pub const fn floor(self) -> Self {
         Self(self.0.saturating_floor())
     }
@@ -268,7 +256,6 @@ impl Real {
     }
 
     /// The exact product.
-    #[inline]
     pub const fn mul_wide(self, other: Self) -> Wide {
         Wide::from_bits(exact::mul(self.to_bits(), other.to_bits()))
     }
@@ -280,19 +267,16 @@ impl Real {
     }
 
     /// `self / whole` with 30 fraction bits, toward zero, saturating.
-    #[inline]
     pub const fn fraction_of(self, whole: Self) -> Unit {
         Unit::ratio(self.to_bits(), whole.to_bits())
     }
 
     /// The value as a fine length.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn fine(self) -> i64 {
         (self.to_bits() as i64) << exact::FINE
     }
 
     /// The value nearest a fine length.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn from_fine(length: i64) -> Self {
         Self::from_bits(exact::to_steps(length))
     }
@@ -300,7 +284,6 @@ impl Real {
 
 impl Unit {
     /// The value with 16 fraction bits, toward zero.
-    #[inline]
     pub const fn to_real(self) -> Real {
         Real::from_bits(self.to_bits() / (1 << 14))
     }
@@ -308,7 +291,6 @@ impl Unit {
 
 impl Wide {
     /// The value with 16 fraction bits, toward zero, saturating.
-    #[inline]
     pub const fn to_real(self) -> Real {
         Real::from_bits(saturate(self.to_bits() / (1 << 16)))
     }
@@ -326,7 +308,6 @@ impl Wide {
 /// The remainder has the sign of the dividend. By zero it is zero.
 impl Rem for Real {
     type Output = Self;
-    #[inline]
     fn rem(self, other: Self) -> Self {
         Self::from_bits(self.to_bits().checked_rem(other.to_bits()).unwrap_or(0))
     }
@@ -334,7 +315,6 @@ impl Rem for Real {
 
 impl Mul<Real> for Unit {
     type Output = Real;
-    #[inline]
     fn mul(self, other: Real) -> Real {
         other * self
     }

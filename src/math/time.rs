@@ -15,7 +15,6 @@ impl Time {
     pub(crate) const END: Self = Self(1 << Self::BITS);
 
     /// `part / whole`, rounded down and held between the start and the end. `whole` is not negative.
-    #[inline]
     pub(crate) const fn of(part: i128, whole: i128) -> Self {
         if part <= 0 {
             Self::START
@@ -27,30 +26,25 @@ impl Time {
     }
 
     /// This fraction of a length, to the nearest.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn length(self, whole: i64) -> i64 {
         exact::scale(whole, self.0, Self::BITS)
     }
 
     /// This fraction of a vector, to the nearest.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn vector(self, whole: Fine) -> Fine {
         Fine(self.steps(whole.0))
     }
 
     /// The same for a vector in any unit.
-    #[inline(always)]
     pub(crate) const fn steps(self, whole: L3) -> L3 {
         exact::scale_long(whole, self.0, Self::BITS)
     }
 
     /// What is left until the end.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn rest(self) -> Self {
         Self(Self::END.0 - self.0)
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn to_unit(self) -> Unit {
         Unit::from_bits(exact::round_shift(self.0, Self::BITS - UNIT_BITS) as i32)
     }

@@ -42,49 +42,41 @@ impl Vec3 {
     pub const Z: Self = Self::from_ints(0, 0, 1);
 
     /// The vector with these components.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn new(x: Real, y: Real, z: Real) -> Self {
         Self { x, y, z }
     }
 
     /// The vector with `value` for every component.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn splat(value: Real) -> Self {
         Self::new(value, value, value)
     }
 
     /// The vector of so many whole units, saturating.
-    #[inline]
     pub const fn from_ints(x: i32, y: i32, z: i32) -> Self {
         Self::new(Real::from_int(x), Real::from_int(y), Real::from_int(z))
     }
 
     /// The vector of so many steps.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn from_bits([x, y, z]: [i32; 3]) -> Self {
         Self::new(Real::from_bits(x), Real::from_bits(y), Real::from_bits(z))
     }
 
     /// The components in steps.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn to_bits(self) -> [i32; 3] {
         [self.x.to_bits(), self.y.to_bits(), self.z.to_bits()]
     }
 
     /// The components in order.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn to_array(self) -> [Real; 3] {
         [self.x, self.y, self.z]
     }
 
     /// Whether the point lies within [`WORLD_RADIUS`] of the origin.
-    #[inline]
     pub const fn is_in_world(self) -> bool {
         self.is_within(WORLD_RADIUS.to_bits() as i64)
     }
 
     /// The dot product. Exact for differences of points in the world; saturating beyond.
-    #[inline]
     pub const fn dot(self, other: Self) -> Wide {
         Wide::from_bits(exact::saturate_wide(exact::dot_wide(
             exact::widen(self.to_bits()),
@@ -93,7 +85,6 @@ impl Vec3 {
     }
 
     /// The cross product, rounded to steps. For its direction use [`Dir::normal`], which rounds nothing first.
-    #[inline]
     pub const fn cross(self, other: Self) -> Self {
         Self::shortened(exact::cross(self.to_bits(), other.to_bits()), exact::FINE)
     }
@@ -131,7 +122,6 @@ impl Vec3 {
     }
 
     /// The point a fraction `t` of the way to `other`, rounded toward `self`.
-    #[inline]
     pub fn lerp(self, other: Self, t: Unit) -> Self {
         self.zip(other, |a, b| a.lerp(b, t))
     }
@@ -155,42 +145,35 @@ impl Vec3 {
     }
 
     /// The magnitude of each component.
-    #[inline]
     pub const fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs(), self.z.abs())
     }
 
     /// Whether the length is at most `steps`, exactly.
-    #[inline]
     pub(crate) const fn is_within(self, steps: i64) -> bool {
         steps >= 0 && exact::square(self.to_bits()) <= (steps as u64).saturating_mul(steps as u64)
     }
 
     /// The length in steps, rounded up.
-    #[inline]
     pub(crate) const fn reach(self) -> u32 {
         root::length_above(self.to_bits())
     }
 
     /// The vector as a fine one.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn fine(self) -> Fine {
         Fine::of(self.to_bits())
     }
 
     /// The lattice vector nearest a fine one.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn from_fine(vector: Fine) -> Self {
         Self::from_bits(vector.to_lattice())
     }
 
     /// The steps from `origin` to here. Both lie in the world.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn steps_from(self, origin: Self) -> I3 {
         exact::sub(self.to_bits(), origin.to_bits())
     }
 
-    #[inline]
     pub(super) const fn shortened([x, y, z]: L3, shift: u32) -> Self {
         Self::from_bits([
             saturate(exact::shorten(x, shift)),
@@ -199,12 +182,10 @@ impl Vec3 {
         ])
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn map(self, change: impl Fn(Real) -> Real) -> Self {
         Self::new(change(self.x), change(self.y), change(self.z))
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn zip(self, other: Self, join: impl Fn(Real, Real) -> Real) -> Self {
         Self::new(join(self.x, other.x), join(self.y, other.y), join(self.z, other.z))
     }

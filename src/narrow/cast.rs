@@ -28,12 +28,10 @@ impl Tolerance {
     }
 
     /// 4E. A narrower mover could slip through a seam if touching did not stop it.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn least_width(self) -> i64 {
         if self == Self::Tight { 16 * STEP } else { 64 * STEP }
     }
 
-    #[inline]
     pub(super) fn is_thin(self, mover: &Piece) -> bool {
         let missing = self.least_width() - 2 * mover.radius;
         missing > 0 && i64::from(mover.core.least_width()) * STEP < missing

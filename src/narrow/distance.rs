@@ -95,7 +95,6 @@ fn searched(
     Some(())
 }
 
-#[inline]
 fn fitted(direction: &Dir) -> I3 {
     exact::fit(exact::widen(direction.to_bits()))
 }
@@ -122,7 +121,6 @@ fn read_gap(search: &Gjk, ending: Ending, gap: &mut Separation) -> bool {
     true
 }
 
-#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn apart_with_points(
     difference: &MinkowskiDifference,

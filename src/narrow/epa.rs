@@ -157,18 +157,15 @@ impl Polytope<'_> {
         Dir::from_long(self.normal(corners))
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn point(&self, index: u8) -> I3 {
         self.points.get(usize::from(index)).copied().unwrap_or_default()
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn normal(&self, [a, b, c]: [u8; 3]) -> L3 {
         let a = self.point(a);
         cross(sub(self.point(b), a), sub(self.point(c), a))
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn sees(&self, corners: [u8; 3], point: I3) -> bool {
         dot_wide(self.normal(corners), exact::sub(point, self.point(corners[0]))) > 0
     }

@@ -36,7 +36,6 @@ pub(super) struct MinkowskiDifference<'p> {
 
 impl<'p> MinkowskiDifference<'p> {
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn new(a: &'p Piece<'p>, b: &'p Piece<'p>) -> Self {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = ball_a.center - ball_b.center;
@@ -58,13 +57,11 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// Moves `a` by `offset` more, to where it is still in the world.
-    #[inline]
     pub(super) fn move_by(&mut self, offset: &Fine) {
         self.move_within(offset, WORLD_SPAN);
     }
 
     /// Undoes every move and stroke, and moves `a` by `offset`.
-    #[inline]
     pub(super) fn move_to(&mut self, offset: &Fine) {
         (self.offset, self.translation, self.is_swept) = (Fine::ZERO, Fine::ZERO, false);
         self.move_by(offset);
@@ -76,7 +73,6 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// Replaces `a` by all that it passes through as it moves from `from` more to `to` more.
-    #[inline]
     pub(super) fn sweep_out(&mut self, from: Fine, to: Fine) {
         let away = |offset: Fine| (self.center() + offset).length_bound();
         // The 16 steps are room for a nudge.
@@ -85,7 +81,6 @@ impl<'p> MinkowskiDifference<'p> {
         (self.translation, self.is_swept) = (to - from, true);
     }
 
-    #[cfg_attr(not(small), inline)]
     #[cfg_attr(small, inline(never))]
     fn move_within(&mut self, offset: &Fine, most: i64) {
         self.offset = self.offset + *offset;
@@ -93,7 +88,6 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// About the middle of the difference, at the stroke's start.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn center(&self) -> Fine {
         self.middle + self.offset
     }
@@ -124,7 +118,6 @@ impl<'p> MinkowskiDifference<'p> {
         self.point_between(&direction, origins)
     }
 
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn point_between(&self, direction: &I3, [on_a, on_b]: &mut WitnessPair) -> I3 {
         *on_a = *on_a + self.offset;
@@ -141,7 +134,6 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// A length in lattice units as a fine one.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn fine(&self, units: i64) -> i64 {
         units << self.shift
     }
@@ -150,7 +142,6 @@ impl<'p> MinkowskiDifference<'p> {
     ///
     /// Fitting moved each component of the direction by at most a half. A gain above what that could
     /// fake is a gain along the exact direction too.
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     pub(super) fn gains(&self, &direction: &I3, &old: &I3, &new: &I3) -> bool {
         let step = exact::sub(old, new);
@@ -160,37 +151,31 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// A fine length in lattice units, rounded down.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn long_units(&self, length: i64) -> i64 {
         length >> self.shift
     }
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn units(&self, length: i64) -> i64 {
         self.long_units(length).clamp(-1 << 31, (1 << 31) - 1)
     }
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn rounding_error(&self) -> i64 {
         (1 << self.shift) + i64::from(self.rotation_error)
     }
 
     /// The gain, in lattice units, below which a search stops.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn tolerance(&self) -> i64 {
         // On a curve the lattice's own roughness would pass for progress.
         self.units(STEP / 128) + i64::from(self.is_curved())
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn is_curved(&self) -> bool {
         self.a.is_curved() || self.b.is_curved()
     }
 
     /// Both radii.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn radius(&self) -> i64 {
         self.a.radius + self.b.radius
     }
@@ -198,7 +183,6 @@ impl<'p> MinkowskiDifference<'p> {
 
 /// The least unit at which a ball of radius `size`, `away` from the origin, is within 2^30 units of
 /// it. No point is known to be farther than `most`.
-#[inline]
 pub(super) fn shift_for(away: i64, size: i64, most: i64) -> u32 {
     let span = (away + size + (size >> 20) + 64).min(most);
     (64 - span.leading_zeros()).saturating_sub(30).max(4)

@@ -55,7 +55,6 @@ impl Obstacle<'_> {
     }
 
     /// Whether it or `a` is a ball, so that they can only touch at one point.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn touches_at_a_point(&self, a: &Piece) -> bool {
         a.is_ball() || matches!(self, Self::Piece(b) if b.is_ball())
     }

@@ -17,7 +17,6 @@ pub(crate) struct Placement {
 impl Placement {
     pub(crate) const IDENTITY: Self = Self::at(Fine::ZERO);
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn at(origin: Fine) -> Self {
         Self { basis: None, origin }
     }
@@ -38,7 +37,6 @@ impl Placement {
     }
 
     /// Where a fine point of the own frame lies.
-    #[inline]
     pub(crate) fn fine_point(&self, point: Fine) -> Fine {
         self.origin + self.basis.as_ref().map_or(point, |basis| basis.turn_fine(point))
     }
@@ -50,30 +48,25 @@ impl Placement {
     }
 
     /// A fine vector of the working frame in the own frame.
-    #[inline]
     pub(crate) fn own_offset(&self, offset: Fine) -> Fine {
         self.basis.as_ref().map_or(offset, |basis| basis.inverse().turn_fine(offset))
     }
 
     /// A vector of the own frame, turned and rounded to its own scale.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.turn(vector))
     }
 
     /// A vector of the working frame in the own frame, rounded to its own scale.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn own_vector(&self, vector: I3) -> I3 {
         self.basis.as_ref().map_or(vector, |basis| basis.inverse().turn(vector))
     }
 
-    #[inline]
     pub(crate) fn dir(&self, direction: Dir) -> Dir {
         self.basis.as_ref().map_or(direction, |basis| basis.turn_dir(direction))
     }
 
     /// The own frame's `axis` in the working frame.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn axis(&self, axis: usize) -> I3 {
         self.basis.as_ref().unwrap_or(&Basis::IDENTITY).column(axis)
     }
@@ -96,7 +89,6 @@ impl Placement {
 }
 
 /// The least lattice box around a fine one.
-#[cfg_attr(not(small), inline(always))]
 fn outward(min: Fine, max: Fine) -> Aabb {
     let down = |Fine([x, y, z]): Fine, bias: i64| {
         let step = |value: i64| exact::saturate((value + bias) >> exact::FINE);
@@ -125,7 +117,6 @@ pub(crate) struct CoreBall {
 }
 
 impl<'a> Piece<'a> {
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn new(convex: Convex<'a>, placement: Placement) -> Self {
         Self { core: convex.core, radius: i64::from(convex.radius) * STEP, placement, lever: 0 }
     }
@@ -135,7 +126,6 @@ impl<'a> Piece<'a> {
         &Piece { core: Core::Point, radius: 0, placement: Placement::IDENTITY, lever: 0 };
 
     /// The same piece somewhere else.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn shifted(&self, offset: Fine) -> Self {
         let origin = self.placement.origin + offset;
         Self { placement: Placement { origin, ..self.placement }, ..*self }
@@ -218,13 +208,11 @@ impl<'a> Piece<'a> {
     }
 
     /// A lattice box around the piece, radius included. It may miss by the 2 steps that turning can err.
-    #[inline]
     pub(crate) fn bounds(&self) -> Aabb {
         self.core_bounds().grown(Real::from_fine(self.radius))
     }
 
     /// The same around the core.
-    #[inline]
     pub(crate) fn core_bounds(&self) -> Aabb {
         match (&self.core, &self.placement.basis) {
             (Core::Triangle(_) | Core::Curved(_), Some(_)) => self.tight_bounds(),
@@ -242,13 +230,11 @@ impl<'a> Piece<'a> {
     }
 
     /// Whether the core is a point.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn is_ball(&self) -> bool {
         matches!(self.core, Core::Point)
     }
 
     /// Whether the core is a cylinder or a cone.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn is_curved(&self) -> bool {
         matches!(self.core, Core::Curved(_))
     }
@@ -296,7 +282,6 @@ impl<'a> Piece<'a> {
 }
 
 /// Three weights that add up to exactly one, from the second and third out of a whole.
-#[inline]
 pub(super) fn unit_weights([second, third]: [u128; 2], whole: u128) -> [Unit; 3] {
     let share = |weight: u128| (exact::rough_share(weight, whole) >> 1) as i32;
     let (second, third) = (share(second), share(third));

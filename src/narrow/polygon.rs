@@ -22,26 +22,22 @@ impl<'f> Polygon<'f> {
         Self { face, points }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn corners(&self) -> &[I3] {
         &self.points[..self.face.len().min(MAX_CORNERS)]
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn edge_count(&self) -> usize {
         let corners = self.corners().len();
         if corners < 3 { corners.saturating_sub(1) } else { corners }
     }
 
     /// A corner and its name.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn corner(&self, index: usize) -> (I3, u32) {
         let feature = self.face.get(index).or(self.face.first()).map_or(0, |corner| corner.feature);
         (self.points[index.min(MAX_CORNERS)], feature)
     }
 
     /// The ends of the edge from a corner, and their names.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn edge(&self, index: usize) -> ([I3; 2], [u32; 2]) {
         let (from, to) = (self.corner(index), self.corner(index + 1));
         ([from.0, to.0], [from.1, to.1])
@@ -90,14 +86,12 @@ impl<'f> Polygon<'f> {
 }
 
 /// Where `edge` crosses the line through `line`, which has its ends on opposite sides.
-#[inline]
 pub(super) fn crossing(line: [I3; 2], edge: [I3; 2]) -> I3 {
     let (start, end) = (area(line, edge[0]), area(line, edge[1]));
     between(edge, [start.abs(), (start - end).abs()])
 }
 
 /// The places of the bits that are set, lowest first.
-#[cfg_attr(not(small), inline(always))]
 pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
@@ -107,7 +101,6 @@ pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Moves bit `8 * i + j` to `8 * j + i`, by swapping ever larger blocks across the diagonal.
-#[inline]
 pub(super) fn transposed(mut bits: u64) -> u64 {
     for (shift, mask) in
         [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0xF0F0_F0F0)]
@@ -118,7 +111,6 @@ pub(super) fn transposed(mut bits: u64) -> u64 {
     bits
 }
 
-#[inline]
 fn between([from, to]: [I3; 2], [part, whole]: [i64; 2]) -> I3 {
     let share = exact::rough_share(part as u128, whole as u128);
     let component = |axis: usize| {
@@ -128,7 +120,6 @@ fn between([from, to]: [I3; 2], [part, whole]: [i64; 2]) -> I3 {
 }
 
 /// Twice the signed area of a triangle seen along Z.
-#[inline]
 pub(super) fn area([p, q]: [I3; 2], r: I3) -> i64 {
     mul(q[0] - p[0], r[1] - p[1]) - mul(q[1] - p[1], r[0] - p[0])
 }

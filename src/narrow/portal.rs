@@ -30,7 +30,6 @@ impl Portal {
     }
 
     /// Makes the last point that was probed the corner `place`.
-    #[inline]
     fn keep(&mut self, place: usize) {
         (self.points[place], self.origins[place]) = (self.points[3], self.origins[3]);
     }
@@ -114,7 +113,6 @@ pub(super) fn cast(
 
 /// Of the three triangles that a new point makes with a portal's edges, one is around the line.
 /// This is the corner that it lacks.
-#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 pub(super) fn corner_to_replace(line: I3, [a, b, c]: [I3; 3], point: I3) -> usize {
     let moment = cross(line, point);

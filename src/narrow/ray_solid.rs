@@ -60,7 +60,6 @@ pub(crate) fn ray_enters_plane(from: I3, to: I3, normal: Dir) -> Option<RayEntry
 type FirstTouch = (Time, Option<Dir>);
 
 /// Whether the segment from `from` by `span` comes within `radius` of the origin, exactly.
-#[inline]
 pub(crate) fn nears_origin(from: I3, span: I3, radius: i32) -> bool {
     let (approach, length, limit) = (-dot(from, span), dot(span, span), mul(radius, radius));
     if approach <= 0 || approach >= length {

@@ -64,7 +64,6 @@ impl Crossing {
     }
 
     /// The weight of each corner. They are not negative and add up to exactly one.
-    #[inline]
     pub(crate) fn barycentrics(&self) -> [Unit; 3] {
         let [second, third, whole] = self.weights;
         super::piece::unit_weights([second.into(), third.into()], whole.into())
@@ -72,7 +71,6 @@ impl Crossing {
 }
 
 /// The leading 32 bits of two parts and their whole, which is all that a weight is made from.
-#[cfg_attr(not(narrow_words), inline(always))]
 #[cfg_attr(narrow_words, inline(never))]
 fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
     let down = 96u32.saturating_sub(numbers[2].leading_zeros());
@@ -83,7 +81,6 @@ fn leading_bits(numbers: &[i128; 3]) -> [u32; 3] {
     leading
 }
 
-#[cfg_attr(not(narrow_words), inline(always))]
 #[cfg_attr(narrow_words, inline(never))]
 fn set_cross(product: &mut L3, &[a, b, c]: &I3, &[x, y, z]: &I3) {
     product[0] = exact::mul(b, z) - exact::mul(c, y);
@@ -92,7 +89,6 @@ fn set_cross(product: &mut L3, &[a, b, c]: &I3, &[x, y, z]: &I3) {
 }
 
 /// A cross product times a third vector, exactly.
-#[cfg_attr(not(narrow_words), inline(always))]
 fn volume(&area: &L3, &height: &I3) -> i128 {
     if HAS_NARROW_WORDS { volume_by_halves(area, height) } else { exact::dot_wide(area, height) }
 }
@@ -142,7 +138,6 @@ impl Line<'_> {
 
     /// Whether the line meets the triangle within the segment. If so, it gives the `leading` bits of
     /// the weights, and leaves the share of the segment as a part and a whole in the last two.
-    #[cfg_attr(not(narrow_words), inline(always))]
     #[cfg_attr(narrow_words, inline(never))]
     fn is_within_segment(&mut self, to_a: &I3, leading: &mut [u32; 3]) -> bool {
         let sign = self.weights[2] >> 127;

@@ -45,7 +45,6 @@ impl AxisSearch<'_> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn is_open(&self) -> bool {
         self.best.is_none_or(|best| best.gap <= self.enough)
     }

@@ -30,23 +30,19 @@ impl Simplex {
         Self { vertices: [Vertex { point: [0; 3], slot: 0 }; 4], len: 1, direction: [0; 3] };
 
     /// Makes it the one vertex `point`, in slot 0.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn restart(&mut self, point: I3) {
         self.keep_vertex(&Vertex { point, slot: 0 });
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn points(&self) -> impl Iterator<Item = I3> {
         self.vertices.iter().take(self.len).map(|vertex| vertex.point)
     }
 
     /// Any one point.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn first(&self) -> &I3 {
         &self.vertices[0].point
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn holds_origin(&self) -> bool {
         exact::bit_length(self.direction) == 0
     }
@@ -138,13 +134,11 @@ impl Simplex {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn keep_vertex(&mut self, new: &Vertex) {
         self.vertices[0] = *new;
         (self.len, self.direction) = (1, exact::widen(new.point));
     }
 
-    #[cfg_attr(not(small), inline)]
     #[cfg_attr(small, inline(never))]
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
         self.vertices[0] = self.vertices[other];
@@ -157,7 +151,6 @@ impl Simplex {
     }
 
     /// `normal` is that of the winding `new`, `first`, `second`.
-    #[inline]
     fn keep_face(&mut self, new: &Vertex, first: usize, second: usize, normal: L3) {
         // `first`, `second` and the free place are a cyclic order, so that winding is kept.
         self.vertices[3 - first - second] = *new;
@@ -249,7 +242,6 @@ struct FaceRegion {
 }
 
 impl FaceRegion {
-    #[inline]
     fn new(a: I3, first: I3, second: I3) -> Self {
         let normal = cross(sub(first, a), sub(second, a));
         Self {

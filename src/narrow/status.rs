@@ -22,23 +22,19 @@ pub enum Status {
 
 impl Status {
     /// Whether the query began inside the shape.
-    #[inline]
     pub const fn started_inside(self) -> bool {
         matches!(self, Self::StartedInside | Self::MarkedInside)
     }
 
     /// Whether a search reached its cap.
-    #[inline]
     pub const fn is_marked(self) -> bool {
         matches!(self, Self::Marked | Self::MarkedInside)
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn inside(marked: bool) -> Self {
         if marked { Self::MarkedInside } else { Self::StartedInside }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn marked_if(marked: bool) -> Self {
         if marked { Self::Marked } else { Self::Plain }
     }

@@ -17,7 +17,6 @@ pub(super) struct Balls {
 }
 
 impl Balls {
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn new(target: &Placed, query: &Placed) -> Option<Self> {
         let (Shape::Sphere(a), Shape::Sphere(b)) = (&target.shape, &query.shape) else {
             return None;
@@ -31,12 +30,10 @@ impl Balls {
         })
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn radius(&self) -> i32 {
         self.target_radius.to_bits() + self.query_radius.to_bits()
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn touch(&self) -> bool {
         Vec3::from_bits(self.offset).is_within(self.radius().into())
     }
@@ -65,12 +62,10 @@ impl Balls {
     }
 
     /// Whether [`sweep`](Self::sweep) applies: the mover is not thin, and starts clear.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn is_plain_sweep(&self) -> bool {
         self.query_radius.fine() >= Tolerance::Loose.least_width() / 2 && !self.touch()
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn sweep(&self, path: &Path) -> Option<SweepHit<()>> {
         let radius = self.radius();
         if !narrow::nears_origin(self.offset, path.span(), radius - 2) {

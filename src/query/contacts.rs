@@ -84,7 +84,6 @@ impl<A: Name, B: Name> Manifold<A, B> {
 
 impl Manifold<()> {
     /// The same manifold between the colliders `a` and `b`.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn with_ids<A, B>(&self, a: A, b: B) -> Manifold<A, B> {
         let Self { piece_a, piece_b, normal, status, len, points, .. } = *self;
         Manifold { a, b, piece_a, piece_b, normal, status, len, points }
@@ -94,7 +93,6 @@ impl Manifold<()> {
 impl<A: Copy + Ord, B: Copy + Ord> Ranked for Manifold<A, B> {
     type Rank = (A, B, u64);
 
-    #[cfg_attr(not(small), inline(always))]
     fn rank(&self) -> Self::Rank {
         (self.a, self.b, self.piece_a.rank_with(&self.piece_b))
     }

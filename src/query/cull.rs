@@ -14,13 +14,11 @@ pub(crate) const CULL_MARGIN: Real = Real::from_bits(crate::MAX_ERROR.to_bits() 
 
 /// How far apart the boxes of two pieces may be if their signed distance is at most `reach`. Any
 /// two whose boxes overlap may be deeper than the deepest so far.
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn radius_within(reach: Real) -> Radius {
     radius_from_core(reach, 0)
 }
 
 /// The same from the core of a piece with a fine `radius`.
-#[cfg_attr(not(small), inline(always))]
 fn radius_from_core(reach: Real, radius: i64) -> Radius {
     Radius(
         (i64::from(reach.to_bits()) + (radius >> exact::FINE)).max(0) as u32
@@ -29,7 +27,6 @@ fn radius_from_core(reach: Real, radius: i64) -> Radius {
 }
 
 /// The cast that meets the box of anything that a shape within `bounds` hits as it moves.
-#[inline]
 pub(super) fn cast(bounds: &Aabb, motion: Vec3) -> Cast {
     let from = bounds.center();
     Cast { from, to: from + motion, extent: bounds.half_extents() + Vec3::splat(CULL_MARGIN) }

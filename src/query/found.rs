@@ -62,7 +62,6 @@ pub(crate) trait Ranked: Copy {
     fn rank(&self) -> Self::Rank;
 
     /// Puts `self` in `best` if it comes first.
-    #[inline]
     fn compete(self, best: &mut Option<Self>) {
         if best.as_ref().is_none_or(|best| self.rank() < best.rank()) {
             *best = Some(self);
@@ -83,7 +82,6 @@ impl<'b, T: Ranked> Collector<'b, T> {
         Self { buffer, len: 0, overflowed: false }
     }
 
-    #[inline]
     pub(crate) fn push(&mut self, item: T) {
         if let Some(free) = self.buffer.get_mut(self.len) {
             *free = item;

@@ -61,24 +61,20 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// Where the query's origin is.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn query_origin(&self) -> Fine {
         self.placement.origin
     }
 
     /// A displacement of the world in the frame.
-    #[inline]
     pub(super) fn frame_offset(&self, offset: I3) -> Fine {
         Basis::turn_precisely(self.turn.inverse(), offset)
     }
 
-    #[inline]
     pub(super) fn frame_dir(&self, direction: Dir) -> Dir {
         if self.turn.is_identity() { direction } else { self.turn.inverse() * direction }
     }
 
     /// The way back to the world.
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn world(&self) -> World {
         World { origin: self.target.pose.position, turn: Placement::new(Fine::ZERO, self.turn) }
     }
@@ -176,12 +172,10 @@ pub(super) struct World {
 }
 
 impl World {
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn point(&self, point: Fine) -> Vec3 {
         self.origin + Vec3::from_fine(self.turn.fine_point(point))
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn dir(&self, direction: Dir) -> Dir {
         self.turn.dir(direction)
     }

@@ -8,7 +8,6 @@ use crate::{Dir, Id, Pose, Real, Status, Unit, Vec3};
 
 impl Ranked for Id {
     type Rank = Self;
-    #[cfg_attr(not(small), inline(always))]
     fn rank(&self) -> Self {
         *self
     }
@@ -73,7 +72,6 @@ macro_rules! hit {
 
         impl $name<()> {
             /// The same hit on the collider `id`.
-            #[cfg_attr(not(small), inline(always))]
             pub const fn with_id(self, id: Id) -> $name {
                 let Self { id: (), $($field,)+ point, normal, part, triangle, material, status } = self;
                 $name { id, $($field,)+ point, normal, part, triangle, material, status }
@@ -82,7 +80,6 @@ macro_rules! hit {
 
         impl<I: Copy + Ord> Ranked for $name<I> {
             type Rank = ($measure, I, Option<u32>, Option<u32>, Option<u32>);
-            #[cfg_attr(not(small), inline(always))]
             fn rank(&self) -> Self::Rank {
                 (self.$order, self.id, self.part, self.triangle, None$(.or(self.$tie))?)
             }

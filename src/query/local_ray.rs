@@ -159,7 +159,6 @@ impl<'r> LocalRay<'r> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn walk_solids(&self, reach: Reach, visit: VisitIntersection) {
         let walk = |reach, found: Visit<Reach>| match self.shape.form() {
@@ -227,7 +226,6 @@ impl<'r> LocalRay<'r> {
         })
     }
 
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn solid(&self, slot: u32) -> Solid<'r> {
         let (piece, Pose { position, rotation }) = match self.shape.element(slot) {

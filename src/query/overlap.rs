@@ -10,7 +10,6 @@ use crate::{Aabb, Body, Placed, Pose, Real, Sphere, Vec3};
 impl Placed<'_> {
     /// Whether the two touch or overlap. It is false if the gap is more than the promised error.
     /// A mesh or a heightfield is only its surface.
-    #[inline]
     pub fn overlaps<'q>(&self, body: impl Borrow<Body<'q>>) -> bool {
         let body = body.borrow();
         Balls::new(self, body).map_or_else(|| self.any_piece_touches(body), |balls| balls.touch())

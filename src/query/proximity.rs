@@ -14,7 +14,6 @@ impl Placed<'_> {
     /// The signed distance to `body` with the closest points, if it is at most `reach`.
     ///
     /// Where they overlap it is minus the depth of the deepest pair of pieces.
-    #[inline]
     pub fn nearest<'q>(&self, body: impl Borrow<Body<'q>>, reach: Real) -> Option<Proximity<()>> {
         let body = body.borrow();
         match Balls::new(self, body) {

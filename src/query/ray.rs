@@ -42,7 +42,6 @@ impl Ray {
 
     /// The ray from `origin` to the lattice point nearest `reach` along `direction`. A negative
     /// reach counts as zero, and [`Real::MAX`] crosses the whole world from any point in it.
-    #[inline]
     pub fn new(origin: Vec3, direction: Dir, reach: Real) -> Self {
         let span = Fine::stretch(direction.to_bits(), reach.max(Real::ZERO).fine()).to_lattice();
         let to = origin + Vec3::from_bits(span);
@@ -54,7 +53,6 @@ impl Ray {
     }
 
     /// The same ray, passing through triangles that it meets from behind and solids that it starts in.
-    #[inline]
     #[must_use]
     pub const fn skip_back_faces(mut self) -> Self {
         self.skips_back_faces = true;
@@ -86,7 +84,6 @@ impl Ray {
         self.skips_back_faces
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn clipped(from: L3, to: L3) -> Self {
         let path = Path::clipped(from, to);
         Self {
@@ -97,7 +94,6 @@ impl Ray {
     }
 
     /// A cast in the world that meets the box of anything that the ray hits.
-    #[inline]
     pub(crate) fn probe(&self) -> Cast {
         Cast { from: self.path.from, to: self.path.to, extent: Vec3::splat(CULL_MARGIN) }
     }

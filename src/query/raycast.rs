@@ -11,7 +11,6 @@ use crate::{Placed, Real};
 
 impl Placed<'_> {
     /// The ray's first hit.
-    #[inline]
     pub fn raycast(&self, ray: impl Borrow<Ray>) -> Option<RayHit<()>> {
         self.first_hit(ray.borrow())
     }

@@ -96,13 +96,11 @@ impl<'a> Sweep<'a> {
     }
 
     /// How far along the probe hits of at most this distance can lie.
-    #[inline]
     pub(crate) fn reach_at(&self, distance: Real) -> Reach {
         self.path.reach_at(distance)
     }
 
     /// The answer, if the closed form for two spheres gives it.
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn of_two_balls(&self, target: &Placed<'_>) -> Option<Option<SweepHit<()>>> {
         Balls::new(target, &self.body)
@@ -220,7 +218,6 @@ pub(super) fn stop(ideal: Fine, normal: Dir, spare: i64) -> Vec3 {
 
 impl Placed<'_> {
     /// Where the sweep first stops.
-    #[inline]
     pub fn sweep<'q>(&self, sweep: impl Borrow<Sweep<'q>>) -> Option<SweepHit<()>> {
         self.sweep_within(sweep.borrow(), Real::MAX)
     }

@@ -175,7 +175,6 @@ impl<'a> LinkRecord<'a> {
         Some([str::from_utf8(link).ok()?, str::from_utf8(joint).ok()?])
     }
 
-    #[inline]
     pub fn extent(self) -> Extent {
         Extent {
             center: Vec3::from_bits(triple_at(self.0, Self::EXTENT)),

@@ -225,7 +225,6 @@ impl<'a> Posture<'a> {
         self.frames.get(usize::from(member.link)).unwrap_or(&LinkFrame::EMPTY)
     }
 
-    #[inline]
     pub(super) fn extent(&self, member: Member) -> Extent {
         match (&self.checker.held, member.part) {
             (Some(held), Part::Held) => held.extent,

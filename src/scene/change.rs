@@ -238,7 +238,6 @@ impl<S: Storage> Scene<S> {
     }
 
     /// The slot of `id`, looking first at line `near`, which then becomes the line after it.
-    #[inline]
     fn next_slot(&self, id: Id, near: &mut usize) -> Option<u32> {
         let line = self.line_of(id, *near).ok()?;
         *near = line + 1;
@@ -246,7 +245,6 @@ impl<S: Storage> Scene<S> {
     }
 }
 
-#[inline]
 pub(super) fn check(shape: &impl Geometry, pose: Pose) -> Result<(), Error> {
     Placed::new(shape.shape(), pose).map(|_| ())
 }

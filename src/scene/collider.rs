@@ -85,7 +85,6 @@ impl<G> Collider<G> {
         Self { is_enabled, ..self }
     }
 
-    #[inline]
     pub(super) fn pairs_with(&self, other: &Self) -> bool {
         (self.layers & other.mask != 0)
             & (other.layers & self.mask != 0)
@@ -96,13 +95,11 @@ impl<G> Collider<G> {
 
 impl<G: Geometry> Collider<G> {
     /// For a collider that a scene has accepted.
-    #[inline]
     pub(super) fn placed(&self) -> Placed<'_> {
         Placed::trusted(self.shape.shape(), self.pose)
     }
 }
 
-#[inline]
 fn in_one_group(a: u32, b: u32) -> bool {
     (a == b) & (a != 0)
 }
@@ -155,7 +152,6 @@ impl<'p> Filter<'p> {
     }
 
     /// Whether a query with this filter sees the collider.
-    #[inline]
     pub fn accepts<G>(&self, id: Id, collider: &Collider<G>) -> bool {
         collider.is_enabled
             && self.mask.is_none_or(|mask| mask & collider.layers != 0)

@@ -136,24 +136,20 @@ impl<S: Storage> Scene<S> {
         self.listings().iter().filter_map(|listing| self.slot(listing.slot))
     }
 
-    #[inline]
     fn listings(&self) -> &[Listing] {
         &self.storage.directory()[..self.len()]
     }
 
-    #[inline]
     fn slot(&self, slot: u32) -> Option<(Id, &Collider<S::Geometry>)> {
         self.storage.slots().get(slot as usize)?.as_ref().map(|(id, collider)| (*id, collider))
     }
 
-    #[inline]
     fn slot_of(&self, id: Id) -> Option<u32> {
         self.line_of(id, 0).ok().map(|line| self.listings()[line].slot)
     }
 
     /// The directory's line for `id`, or the line where it would go. It is found at once if the
     /// ids from line `near` to it are consecutive.
-    #[inline]
     fn line_of(&self, id: Id, near: usize) -> Result<usize, usize> {
         let listings = self.listings();
         let guess =

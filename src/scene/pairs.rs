@@ -23,7 +23,6 @@ impl Pair {
     pub const EMPTY: Self = Self::new(Id(0), Id(0), false);
 
     /// The pair of two ids in either order, for reading a saved state.
-    #[inline]
     pub const fn new(a: Id, b: Id, is_sensor: bool) -> Self {
         if a.0 <= b.0 { Self { a, b, is_sensor } } else { Self { a: b, b: a, is_sensor } }
     }
@@ -32,7 +31,6 @@ impl Pair {
 impl Ranked for Pair {
     type Rank = u64;
 
-    #[cfg_attr(not(small), inline(always))]
     fn rank(&self) -> u64 {
         u64::from(self.a.0) << 32 | u64::from(self.b.0)
     }
@@ -104,7 +102,6 @@ impl<S: Storage> Scene<S> {
     }
 
     /// The lower id always comes first, since a narrow phase need not be symmetric to the bit.
-    #[inline]
     fn each_candidate(
         &self,
         margin: Real,

@@ -213,14 +213,12 @@ impl<S: Storage> Scene<S> {
         manifolds.finish()
     }
 
-    #[inline]
     fn seen(&self, slot: u32, filter: &Filter) -> Option<(Id, &Collider<S::Geometry>)> {
         self.slot(slot).filter(|(id, collider)| filter.accepts(*id, collider))
     }
 
     /// The visitor gives a reach that holds all that still matters, or `None` to stop. The cast is made
     /// when it is needed, so that it is not on the stack under the visitor.
-    #[inline]
     fn each_along(
         &self,
         cast: impl Fn() -> Cast,
@@ -244,7 +242,6 @@ impl<S: Storage> Scene<S> {
         );
     }
 
-    #[inline]
     fn any_along(
         &self,
         cast: impl Fn() -> Cast,
@@ -260,7 +257,6 @@ impl<S: Storage> Scene<S> {
     }
 
     /// Visits the colliders that may touch `bounds`, until the visitor says no. True if it never did.
-    #[inline]
     fn all_around(
         &self,
         bounds: &Aabb,
@@ -315,7 +311,6 @@ impl<S: Storage> Scene<S> {
     }
 }
 
-#[cfg_attr(not(small), inline)]
 #[cfg_attr(small, inline(never))]
 fn bounds(body: &Body) -> Aabb {
     body.bounds().unwrap_or(Aabb::EMPTY)

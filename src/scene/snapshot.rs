@@ -165,7 +165,6 @@ impl<S: Storage> Scene<S> {
         Ok(())
     }
 
-    #[inline]
     fn each_entry(&self, mut visit: impl FnMut(&[u8])) {
         for (id, collider) in self.iter() {
             let (mut entry, shape) = ([0; MAX_ENTRY], record::encode(&collider.shape.shape()));
@@ -186,7 +185,6 @@ impl<S: Storage> Scene<S> {
 
 /// Each word is mixed alone with its place, and each entry alone with its id in it, so that a
 /// processor can work on many at once. One changed word always shows.
-#[inline]
 fn add_to_checksum(sum: u64, entry: &[u8]) -> u64 {
     let (words, rest) = entry.as_chunks();
     let last = cooked::u64_at(entry, entry.len().saturating_sub(8)) >> (63 - 8 * rest.len()) >> 1;

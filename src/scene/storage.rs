@@ -52,22 +52,18 @@ macro_rules! arrays_from_fields {
     ($geometry:ty, $arena:ty) => {
         type Arena = $arena;
 
-        #[inline]
         fn slots(&self) -> &[Slot<$geometry>] {
             &self.slots
         }
 
-        #[inline]
         fn directory(&self) -> &[Listing] {
             &self.directory
         }
 
-        #[inline]
         fn index(&self) -> &BoxIndex<$arena> {
             &self.index
         }
 
-        #[inline]
         fn parts_mut(&mut self) -> PartsMut<'_, $geometry, $arena> {
             let Self { slots, directory, index } = self;
             PartsMut { slots, directory, index }

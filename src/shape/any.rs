@@ -40,7 +40,6 @@ pub enum Shape<'a> {
 macro_rules! from_kinds {
     ($($kind:ident$(<$life:lifetime>)?),+) => {$(
         impl<'a> From<$kind$(<$life>)?> for Shape<'a> {
-            #[inline]
             fn from(shape: $kind$(<$life>)?) -> Self {
                 Self::$kind(shape)
             }

@@ -53,7 +53,6 @@ impl<'a> Shape<'a> {
     }
 
     /// The shape as a core and a radius, if it is one bounded convex piece.
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     pub(crate) fn convex(&self) -> Option<Convex<'a>> {
         match self.form() {
@@ -63,7 +62,6 @@ impl<'a> Shape<'a> {
     }
 
     /// The shape as its pieces, if it has many.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn composite(&self) -> Option<Composite<'a>> {
         match self.form() {
             Form::Surface(surface) => Some(Composite::Surface(surface)),
@@ -81,7 +79,6 @@ impl<'a> Shape<'a> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn has_parts(&self) -> bool {
         self.composite().is_some()
     }

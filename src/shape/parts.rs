@@ -48,7 +48,6 @@ impl<'a> Parts<'a> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn part(&self, number: u32) -> ConvexPart<'a> {
         match self {
             Self::Compound(compound) => compound.convex_part(number),
@@ -58,7 +57,6 @@ impl<'a> Parts<'a> {
 }
 
 /// The walk of a set of points, which has no tree.
-#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn scan<L: Copy + Ord>(
     points: &Points,

@@ -23,13 +23,11 @@ impl PieceId {
     pub(crate) const WHOLE: Self = Self { part: None, triangle: None, material: 0 };
 
     /// A number that orders the pairs of pieces of two given shapes.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn rank_with(&self, other: &Self) -> u64 {
         u64::from(self.number().unwrap_or(0)) << 32 | u64::from(other.number().unwrap_or(0))
     }
 
     /// The part's or the triangle's number.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn number(&self) -> Option<u32> {
         self.part.or(self.triangle)
     }
@@ -54,7 +52,6 @@ impl<'a> ConvexPart<'a> {
     }
 
     /// As a piece whose working frame is the shape's.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn piece(&self) -> Piece<'a> {
         Piece::new(self.convex, Placement::new(self.pose.position.fine(), self.pose.rotation))
     }

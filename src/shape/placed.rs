@@ -29,26 +29,22 @@ impl<'a> Placed<'a> {
     ///
     /// # Errors
     /// [`Error::OutsideWorld`] if the position or a point of the shape is.
-    #[inline]
     pub fn new(shape: impl Into<Shape<'a>>, pose: impl Into<Pose>) -> Result<Self, Error> {
         let placed = Self::trusted(shape.into(), pose.into());
         if placed.is_in_world() { Ok(placed) } else { Err(Error::OutsideWorld) }
     }
 
     /// For a shape and pose that have passed [`new`](Self::new).
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn trusted(shape: Shape<'a>, pose: Pose) -> Self {
         Self { shape, pose }
     }
 
     /// The shape.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn shape(&self) -> Shape<'a> {
         self.shape
     }
 
     /// The pose.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn pose(&self) -> Pose {
         self.pose
     }
@@ -150,13 +146,11 @@ impl<'a> Body<'a> {
     ///
     /// # Errors
     /// [`Error::Unbounded`] for a plane, and [`Error::OutsideWorld`].
-    #[inline]
     pub fn new(shape: impl Into<Shape<'a>>, pose: impl Into<Pose>) -> Result<Self, Error> {
         Placed::new(shape, pose)?.try_into()
     }
 
     /// For a shape and pose that have passed [`new`](Self::new).
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) const fn trusted(shape: Shape<'a>, pose: Pose) -> Self {
         Self(Placed::trusted(shape, pose))
     }
@@ -175,7 +169,6 @@ impl<'a> TryFrom<Placed<'a>> for Body<'a> {
 
 impl<'a> Deref for Body<'a> {
     type Target = Placed<'a>;
-    #[cfg_attr(not(small), inline(always))]
     fn deref(&self) -> &Placed<'a> {
         &self.0
     }

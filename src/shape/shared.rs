@@ -92,7 +92,6 @@ impl Sealed for SharedShape {
 }
 
 impl<T: Into<Shape<'static>>> From<T> for SharedShape {
-    #[inline]
     fn from(shape: T) -> Self {
         Self::from_static(shape.into())
     }

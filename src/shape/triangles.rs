@@ -23,7 +23,6 @@ impl Facet {
 }
 
 /// The least box around a triangle, with no loop or branch.
-#[inline(always)]
 pub(super) fn bounds_of([a, b, c]: &[Vec3; 3]) -> Aabb {
     let (a, b, c) = (a.to_bits(), b.to_bits(), c.to_bits());
     let (min, max) = (|i: usize| a[i].min(b[i]).min(c[i]), |i: usize| a[i].max(b[i]).max(c[i]));
@@ -31,7 +30,6 @@ pub(super) fn bounds_of([a, b, c]: &[Vec3; 3]) -> Aabb {
 }
 
 /// A visitor that passes on only the triangles whose boxes overlap `query`.
-#[inline(always)]
 pub(super) fn if_touching(
     query: &Aabb,
     visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>,
@@ -40,7 +38,6 @@ pub(super) fn if_touching(
 }
 
 /// The same for those whose boxes are within the radius of `query`.
-#[inline(always)]
 pub(super) fn if_near(
     query: &Aabb,
     radius: Radius,
@@ -50,7 +47,6 @@ pub(super) fn if_near(
 }
 
 /// A visitor that passes on the triangles that `matter` within the least limit so far, and gives that limit.
-#[inline(always)]
 pub(super) fn culling<L: Copy + Ord>(
     mut limit: L,
     matter: impl Fn(&[Vec3; 3], L) -> bool,

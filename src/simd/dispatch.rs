@@ -25,13 +25,11 @@ pub(crate) fn baseline() -> Option<impl Lanes> {
     native::BASELINE.filter(|_| IS_ALLOWED.load(Ordering::Relaxed))
 }
 
-#[inline]
 fn best() -> Option<native::Best> {
     baseline().and_then(|_| native::best())
 }
 
 /// Runs `job` on the best instruction set that this processor has.
-#[inline]
 pub(crate) fn run<J: Job>(job: J) -> J::Output {
     match best() {
         Some(lanes) => native::run(lanes, job),

@@ -16,7 +16,6 @@ pub(super) fn best() -> Option<Neon> {
     BASELINE
 }
 
-#[inline]
 pub(super) fn run<J: Job>(lanes: Neon, job: J) -> J::Output {
     job.run(lanes)
 }

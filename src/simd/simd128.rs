@@ -16,7 +16,6 @@ pub(super) fn best() -> Option<Simd128> {
     BASELINE
 }
 
-#[inline]
 pub(super) fn run<J: Job>(lanes: Simd128, job: J) -> J::Output {
     job.run(lanes)
 }

@@ -22,7 +22,6 @@ const PRESENT: u8 = 2;
 
 static SUPPORT: AtomicU8 = AtomicU8::new(UNKNOWN);
 
-#[inline]
 pub(super) fn best() -> Option<Avx2> {
     let support = SUPPORT.load(Ordering::Relaxed);
     (support == PRESENT || (support == UNKNOWN && detect())).then_some(Avx2(()))
@@ -49,7 +48,6 @@ fn detect() -> bool {
     is_present
 }
 
-#[inline]
 pub(super) fn run<J: Job>(lanes: Avx2, job: J) -> J::Output {
     // SAFETY: `lanes` proves that the processor and the operating system have these features.
     unsafe { run_with_avx2(lanes, job) }

@@ -51,7 +51,6 @@ impl Radius {
     }
 
     /// Whether the gap between two boxes is at most this.
-    #[inline]
     pub(crate) fn spans(self, a: &Aabb, b: &Aabb) -> bool {
         a.gap_squared(b) <= self.squared()
     }
@@ -88,14 +87,12 @@ impl Cast {
     }
 
     /// Whether the cast touches a box within `reach`, exactly.
-    #[inline]
     pub(crate) fn touches(&self, bounds: &Aabb, reach: Reach) -> bool {
         self.exact_entry(bounds).is_some_and(|entry| {
             u64::from(entry.part) << 31 <= u64::from(reach.0) * u64::from(entry.whole)
         })
     }
 
-    #[inline]
     fn exact_entry(&self, bounds: &Aabb) -> Option<SlabEntry> {
         let entry = bounds.entry(&self.from.to_bits(), &self.to.to_bits(), &self.extent.to_bits());
         entry.filter(|_| !self.is_empty() && !bounds.is_empty())

@@ -18,7 +18,6 @@ impl Aabb {
     pub const EMPTY: Self = Self::new(Vec3::splat(Real::MAX), Vec3::splat(Real::MIN));
 
     /// The box between these corners.
-    #[cfg_attr(not(small), inline(always))]
     pub const fn new(min: Vec3, max: Vec3) -> Self {
         Self { min, max }
     }
@@ -36,7 +35,6 @@ impl Aabb {
     }
 
     /// Whether the box holds no point.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         !ordered(self.min, self.max)
     }
@@ -75,25 +73,21 @@ impl Aabb {
     }
 
     /// Whether the two share a point. Touching counts.
-    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         ordered(self.min, other.max) & ordered(other.min, self.max)
     }
 
     /// Whether all of `other` lies in this box.
-    #[inline]
     pub fn contains(&self, other: &Self) -> bool {
         ordered(self.min, other.min) & ordered(other.max, self.max)
     }
 
     /// Whether `point` lies in the box or on it.
-    #[inline]
     pub fn contains_point(&self, point: Vec3) -> bool {
         self.contains(&Self::new(point, point))
     }
 
     /// The squared distance in steps between the two boxes, saturating. Zero if they overlap.
-    #[inline]
     pub(crate) fn gap_squared(&self, other: &Self) -> u64 {
         let (low, high) = (self.min.max(other.min).to_bits(), self.max.min(other.max).to_bits());
         (0..3).fold(0u64, |sum, axis| {
@@ -103,7 +97,6 @@ impl Aabb {
     }
 }
 
-#[cfg_attr(not(small), inline(always))]
 fn ordered(low: Vec3, high: Vec3) -> bool {
     let (low, high) = (low.to_bits(), high.to_bits());
     (low[0] <= high[0]) & (low[1] <= high[1]) & (low[2] <= high[2])

@@ -24,7 +24,6 @@ impl Volume for Ball {
         Self { centre, radius: squared.isqrt() as u32 + 1 }
     }
 
-    #[inline]
     fn read(bytes: &[u8]) -> Self {
         Self { centre: cooked::triple_at(bytes, 0), radius: cooked::u32_at(bytes, 12) }
     }
@@ -35,7 +34,6 @@ impl Volume for Ball {
     }
 
     /// Measures from the segment's nearest point to the sphere, grown by the box's half diagonal.
-    #[inline]
     fn approach(&self, swept: &SweptBox) -> Option<i64> {
         // The share is within 2^-31 of a motion under 2^33, and the point then rounds once.
         const ROUNDING: i64 = 6;
@@ -50,7 +48,6 @@ impl Volume for Ball {
         is_met.then(|| swept.progress(offset) - radius * i64::from(heading_length))
     }
 
-    #[inline]
     fn least_gap_squared(&self, query: &Aabb) -> u64 {
         let squared = query.gap_squared(&Aabb::from_points([Vec3::from_bits(self.centre)]));
         let radius = u64::from(self.radius);

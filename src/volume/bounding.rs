@@ -54,7 +54,6 @@ pub(crate) struct Slab {
     pub high: i64,
 }
 
-#[inline]
 pub(crate) fn project(direction: L3, point: L3) -> i64 {
     direction[0] * point[0] + direction[1] * point[1] + direction[2] * point[2]
 }
@@ -79,20 +78,17 @@ impl SweptBox {
     }
 
     /// How far a centre at `offset` from the start has come, in a unit that shortening keeps.
-    #[inline]
     pub fn progress(&self, offset: L3) -> i64 {
         project(self.heading, offset)
     }
 
     /// The progress at the start of a window, rounded down.
-    #[inline]
     pub fn progress_at(&self, window: Window) -> i64 {
         (exact::mul_long(self.progress(self.motion), window.entry.into()) >> 31) as i64
     }
 
     /// The part of `window` in which the box meets the slab: the box shrinks to its centre, and
     /// each plane moves out by the box's extent along the normal.
-    #[inline]
     pub fn clip(&self, mut window: Window, slab: &Slab) -> Option<Window> {
         let normal = exact::widen(slab.normal);
         let (start, speed) = (project(normal, self.from), project(normal, self.motion));
@@ -124,14 +120,12 @@ impl Slab {
         slab
     }
 
-    #[inline]
     pub fn include(&mut self, point: I3) {
         let height = exact::dot(self.normal, point);
         (self.low, self.high) = (self.low.min(height), self.high.max(height));
     }
 
     /// The squared distance to the box in steps, rounded down and saturating.
-    #[inline]
     pub fn gap_squared(&self, query: &Aabb) -> u64 {
         let (min, max) = (query.min.to_bits(), query.max.to_bits());
         let (mut least, mut most) = (0, 0);

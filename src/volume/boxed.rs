@@ -13,7 +13,6 @@ impl Volume for Aabb {
         bounds
     }
 
-    #[inline]
     fn read(bytes: &[u8]) -> Self {
         let corner = |at| Vec3::from_bits(cooked::triple_at(bytes, at));
         Self::new(corner(0), corner(12))
@@ -25,7 +24,6 @@ impl Volume for Aabb {
 
     /// The separating-axis test, which is exact and needs no division: the box's three axes, and
     /// each of them crossed with the motion.
-    #[inline]
     fn approach(&self, swept: &SweptBox) -> Option<i64> {
         let (min, max) = (exact::widen(self.min.to_bits()), exact::widen(self.max.to_bits()));
         let motion = swept.motion;
@@ -48,7 +46,6 @@ impl Volume for Aabb {
             .then(|| swept.progress(nearest_corner))
     }
 
-    #[inline]
     fn least_gap_squared(&self, query: &Aabb) -> u64 {
         self.gap_squared(query)
     }

@@ -21,7 +21,6 @@ const NORMALS: [I3; 9] = [
 pub(crate) struct Dop([[i32; 2]; 9]);
 
 impl Dop {
-    #[inline]
     fn slab(&self, index: usize) -> Slab {
         let [low, high] = self.0[index].map(i64::from);
         Slab { normal: NORMALS[index], low, high }
@@ -37,7 +36,6 @@ impl Volume for Dop {
         Self(slabs.map(|slab| [slab.low as i32, slab.high as i32]))
     }
 
-    #[inline]
     fn read(bytes: &[u8]) -> Self {
         Self(core::array::from_fn(|i| [0, 4].map(|end| cooked::i32_at(bytes, 8 * i + end))))
     }
@@ -46,13 +44,11 @@ impl Volume for Dop {
         cooked::write_i32s(bytes, 0, self.0.as_flattened());
     }
 
-    #[inline]
     fn approach(&self, swept: &SweptBox) -> Option<i64> {
         let window = (0..9).try_fold(Window::ALL, |window, i| swept.clip(window, &self.slab(i)))?;
         Some(swept.progress_at(window))
     }
 
-    #[inline]
     fn least_gap_squared(&self, query: &Aabb) -> u64 {
         let gap = |index: usize| self.slab(index).gap_squared(query);
         // Gaps add up along normals at right angles: the three axes, or two diagonals and an axis.

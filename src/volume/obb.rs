@@ -21,7 +21,6 @@ pub(crate) struct Obb {
 }
 
 /// Bits: 7, 23 and 15.
-#[inline]
 fn axes(frame: ObbAxes) -> [I3; 3] {
     let [first, other] = frame.map(|vector| vector.map(i32::from));
     let cross = |a, b| exact::cross(a, b).map(|component| component as i32);
@@ -30,7 +29,6 @@ fn axes(frame: ObbAxes) -> [I3; 3] {
 }
 
 /// The shift that makes a height along `axis` fit an `i32`.
-#[inline]
 fn height_shift(axis: I3) -> u32 {
     axis.iter().map(|component| component.unsigned_abs()).sum::<u32>().max(1).ilog2()
 }
@@ -68,7 +66,6 @@ impl Obb {
         Self { frame, heights }
     }
 
-    #[inline]
     fn slabs(&self) -> [Slab; 3] {
         let axes = axes(self.frame);
         [0, 1, 2].map(|i| {
@@ -97,7 +94,6 @@ impl Volume for Obb {
         turned.filter(|turned| turned.area() < aligned.area()).unwrap_or(aligned)
     }
 
-    #[inline]
     fn read(bytes: &[u8]) -> Self {
         Self {
             frame: [0, 3].map(|at| cooked::read(bytes, at).map(u8::cast_signed)),
@@ -111,13 +107,11 @@ impl Volume for Obb {
         cooked::write_i32s(bytes, 6, self.heights.as_flattened());
     }
 
-    #[inline]
     fn approach(&self, swept: &SweptBox) -> Option<i64> {
         let window = self.slabs().iter().try_fold(Window::ALL, |w, slab| swept.clip(w, slab))?;
         Some(swept.progress_at(window))
     }
 
-    #[inline]
     fn least_gap_squared(&self, query: &Aabb) -> u64 {
         self.slabs().iter().fold(0, |sum, slab| slab.gap_squared(query).saturating_add(sum))
     }

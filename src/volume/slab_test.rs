@@ -15,7 +15,6 @@ pub(crate) struct SlabEntry {
 
 impl Aabb {
     /// When a box with these half extents, whose centre moves between two points, first touches this one.
-    #[inline]
     pub(crate) fn entry(&self, from: &I3, to: &I3, extents: &I3) -> Option<SlabEntry> {
         // Bits: a part is at most its whole, which is below 2^32.
         let is_before = |a: (u32, u32), b: (u32, u32)| {

@@ -55,7 +55,6 @@ pub(super) struct HullLayout {
 }
 
 impl HullLayout {
-    #[inline]
     pub fn read(hull: &[u8]) -> Self {
         let head = hull.first_chunk::<TABLES>().unwrap_or(&[0; TABLES]);
         let count = |at: usize| index(&[head[at], head[at + 1]]);
@@ -126,7 +125,6 @@ const fn table(start: usize, len: usize) -> Range<usize> {
 }
 
 /// Entry `number` of a table whose entries have `size` bytes. Empty if there is no such entry.
-#[inline]
 pub(super) fn entry(hull: &[u8], table: Range<usize>, size: usize, number: usize) -> &[u8] {
     let start = number.saturating_mul(size);
     let found = hull.get(table).and_then(|table| table.get(start..)?.get(..size));
@@ -134,7 +132,6 @@ pub(super) fn entry(hull: &[u8], table: Range<usize>, size: usize, number: usize
 }
 
 /// A number of one or two bytes.
-#[inline(always)]
 pub(super) fn index(bytes: &[u8]) -> usize {
     match *bytes {
         [only] => only.into(),
@@ -144,7 +141,6 @@ pub(super) fn index(bytes: &[u8]) -> usize {
 }
 
 /// Three coordinates of two or four bytes each.
-#[inline(always)]
 pub(super) fn coordinates(bytes: &[u8]) -> Point {
     // Spelt out, so that firmware optimised for size still gets three plain loads.
     match *bytes {

@@ -74,7 +74,6 @@ impl<'a> Hull<'a> {
     }
 
     /// How many corners there are: at least one.
-    #[inline]
     pub fn vertex_count(&self) -> u32 {
         self.layout().counts.vertices as u32
     }
@@ -86,7 +85,6 @@ impl<'a> Hull<'a> {
     }
 
     /// How many faces there are.
-    #[inline]
     pub fn face_count(&self) -> u32 {
         self.layout().counts.faces as u32
     }
@@ -101,7 +99,6 @@ impl<'a> Hull<'a> {
     }
 
     /// The origin if there is no such vertex.
-    #[inline]
     pub(crate) fn vertex(&self, vertex: u32) -> Vec3 {
         Vec3::from_bits(self.point(vertex))
     }
@@ -145,7 +142,6 @@ impl<'a> Hull<'a> {
     }
 
     /// How many corners a face has.
-    #[inline]
     pub(crate) fn face_len(&self, face: u32) -> u32 {
         self.run(self.layout().loops(), face).len() as u32
     }
@@ -158,14 +154,12 @@ impl<'a> Hull<'a> {
         index(entry(self.bytes, layout.corners(), layout.index_size(), corner)) as u32
     }
 
-    #[inline]
     pub(crate) fn edge_count(&self) -> u32 {
         self.layout().counts.edges as u32
     }
 
     /// An edge's vertices and faces. It runs counter-clockwise round the first face. The faces
     /// of a segment's edge do not exist.
-    #[inline]
     pub(crate) fn edge(&self, edge: u32) -> ([u32; 2], [u32; 2]) {
         let layout = self.layout();
         let pair = |bytes: &[u8]| {
@@ -177,7 +171,6 @@ impl<'a> Hull<'a> {
         (pair(vertices), pair(faces))
     }
 
-    #[inline]
     fn layout(&self) -> HullLayout {
         HullLayout::read(self.bytes)
     }
@@ -189,7 +182,6 @@ impl<'a> Hull<'a> {
     }
 
     /// Entries `number` and `number + 1` of a table of offsets.
-    #[inline]
     fn run(&self, offsets: Range<usize>, number: u32) -> Range<usize> {
         let offset = |at| index(entry(self.bytes, offsets.clone(), 2, at));
         offset(number as usize)..offset(number as usize + 1)

@@ -5,7 +5,8 @@ use super::layout::{Counts, HullWriter};
 use super::predicates::{Facing, Point, Span, farthest};
 use super::quickhull;
 use super::surface::{
-    EDGE, HullTriangle, NEXT, NONE, Site, Surface, facet_of, half_edges, next_in_facet, position,
+    EDGE, HullSurface, HullTriangle, NEXT, NONE, Site, facet_of, half_edges, next_in_facet,
+    position,
 };
 
 /// In both forms a site's `NEXT` is its vertex number, or `NONE` if it is no corner.
@@ -13,7 +14,7 @@ pub(super) enum Outline<'s> {
     /// A point, a segment or a polygon. A corner's `EDGE` is its place in `ring`.
     Flat { sites: &'s mut [Site], ring: &'s [u32] },
     /// A corner's `EDGE` is a crease that leaves it.
-    Solid(Surface<'s>),
+    Solid(HullSurface<'s>),
 }
 
 impl<'s> Outline<'s> {
@@ -43,7 +44,7 @@ impl<'s> Outline<'s> {
         Self::Flat { sites, ring }
     }
 
-    fn solid(surface: Surface<'s>) -> Self {
+    fn solid(surface: HullSurface<'s>) -> Self {
         surface.sites.iter_mut().for_each(|site| site[NEXT] = 0);
         for facet in 0..surface.slots() {
             if !surface.is_live(facet) {
@@ -150,7 +151,7 @@ fn write_flat(sites: &[Site], ring: &[u32], writer: &mut HullWriter) {
 }
 
 /// Leaves each face's number in the notes of the facets along its border.
-fn write_solid(mut surface: Surface, writer: &mut HullWriter) {
+fn write_solid(mut surface: HullSurface, writer: &mut HullWriter) {
     let mut faces = 0;
     for site in 0..surface.sites.len() {
         let [.., from, any] = surface.sites[site];
@@ -179,7 +180,7 @@ fn write_solid(mut surface: Surface, writer: &mut HullWriter) {
 }
 
 /// Writes the face to the left of a crease, starting at the first corner that follows it.
-fn write_face(surface: &mut Surface, start: u32, face: u32, writer: &mut HullWriter) {
+fn write_face(surface: &mut HullSurface, start: u32, face: u32, writer: &mut HullWriter) {
     let mut edge = start;
     loop {
         edge = next_crease(surface, edge);
@@ -195,13 +196,13 @@ fn write_face(surface: &mut Surface, start: u32, face: u32, writer: &mut HullWri
 }
 
 /// Whether the facets on the two sides of `edge` lie in different planes.
-fn is_crease(surface: &Surface, edge: u32) -> bool {
+fn is_crease(surface: &HullSurface, edge: u32) -> bool {
     let beyond = next_in_facet(next_in_facet(surface.twin(edge)));
     surface.facing(facet_of(edge)).height(surface.point(surface.origin(beyond))) != 0
 }
 
 /// The crease that follows `edge` round the face to its left.
-fn next_crease(surface: &Surface, edge: u32) -> u32 {
+fn next_crease(surface: &HullSurface, edge: u32) -> u32 {
     let mut next = next_in_facet(edge);
     while !is_crease(surface, next) {
         next = next_in_facet(surface.twin(next));
@@ -210,18 +211,18 @@ fn next_crease(surface: &Surface, edge: u32) -> u32 {
 }
 
 /// All creases that leave the site which `first` leaves.
-fn creases_round(surface: &Surface, first: u32) -> impl Iterator<Item = u32> {
+fn creases_round(surface: &HullSurface, first: u32) -> impl Iterator<Item = u32> {
     core::iter::successors(Some(first), move |&edge| {
         Some(next_crease(surface, surface.twin(edge))).filter(|&next| next != first)
     })
 }
 
-fn vertex_at(surface: &Surface, edge: u32) -> u32 {
+fn vertex_at(surface: &HullSurface, edge: u32) -> u32 {
     surface.sites[surface.origin(edge) as usize][NEXT]
 }
 
 /// The number of the corner that a crease leads to, past any sites inside the edge.
-fn target(surface: &Surface, edge: u32) -> u32 {
+fn target(surface: &HullSurface, edge: u32) -> u32 {
     let mut next = next_crease(surface, edge);
     while vertex_at(surface, next) == NONE {
         next = next_crease(surface, next);

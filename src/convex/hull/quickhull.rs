@@ -2,19 +2,19 @@
 //!
 //! A facet's note heads the list of the sites in front of it, the farthest first.
 
-use super::surface::{HullTriangle, NEXT, NONE, Site, Surface};
+use super::surface::{HullSurface, HullTriangle, NEXT, NONE, Site};
 
 /// The surface round all `sites`, starting from a tetrahedron of them.
 pub(super) fn wrap<'s>(
     sites: &'s mut [Site],
     facets: &'s mut [HullTriangle],
     tetrahedron: [u32; 4],
-) -> Surface<'s> {
+) -> HullSurface<'s> {
     let mut loose = NONE;
     for (index, site) in (0..).zip(sites.iter_mut()) {
         site[NEXT] = core::mem::replace(&mut loose, index);
     }
-    let mut surface = Surface::tetrahedron(sites, facets, tetrahedron);
+    let mut surface = HullSurface::tetrahedron(sites, facets, tetrahedron);
     for facet in 0..surface.slots() {
         loose = claim(&mut surface, facet, loose);
     }
@@ -32,7 +32,7 @@ pub(super) fn wrap<'s>(
     surface
 }
 
-fn take_in_farthest(surface: &mut Surface, first: u32) {
+fn take_in_farthest(surface: &mut HullSurface, first: u32) {
     let apex = surface.note(first);
     surface.lit_by(first, apex);
 
@@ -57,7 +57,7 @@ fn take_in_farthest(surface: &mut Surface, first: u32) {
 }
 
 /// Gives `facet` the sites of a list that are in front of it, and returns the list of the rest.
-fn claim(surface: &mut Surface, facet: u32, mut site: u32) -> u32 {
+fn claim(surface: &mut HullSurface, facet: u32, mut site: u32) -> u32 {
     let facing = surface.facing(facet);
     let (mut behind, mut ahead) = (NONE, NONE);
     let (mut farthest, mut greatest) = (NONE, 0);
@@ -85,7 +85,7 @@ fn claim(surface: &mut Surface, facet: u32, mut site: u32) -> u32 {
 }
 
 /// Puts `site` at the head of `list`, and returns the site that used to follow it.
-fn push(surface: &mut Surface, list: &mut u32, site: u32) -> u32 {
+fn push(surface: &mut HullSurface, list: &mut u32, site: u32) -> u32 {
     let rest = core::mem::replace(list, site);
     core::mem::replace(&mut surface.sites[site as usize][NEXT], rest)
 }

@@ -9,7 +9,7 @@
 //! pays for rounding the moved corners to the lattice.
 
 use super::predicates::{Normal, Point, Span, farthest};
-use super::surface::{HullTriangle, NEXT, NONE, Site, Surface, position, site_at};
+use super::surface::{HullSurface, HullTriangle, NEXT, NONE, Site, position, site_at};
 use crate::math::exact::dot_long;
 
 /// The fraction bits of a proportion.
@@ -38,7 +38,7 @@ pub(super) fn enclose(
         centre.add(point);
     }
     let budget = chosen.len();
-    let mut surface = Surface::tetrahedron(chosen, facets, [0, 1, 2, 3]);
+    let mut surface = HullSurface::tetrahedron(chosen, facets, [0, 1, 2, 3]);
     loop {
         surface.sites.iter_mut().for_each(|site| site[NEXT] = 0);
         let mut worst = (1 << BITS, NONE, [0; 3]);

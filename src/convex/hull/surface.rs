@@ -46,14 +46,14 @@ pub(super) fn next_in_facet(edge: u32) -> u32 {
 }
 
 /// Needs two facets of storage for each site: a sphere of `n` corners has `2n - 4` triangles.
-pub(super) struct Surface<'s> {
+pub(super) struct HullSurface<'s> {
     pub sites: &'s mut [Site],
     facets: &'s mut [HullTriangle],
     used: u32,
     free: u32,
 }
 
-impl<'s> Surface<'s> {
+impl<'s> HullSurface<'s> {
     /// The fourth site must be behind the triangle of the first three.
     pub fn tetrahedron(
         sites: &'s mut [Site],

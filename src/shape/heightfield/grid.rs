@@ -65,7 +65,6 @@ impl<'a> HeightGrid<'a> {
         cooked::write_i32s(bytes, FIELDS + 28, &[low, high, self.reach as i32, flags as i32]);
     }
 
-    #[inline]
     pub fn cell_count(&self) -> usize {
         self.cells[0] as usize * self.cells[1] as usize
     }
@@ -74,35 +73,29 @@ impl<'a> HeightGrid<'a> {
         each_place(self.cells)
     }
 
-    #[inline]
     pub fn holes_start(&self) -> usize {
         SAMPLES + 2 * (self.cells[0] as usize + 1) * (self.cells[1] as usize + 1)
     }
 
-    #[inline]
     pub fn materials_start(&self) -> usize {
         self.holes_start() + if self.has_holes { self.cell_count().div_ceil(8) } else { 0 }
     }
 
-    #[inline]
     pub fn pyramid_start(&self) -> usize {
         self.materials_start() + if self.has_materials { 2 * self.cell_count() } else { 0 }
     }
 
     /// How many blocks of `2^level` cells cover each side.
-    #[inline(always)]
     pub fn blocks(&self, level: u32) -> Place {
         [((self.cells[0] - 1) >> level) + 1, ((self.cells[1] - 1) >> level) + 1]
     }
 
     /// The lowest level of the pyramid that has at most two blocks a side.
-    #[inline]
     pub fn top_level(&self) -> u32 {
         ((self.cells[0] - 1) | (self.cells[1] - 1) | 1).ilog2()
     }
 
     /// The bytes of one stored level. Level 0, the cells, is read from the samples.
-    #[inline]
     pub fn level_bytes(&self, level: u32) -> usize {
         let [x, z] = self.blocks(level);
         4 * x as usize * z as usize
@@ -112,7 +105,6 @@ impl<'a> HeightGrid<'a> {
         self.pyramid_start() + (1..=self.top_level()).map(|l| self.level_bytes(l)).sum::<usize>()
     }
 
-    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         let [x, z] = [0, 1].map(|axis| self.cells[axis] as i32 * self.spacing[axis]);
         Aabb::new(
@@ -127,7 +119,6 @@ impl<'a> HeightGrid<'a> {
     }
 
     /// Rounded to the nearest step. The product wraps only for a rise that no builder wrote.
-    #[inline(always)]
     pub fn height(&self, sample: u16) -> i64 {
         i64::from(self.base)
             + (u64::from(sample).wrapping_mul(self.rise).wrapping_add(1 << 31) >> 32) as i64
@@ -151,19 +142,16 @@ impl<'a> HeightGrid<'a> {
         ])
     }
 
-    #[inline(always)]
     fn cell_number(&self, [column, row]: Place) -> u32 {
         row * self.cells[0] + column
     }
 
     /// The cell of a triangle.
-    #[inline]
     pub fn cell_of(&self, slot: u32) -> Place {
         [slot / 2 % self.cells[0], slot / 2 / self.cells[0]]
     }
 
     /// The first and last of the cells that hold all that `region` touches of the grid.
-    #[inline(always)]
     pub fn cells_under(&self, region: &Aabb) -> [Place; 2] {
         let (min, max) = (region.min.to_bits(), region.max.to_bits());
         let (x, z) =
@@ -172,7 +160,6 @@ impl<'a> HeightGrid<'a> {
     }
 
     /// The same along X (side 0) or Z (side 1) alone.
-    #[inline(always)]
     pub fn cells_between(&self, side: usize, [low, high]: [i32; 2]) -> [u32; 2] {
         let cell = |steps: i32| {
             (steps.max(0) as u32 / self.spacing[side] as u32).min(self.cells[side] - 1)
@@ -183,7 +170,6 @@ impl<'a> HeightGrid<'a> {
 
     /// The same for all that a cast touches.
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     pub fn cells_along(&self, &Cast { from, to, extent }: &Cast) -> [Place; 2] {
         self.cells_under(&Aabb::new(from.min(to) - extent, from.max(to) + extent))
     }

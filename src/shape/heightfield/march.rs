@@ -11,7 +11,6 @@ const MOST_STRIPS: u32 = 16;
 const WHOLE: i64 = Reach::ALL.to_bits() as i64;
 
 /// Whether to [`walk`] a cast that touches only the cells from the `first` to the `last`.
-#[inline(always)]
 pub(super) fn suits(cast: &Cast, [first, last]: [Place; 2]) -> bool {
     let is_short = || (last[0] - first[0]).max(last[1] - first[1]) < MOST_STRIPS;
     !IS_SMALL && cast.extent == Vec3::ZERO && is_short()

@@ -48,7 +48,6 @@ impl<'a> Heightfield<'a> {
     }
 
     /// For bytes that a builder wrote or that passed [`from_bytes`](Self::from_bytes).
-    #[inline]
     pub(crate) const fn trusted(bytes: &'a [u8], on: HeightfieldOn) -> Self {
         Self(bytes, on)
     }
@@ -64,7 +63,6 @@ impl<'a> Heightfield<'a> {
     }
 
     /// The least box around all samples, in the heightfield's own frame.
-    #[inline]
     pub fn bounds(&self) -> Aabb {
         self.grid().bounds()
     }
@@ -111,7 +109,6 @@ impl<'a> Heightfield<'a> {
     }
 
     /// The steps from the origin to the farthest sample, rounded up.
-    #[inline]
     pub(crate) fn reach(&self) -> u32 {
         self.grid().reach
     }

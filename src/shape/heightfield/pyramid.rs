@@ -37,7 +37,6 @@ impl Level {
         Self { number: self.number + 1, start: self.start + bytes }
     }
 
-    #[inline(always)]
     fn offset(self, grid: &HeightGrid, [x, z]: Place) -> usize {
         self.start + 4 * (z * grid.blocks(self.number)[0] + x) as usize
     }
@@ -99,7 +98,6 @@ pub(super) fn walk<G: NodeTest>(
 }
 
 /// Tests each of four blocks when its turn comes, so that it keeps only two bits a level.
-#[inline(always)]
 fn walk_by_turns<G: NodeTest>(
     grid: &HeightGrid,
     lattice: &Lattice,
@@ -152,7 +150,6 @@ fn block_in_turn<G: NodeTest>(
 }
 
 /// Tests four blocks together, and stacks those that matter.
-#[inline(always)]
 fn walk_by_stack<G: NodeTest>(
     grid: &HeightGrid,
     lattice: &Lattice,
@@ -218,12 +215,10 @@ struct Side<'a, G> {
 }
 
 impl<G: NodeTest> Side<'_, G> {
-    #[inline(always)]
     fn border(&self, block: u32) -> i32 {
         (block << self.level).min(self.grid.cells[self.side]) as i32 * self.grid.spacing[self.side]
     }
 
-    #[inline(always)]
     fn strip(&self, block: u32) -> Strip<G::Reading> {
         let (axis, last) = (2 * self.side, self.grid.blocks(self.level)[self.side] - 1);
         if block > last {
@@ -234,14 +229,12 @@ impl<G: NodeTest> Side<'_, G> {
     }
 
     /// 1 if strip `first` is nearer than the next.
-    #[inline(always)]
     fn flip(&self, first: u32) -> u32 {
         let inset = self.lattice.pair(2 * self.side, self.border(first + 1), 0)[0];
         self.test.starts_below(2 * self.side, inset).into()
     }
 
     /// Strip `first` and the next: the farther, then the nearer.
-    #[inline(always)]
     fn strips(&self, first: u32) -> [Strip<G::Reading>; 2] {
         let flip = self.flip(first);
         [self.strip(first + flip), self.strip(first + 1 - flip)]

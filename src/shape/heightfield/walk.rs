@@ -36,7 +36,6 @@ impl Heightfield<'_> {
         }
     }
 
-    #[inline]
     pub(crate) fn overlap(&self, query: &Aabb, visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>) {
         let (grid, mut visit) = (self.grid(), if_touching(query, visit));
         let lattice = Lattice::new(&grid.bounds());

@@ -38,7 +38,6 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    #[inline]
     fn corners(&self, triangle: u32) -> [Vec3; 3] {
         self.triangles[triangle as usize].map(|index| self.vertices[index as usize])
     }
@@ -327,7 +326,6 @@ impl Tables<'_> {
     }
 
     /// Appends a number. It is written as four bytes, and the next overwrites what it does not need.
-    #[inline]
     fn push(&mut self, number: u32, width: u8) {
         cooked::write(self.bytes, self.at, number.to_le_bytes());
         self.at += usize::from(width);

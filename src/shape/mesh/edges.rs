@@ -37,7 +37,6 @@ pub(crate) fn inner_sides([a, b, own]: [I3; 3], far: I3) -> u8 {
 
 /// Whether four corners may have been coplanar before each was rounded to the lattice. Moving all
 /// by a step changes their volume by up to twice the lengths of the two normals.
-#[inline]
 fn is_within_rounding(volume: u128, normals: [L3; 2]) -> bool {
     let allowance = |length: fn(L3) -> u128| 2 * (length(normals[0]) + length(normals[1]));
     // Two cheap bounds on the length settle nearly all cases without a root.

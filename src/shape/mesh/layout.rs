@@ -40,23 +40,19 @@ pub(super) struct TriangleDetails {
 pub(super) struct Width(u8);
 
 impl Width {
-    #[inline(always)]
     pub fn new(bytes: u8) -> Self {
         Self(bytes.wrapping_sub(1))
     }
 
-    #[inline(always)]
     pub fn bytes(self) -> usize {
         usize::from(self.0 & 3) + 1
     }
 
-    #[inline(always)]
     fn mask(self) -> u32 {
         u32::MAX >> (32 - 8 * self.bytes())
     }
 
     /// The first three numbers of a row.
-    #[inline(always)]
     pub fn triple(self, row: &[u8; 12]) -> [u32; 3] {
         let number = |at: usize| {
             let bytes = row[at..].first_chunk().unwrap_or(&[0; 4]);
@@ -85,7 +81,6 @@ pub(super) struct MeshLayout {
 }
 
 impl MeshLayout {
-    #[inline(always)]
     pub fn read(bytes: &[u8]) -> Self {
         let fields: [u8; 24] = cooked::read(bytes, FIELDS);
         let word = |index: usize| cooked::u32_at(&fields, 4 * index);
@@ -125,33 +120,27 @@ impl MeshLayout {
         width_for((triangles << INNER_BITS).saturating_sub(1))
     }
 
-    #[inline(always)]
     pub fn corners_start(&self) -> usize {
         TREE + self.tree_length as usize
     }
 
-    #[inline(always)]
     pub fn vertices_start(&self) -> usize {
         self.corners_start() + self.triangles as usize * 3 * usize::from(self.index_width)
     }
 
-    #[inline(always)]
     pub fn details_start(&self) -> usize {
         self.vertices_start() + self.stored as usize * 3 * usize::from(self.coordinate_width)
     }
 
-    #[inline(always)]
     pub fn materials_start(&self) -> usize {
         self.details_start() + self.triangles as usize * usize::from(self.detail_width)
     }
 
-    #[inline(always)]
     pub fn has_patches(&self) -> bool {
         TreeKind::Wide.is_on() && self.index_width == 0
     }
 
     /// The bytes of a triangle's detail and material.
-    #[inline(always)]
     pub fn label_width(&self) -> usize {
         usize::from(self.detail_width) + usize::from(self.material_width)
     }
@@ -176,7 +165,6 @@ impl MeshLayout {
     }
 
     /// From the offsets of a triangle's detail and material.
-    #[cfg_attr(not(small), inline(always))]
     pub fn unpack_details(&self, bytes: &[u8], detail: usize, material: usize) -> TriangleDetails {
         let packed = cooked::u32_at(bytes, detail) & Width::new(self.detail_width).mask();
         let material = if self.material_width == 0 { 0 } else { cooked::u16_at(bytes, material) };
@@ -186,7 +174,6 @@ impl MeshLayout {
 }
 
 /// The vertex that is stored as an offset from `origin`.
-#[inline(always)]
 pub(super) fn placed(origin: I3, [x, y, z]: [u32; 3]) -> Vec3 {
     Vec3::from_bits([
         origin[0].wrapping_add_unsigned(x),

@@ -50,7 +50,6 @@ impl<'a> Mesh<'a> {
     }
 
     /// For bytes that a builder wrote or that passed [`from_bytes`](Self::from_bytes).
-    #[inline]
     pub(crate) const fn trusted(bytes: &'a [u8]) -> Self {
         Self(bytes)
     }
@@ -71,7 +70,6 @@ impl<'a> Mesh<'a> {
     }
 
     /// The least box around the triangles, in the mesh's own frame.
-    #[inline]
     pub fn bounds(&self) -> Aabb {
         self.nodes().bounds()
     }
@@ -132,7 +130,6 @@ impl<'a> Mesh<'a> {
     }
 
     /// The steps from the origin to the farthest vertex, rounded up.
-    #[inline]
     pub(crate) fn reach(&self) -> u32 {
         MeshLayout::read(self.0).reach
     }
@@ -144,7 +141,6 @@ impl<'a> Mesh<'a> {
         (details.source, details.material)
     }
 
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn corners(&self, slot: u32) -> [Vec3; 3] {
         Corners::new(self.0).of(slot)
     }
@@ -157,12 +153,10 @@ impl<'a> Mesh<'a> {
         (next < end).then_some(next)
     }
 
-    #[inline]
     pub(crate) fn inner_edges(&self, slot: u32) -> u8 {
         MeshLayout::read(self.0).details(self.0, slot).inner
     }
 
-    #[inline(always)]
     fn nodes(&self) -> Nodes<'a> {
         Nodes::trusted(self.0.get(layout::TREE..).unwrap_or_default())
     }

@@ -22,20 +22,17 @@ pub(super) struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    #[inline(always)]
     pub fn numbers(&self, lane: usize) -> [usize; 3] {
         let word = usize::from(u16::from_le_bytes(self.corners.as_chunks().0[lane % 8]));
         [word & 7, word >> 3 & 7, word >> 6 & 7]
     }
 
-    #[inline(always)]
     pub fn vertex(&self, number: usize) -> [u32; 3] {
         let row = &self.vertices[number % 8 * (3 * self.width.bytes())..];
         self.width.triple(row.first_chunk().unwrap_or(&[0; 12]))
     }
 
     /// A bit for each triangle.
-    #[inline(always)]
     pub fn all(&self) -> u8 {
         !(u32::MAX << (self.triangles & 15)) as u8
     }
@@ -45,7 +42,6 @@ impl Patch<'_> {
     /// Bits: if the line meets a triangle, each corner lies in the plane at under `2 * 2^size *
     /// span[axis]`, and under 2^62 as a cross product does. So what is kept is at most 2^14 in
     /// magnitude. If the line misses, it may wrap, and then any verdict is safe.
-    #[inline(always)]
     pub fn shift(&self, room: u32) -> u32 {
         room.saturating_sub(self.size.into())
     }
@@ -67,7 +63,6 @@ pub(super) struct RayShear {
 
 impl RayShear {
     /// Bits: `span` is shorter than 2^31, and so is the way from `from` to any vertex.
-    #[inline(always)]
     pub fn new(from: I3, span: I3) -> Self {
         let [x, y, z] = [span[0].unsigned_abs(), span[1].unsigned_abs(), span[2].unsigned_abs()];
         let most = x.max(y).max(z);
@@ -80,7 +75,6 @@ impl RayShear {
 ///
 /// One is left out if the line passes two of its edges on opposite sides. Each coordinate was rounded
 /// down by under 1, so an edge's area errs by less than 1 more than the sum of their magnitudes.
-#[inline]
 pub(super) fn cull_by_line(patch: &Patch, shear: &RayShear) -> u8 {
     let turned = |vector: I3| [0, 1, 2].map(|turn| vector[(shear.axis + turn) % 3]);
     let [depth, slopes @ ..] = turned(shear.span);
@@ -111,7 +105,6 @@ pub(super) fn cull_by_line(patch: &Patch, shear: &RayShear) -> u8 {
 
 /// The triangles' boxes in cells of `2^shift`, which are under 2^16. For each axis there is a row of
 /// `lows[axis]` plus the least cell, and one of 65,534 less the greatest. Other lanes hold 65,535.
-#[inline]
 pub(super) fn boxes(patch: &Patch, shift: u32, lows: [u16; 3]) -> WideBoxes {
     let cells: [[u16; 3]; 8] =
         core::array::from_fn(|number| patch.vertex(number).map(|steps| (steps >> shift) as u16));

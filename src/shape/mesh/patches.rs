@@ -83,7 +83,6 @@ pub(super) struct Patches<'a> {
 }
 
 impl<'a> Patches<'a> {
-    #[inline(always)]
     pub fn new(bytes: &'a [u8], layout: &MeshLayout) -> Self {
         Self {
             bytes: bytes.get(layout.corners_start()..).unwrap_or_default(),
@@ -94,13 +93,11 @@ impl<'a> Patches<'a> {
     }
 
     /// The slots of a leaf's triangles.
-    #[inline(always)]
     pub fn slots(leaf: Slots) -> Slots {
         let first = leaf.start << 3;
         first..first | leaf.end.wrapping_sub(leaf.start)
     }
 
-    #[inline(always)]
     fn patch(&self, offset: u32, triangles: u8) -> Option<Patch<'a>> {
         let bytes = self.bytes.get(offset as usize..)?;
         let vertices = HEADER + usize::from(triangles) * usize::from(self.stride);
@@ -109,32 +106,27 @@ impl<'a> Patches<'a> {
         Some(Patch { corners, vertices, width: self.width, triangles, size: bytes[1] })
     }
 
-    #[inline(always)]
     pub fn of_leaf(&self, leaf: &Slots) -> Option<Patch<'a>> {
         self.patch(leaf.start, leaf.end.wrapping_sub(leaf.start) as u8 & 7)
     }
 
     /// The counts of triangles and of vertices in the patch at an offset.
-    #[inline(always)]
     fn counts(&self, offset: u32) -> [u8; 2] {
         let both = cooked::u8_at(self.bytes, offset as usize);
         [both & 15, both >> 4]
     }
 
-    #[inline(always)]
     pub fn corners(&self, patch: &Patch, lane: usize) -> [Vec3; 3] {
         let [a, b, c] = patch.numbers(lane);
         [self.vertex(patch, a), self.vertex(patch, b), self.vertex(patch, c)]
     }
 
-    #[inline(always)]
     fn vertex(&self, patch: &Patch, number: usize) -> Vec3 {
         super::layout::placed(self.origin, patch.vertex(number))
     }
 
     /// The corners of the triangle in a slot.
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
         match &self.patch(slot >> 3, self.counts(slot >> 3)[0]) {
             Some(patch) => self.corners(patch, slot as usize % 8),

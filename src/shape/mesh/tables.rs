@@ -25,12 +25,10 @@ struct Triples<'a> {
 }
 
 impl<'a> Triples<'a> {
-    #[inline(always)]
     fn new(bytes: &'a [u8], start: usize, width: u8) -> Self {
         Self { bytes: bytes.get(start..).unwrap_or_default(), width: Width::new(width) }
     }
 
-    #[inline(always)]
     fn row(&self, index: u32) -> [u32; 3] {
         let start = index as usize * (3 * self.width.bytes());
         let row = self.bytes.get(start..start.wrapping_add(12)).and_then(<[u8]>::first_chunk);
@@ -52,13 +50,11 @@ impl Indexed<'_> {
         self.indices.row(slot)
     }
 
-    #[inline(always)]
     fn vertex(&self, index: u32) -> Vec3 {
         placed(self.origin, self.vertices.row(index))
     }
 
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     fn of(&self, slot: u32) -> [Vec3; 3] {
         let [a, b, c] = self.indices.row(slot);
         [self.vertex(a), self.vertex(b), self.vertex(c)]
@@ -74,7 +70,6 @@ pub(super) enum Corners<'a> {
 
 impl<'a> Corners<'a> {
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     pub fn new(bytes: &'a [u8]) -> Self {
         let layout = MeshLayout::read(bytes);
         if layout.has_patches() {
@@ -88,7 +83,6 @@ impl<'a> Corners<'a> {
     }
 
     /// Asking through this lets the compiler drop the patches from a build without them.
-    #[inline(always)]
     fn patches(&self) -> Option<&Patches<'a>> {
         match self {
             Self::Patched(patches) if TreeKind::Wide.is_on() => Some(patches),
@@ -96,7 +90,6 @@ impl<'a> Corners<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
         match self {
             Self::Indexed(tables) => tables.of(slot),
@@ -106,7 +99,6 @@ impl<'a> Corners<'a> {
     }
 
     /// The slots of the triangles in a leaf of the tree.
-    #[inline(always)]
     pub fn slots(&self, leaf: Slots) -> Slots {
         if self.patches().is_some() { Patches::slots(leaf) } else { leaf }
     }

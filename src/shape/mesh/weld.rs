@@ -16,13 +16,11 @@ impl<'s> Numbers<'s> {
         Self(bytes.as_chunks_mut().0)
     }
 
-    #[inline(always)]
     pub fn get(&self, index: u32) -> u32 {
         u32::from_le_bytes(self.0[index as usize])
     }
 
     /// Stores `value` and gives what was there.
-    #[inline(always)]
     pub fn set(&mut self, index: u32, value: u32) -> u32 {
         u32::from_le_bytes(core::mem::replace(&mut self.0[index as usize], value.to_le_bytes()))
     }

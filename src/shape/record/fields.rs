@@ -33,7 +33,6 @@ pub(crate) fn rounding(record: &[u8]) -> Real {
 }
 
 /// The core and radius in a checked record of a convex shape.
-#[inline]
 pub(crate) fn convex<'a>(record: &[u8], geometry: &'a [u8]) -> Convex<'a> {
     let (words, radius) = (triple_at(record, WORDS), rounding(record));
     let core = match (u8_at(record, 0), CurvedOn::check(), HullOn::check()) {
@@ -55,7 +54,6 @@ pub(crate) fn convex<'a>(record: &[u8], geometry: &'a [u8]) -> Convex<'a> {
     Convex { core, radius: radius.to_bits() }
 }
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn write_pose(bytes: &mut [u8], at: usize, pose: &Pose) {
     write_i32s(bytes, at, &pose.position.to_bits());
     write_i32s(bytes, at + 12, &pose.rotation.to_bits());

@@ -8,7 +8,6 @@ use crate::{
     Heightfield, Hull, Mesh, Plane, Real, Shape, Sphere, Triangle, Vec3,
 };
 
-#[cfg_attr(not(small), inline(always))]
 pub(crate) fn encode(shape: &Shape<'_>) -> [u8; LEN] {
     let mut record = [0; LEN];
     let mut put = |kind: u8, words: &[i32]| {
@@ -58,7 +57,6 @@ pub(crate) fn check<'a>(record: &[u8], geometry: &'a [u8]) -> Result<Shape<'a>, 
 }
 
 /// The shape of a record that has passed [`check`] with this geometry.
-#[inline]
 pub(crate) fn trusted<'a>(record: &[u8], geometry: &'a [u8]) -> Shape<'a> {
     let shape = if key(record).is_some() {
         cooked_shape(geometry, rounding(record))

@@ -42,7 +42,6 @@ impl<const N: usize> FixedArena<N> {
 impl<const N: usize> Arena for FixedArena<N> {}
 
 impl<const N: usize> sealed::Words for FixedArena<N> {
-    #[inline(always)]
     fn words(&self) -> &[i32] {
         self.0.as_flattened()
     }
@@ -99,7 +98,6 @@ impl sealed::Words for HeapArena {
     }
 }
 
-#[inline(always)]
 pub(super) fn capacity_of(words: &[i32]) -> usize {
     words.len() / ITEM_WORDS
 }
@@ -165,7 +163,6 @@ pub(super) trait RecordFields {
 }
 
 impl RecordFields for ItemRecord {
-    #[inline]
     fn bounds(&self) -> Aabb {
         let [a, b, c, x, y, z, ..] = *self;
         Aabb { min: Vec3::from_bits([a, b, c]), max: Vec3::from_bits([x, y, z]) }
@@ -177,7 +174,6 @@ impl RecordFields for ItemRecord {
         self[3..6].copy_from_slice(&bounds.max.to_bits());
     }
 
-    #[inline]
     fn home(&self) -> Home {
         match self[HOME] & 3 {
             0 => Home::Absent,
@@ -187,12 +183,10 @@ impl RecordFields for ItemRecord {
         }
     }
 
-    #[inline]
     fn back(&self) -> u32 {
         self[HOME] as u32 >> 2
     }
 
-    #[inline]
     fn set_home(&mut self, home: Home, back: u32) {
         // Bits: a place is below 2^26, a link at most 2^24.
         self[HOME] = (back << 2 | home as u32) as i32;
@@ -222,7 +216,6 @@ pub(super) mod chain {
         }
     }
 
-    #[inline]
     pub fn items(
         records: &[ItemRecord],
         mut link: i32,

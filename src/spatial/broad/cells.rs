@@ -1,6 +1,6 @@
 //! How space is cut into cells, and cells are mapped to the buckets of a table.
 
-use super::measure::{EVERYTHING, size};
+use super::measure::{EVERYTHING, is_inside_out, size};
 use crate::{Aabb, Real, SceneError};
 use core::array::from_fn;
 
@@ -21,7 +21,7 @@ impl CellChoice {
             return Err(SceneError::CellSize(width));
         }
         if let Some(bounds) = &bounds
-            && super::is_inside_out(bounds)
+            && is_inside_out(bounds)
         {
             return Err(SceneError::InsideOutBox);
         }
@@ -69,7 +69,6 @@ impl Cells {
     }
 
     /// Never decreases along any axis, which is all that the walks rely on.
-    #[inline]
     pub fn cell(&self, point: [i32; 3]) -> Cell {
         let (min, max) = (self.bounds.min.to_bits(), self.bounds.max.to_bits());
         from_fn(|axis| {
@@ -79,25 +78,21 @@ impl Cells {
     }
 
     /// Whether a box is inside the bounds and no larger than a cell.
-    #[inline]
     pub fn suits(&self, bounds: &Aabb) -> bool {
         size(bounds).iter().all(|&side| side <= self.width) && self.bounds.contains(bounds)
     }
 
-    #[inline]
     pub fn bucket(&self, cell: Cell) -> usize {
         self.bucket_of_sum((0..3).fold(0, |sum, axis| self.add_term(sum, axis, cell[axis])))
     }
 
     /// Whether a point found in the bucket of `cell` is in that cell, and not in another that
     /// shares the bucket.
-    #[inline]
     pub fn owns(&self, cell: Cell, point: [i32; 3]) -> bool {
         self.order.is_some() || self.cell(point) == cell
     }
 
     /// Visits each cell of `block` that is not in `except`, with its bucket, until told to stop.
-    #[inline]
     pub fn each(
         &self,
         block: Block,
@@ -121,13 +116,11 @@ impl Cells {
     }
 
     /// The cells that `bounds` touches.
-    #[inline]
     pub fn block(&self, bounds: &Aabb) -> Block {
         Block { first: self.cell(bounds.min.to_bits()), last: self.cell(bounds.max.to_bits()) }
     }
 
     /// Both kinds of bucket are made from a sum over the axes, so loops can hoist the outer terms.
-    #[cfg_attr(not(small), inline(always))]
     fn add_term(&self, sum: u32, axis: usize, coordinate: u32) -> u32 {
         // 2^32 over the first three powers of the root of x^4 = x + 1, whose multiples spread
         // evenly in three dimensions as those of the golden ratio do in one.
@@ -138,7 +131,6 @@ impl Cells {
         })
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn bucket_of_sum(&self, sum: u32) -> usize {
         match self.order {
             Some(_) => sum as usize,
@@ -157,7 +149,6 @@ pub(super) struct Block {
 impl Block {
     pub const EMPTY: Self = Self { first: [1; 3], last: [0; 3] };
 
-    #[inline]
     pub fn count(&self) -> u64 {
         let side = |axis: usize| (self.last[axis] + 1).saturating_sub(self.first[axis]);
         (u64::from(side(0)) * u64::from(side(1))).saturating_mul(side(2).into())
@@ -165,14 +156,12 @@ impl Block {
 
     /// The layers of the block from that of `cell` up, and the rows in its layer that come before
     /// its own.
-    #[inline]
     pub fn split_at(self, [_, y, z]: Cell) -> [Self; 2] {
         let first = [self.first[0], self.first[1], z];
         let earlier = y.checked_sub(1).map(|y| Self { first, last: [self.last[0], y, z] });
         [Self { first, ..self }, earlier.unwrap_or(Self::EMPTY)]
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn holds(&self, cell: Cell) -> bool {
         (0..3).all(|axis| self.first[axis] <= cell[axis] && cell[axis] <= self.last[axis])
     }
@@ -197,7 +186,6 @@ impl ZOrder {
         Self { triple_bits: a.min(b), double_bits: a.abs_diff(b), pair_offset }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     fn deposit(&self, axis: usize, coordinate: u32) -> u32 {
         let spread = |bits: u32, steps: &[(u32, u32)]| {
             steps.iter().fold(bits, |bits, &(shift, mask)| (bits | bits << shift) & mask)

@@ -168,7 +168,6 @@ impl Grid {
     }
 
     /// The cells that can hold the lower corner of a box that touches `bounds`.
-    #[inline]
     fn candidates(&self, bounds: &Aabb) -> Block {
         let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
         let (floor, ceiling) = (self.occupied.min.to_bits(), self.occupied.max.to_bits());
@@ -177,7 +176,6 @@ impl Grid {
         self.cells.block(&Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) })
     }
 
-    #[inline]
     fn each_item(
         &self,
         arena: Regions,

@@ -1,14 +1,14 @@
 //! A changing set of boxes, shared out between a tree, a grid and a list.
 
+use super::BroadPhase;
 use super::arena::{
     Arena, FixedArena, Home, RecordFields, Regions, RegionsMut, capacity_of, chain,
 };
 #[cfg(feature = "alloc")]
 use super::arena::{HeapArena, MAX_CAPACITY};
 use super::grid::Grid;
-use super::measure::{EVERYTHING, padded};
+use super::measure::{EVERYTHING, is_inside_out, padded};
 use super::tree::{DynamicTree, MAX_HEIGHT};
-use super::{BroadPhase, is_inside_out};
 use crate::spatial::{Cast, Radius, Reach, Search, Visit};
 use crate::{Aabb, Error, Real, SceneError};
 
@@ -114,7 +114,6 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// One more than the greatest item there is room for.
-    #[inline(always)]
     pub fn capacity(&self) -> usize {
         capacity_of(self.arena.words())
     }
@@ -206,7 +205,6 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// [`Search::cast`], but it may also visit boxes that the cast just misses.
-    #[inline]
     pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
         let arena = self.regions();
         let reach = self.listed().try_fold(reach, |reach, (item, found)| {
@@ -230,7 +228,6 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// [`Search::overlap`] behind a pointer. `None` if the visitor stopped the walk.
-    #[inline]
     pub(crate) fn each_touching(&self, query: &Aabb, visit: Visit<()>) -> Option<()> {
         let arena = self.regions();
         if query.is_empty() {
@@ -313,7 +310,6 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
-    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());
@@ -350,7 +346,6 @@ impl<A: Arena> BoxIndex<A> {
         }
     }
 
-    #[inline(always)]
     fn home_for(&self, bounds: &Aabb) -> Home {
         if self.capacity() <= MAX_LISTED || *bounds == EVERYTHING {
             Home::List
@@ -361,23 +356,19 @@ impl<A: Arena> BoxIndex<A> {
         }
     }
 
-    #[inline]
     fn regions(&self) -> Regions<'_> {
         Regions::of(self.arena.words())
     }
 
     /// Tells the compiler that a small fixed index never has a tree, so firmware does not link it.
-    #[inline(always)]
     fn tree(&self) -> Option<&DynamicTree> {
         (self.capacity() > MAX_LISTED).then_some(&self.tree)
     }
 
-    #[inline]
     fn grid(&self) -> Option<&Grid> {
         enabled(self.grid.as_ref())
     }
 
-    #[inline]
     fn listed(&self) -> impl Iterator<Item = (u32, Aabb)> {
         chain::items(self.regions().records, self.list)
             .map(|(item, record)| (item, record.bounds()))
@@ -422,7 +413,6 @@ fn meets(cast: &Cast, bounds: &Aabb, reach: Reach) -> bool {
 }
 
 /// Lets the compiler drop the grid's code when its feature is off.
-#[cfg_attr(not(small), inline(always))]
 fn enabled<T>(grid: Option<T>) -> Option<T> {
     grid.filter(|_| cfg!(feature = "grid"))
 }

@@ -63,8 +63,3 @@ impl BroadPhase {
         }
     }
 }
-
-const fn is_inside_out(bounds: &Aabb) -> bool {
-    let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
-    min[0] > max[0] || min[1] > max[1] || min[2] > max[2]
-}

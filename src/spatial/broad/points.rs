@@ -110,7 +110,6 @@ impl<'b> PointGrid<'b> {
     }
 
     /// Searches the points from rank `first` on.
-    #[inline]
     fn search(&self, centre: Vec3, radius: Real, first: usize, mut visit: impl FnMut(u32)) {
         let Ok(radius) = u32::try_from(radius.to_bits()) else { return };
         let is_close = |point| around(point).gap_squared(&around(centre)) <= squared(radius);

@@ -140,7 +140,6 @@ impl TickSlabs {
 }
 
 /// The centre of the cast's box at a Q0.31 fraction of its way, rounded down.
-#[inline]
 pub(super) fn position(cast: &Cast, fraction: u32) -> Vec3 {
     let (from, to) = (cast.from.to_bits().map(i64::from), cast.to.to_bits().map(i64::from));
     // Bits: travel < 2^32, fraction <= 2^31.

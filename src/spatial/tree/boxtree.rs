@@ -25,12 +25,10 @@ pub(super) fn max_nodes(count: u32) -> u32 {
     2 * count + count.min(MAX_DEPTH as u32 + 2)
 }
 
-#[inline(always)]
 fn word(node: &BoxTreeNode) -> u32 {
     u32::from_le_bytes([node[4], node[5], node[6], node[7]])
 }
 
-#[inline(always)]
 pub(super) fn children(node: &BoxTreeNode, link: NodeRef) -> [NodeRef; 2] {
     ChildRefs(word(node) & ((1 << ChildRefs::BITS) - 1)).links(link)
 }
@@ -146,7 +144,6 @@ impl<G: NodeTest> Descent<G> for BoxTreeReader<'_> {
     type State = G::Reading;
     type Rank = G::Rank;
 
-    #[inline(always)]
     fn open(
         &self,
         test: &G,
@@ -165,7 +162,6 @@ impl<G: NodeTest> Descent<G> for BoxTreeReader<'_> {
         Some((links, right))
     }
 
-    #[inline(always)]
     fn rank(test: &G, &reading: &G::Reading) -> Option<G::Rank> {
         test.rank(reading)
     }

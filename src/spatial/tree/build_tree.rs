@@ -82,12 +82,10 @@ impl<'s> BuildTree<'s> {
     }
 
     /// The halves of a branch of two slots or more.
-    #[inline]
     pub fn children(&self, branch: Branch) -> [Branch; 2] {
         branch.split(number(&self.nodes[branch.node as usize]))
     }
 
-    #[inline]
     pub fn insets(&self, branch: Branch) -> Insets {
         let [insets @ .., _, _] = words(match branch.count {
             1 => &self.items[branch.first as usize],
@@ -96,7 +94,6 @@ impl<'s> BuildTree<'s> {
         insets
     }
 
-    #[inline]
     pub fn area(&self, branch: Branch) -> u64 {
         lattice::area(self.sums, &self.insets(branch))
     }

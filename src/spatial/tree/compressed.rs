@@ -28,13 +28,11 @@ pub(super) fn max_nodes(count: u32) -> u32 {
     count.saturating_sub(MAX_LEAF - 1)
 }
 
-#[inline(always)]
 pub(super) fn children(node: &CompressedNode, link: NodeRef) -> [NodeRef; 2] {
     let [.., a, b, c, d] = *node;
     ChildRefs(u32::from_le_bytes([a, b, c, d])).links(link)
 }
 
-#[inline(always)]
 fn decode(parent: u16, width: u16, byte: u8) -> u16 {
     parent.wrapping_add(((u32::from(width) * u32::from(byte)) >> 8) as u16)
 }
@@ -101,7 +99,6 @@ impl<G: NodeTest> Descent<G> for CompressedReader<'_> {
     type State = State<G>;
     type Rank = G::Rank;
 
-    #[inline(always)]
     fn open(
         &self,
         test: &G,
@@ -127,7 +124,6 @@ impl<G: NodeTest> Descent<G> for CompressedReader<'_> {
         Some((children(node, link), right))
     }
 
-    #[inline(always)]
     fn rank(test: &G, state: &Self::State) -> Option<G::Rank> {
         test.rank(state.1)
     }

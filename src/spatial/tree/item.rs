@@ -25,22 +25,18 @@ pub(super) type ItemWords = [u16; 8];
 
 pub(super) const NO_BOX: ItemWords = [u16::MAX; 8];
 
-#[inline(always)]
 pub(super) fn words(item: &Item) -> ItemWords {
     core::array::from_fn(|i| u16::from_le_bytes([item[2 * i], item[2 * i + 1]]))
 }
 
-#[inline(always)]
 pub(super) fn unite(a: ItemWords, b: ItemWords) -> ItemWords {
     core::array::from_fn(|i| a[i].min(b[i]))
 }
 
-#[inline(always)]
 pub(crate) fn number(item: &Item) -> u32 {
     u32::from_le_bytes([item[12], item[13], item[14], item[15]])
 }
 
-#[inline(always)]
 pub(super) fn new(insets: &[u16], number: u32) -> Item {
     let mut item = [0; 16];
     for (bytes, inset) in item[..12].as_chunks_mut().0.iter_mut().zip(insets) {

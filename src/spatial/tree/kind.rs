@@ -101,7 +101,6 @@ impl TreeKind {
         self as u8
     }
 
-    #[inline]
     pub(super) fn from_code(code: u8) -> Option<Self> {
         Self::ALL.get(usize::from(code)).copied()
     }

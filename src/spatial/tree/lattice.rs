@@ -21,7 +21,6 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     /// The finest one that leaves a margin of an eighth.
-    #[inline]
     pub fn new(bounds: &Aabb) -> Self {
         let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
         let side = |axis: usize| max[axis].abs_diff(min[axis]);
@@ -30,7 +29,6 @@ impl Lattice {
     }
 
     /// For each axis, what the two insets of a box and its width add up to, modulo 2^16.
-    #[inline]
     pub fn sums(&self) -> [u16; 3] {
         let sum =
             |axis: usize| !((self.max[axis].abs_diff(self.min[axis]) >> self.shift) + 1) as u16;
@@ -38,7 +36,6 @@ impl Lattice {
     }
 
     /// The insets of a box that lies within the bounds.
-    #[inline]
     pub fn insets(&self, inner: &Aabb) -> Insets {
         let (min, max) = (inner.min.to_bits(), inner.max.to_bits());
         let (x, y, z) = (
@@ -50,7 +47,6 @@ impl Lattice {
     }
 
     /// The insets of the bounds themselves.
-    #[inline]
     pub fn whole(&self) -> Insets {
         let inset = |axis: usize| self.pair(axis, self.min[axis], self.max[axis])[0];
         let (x, y, z) = (inset(0), inset(1), inset(2));
@@ -58,7 +54,6 @@ impl Lattice {
     }
 
     /// The insets of a low and a high face that lie within the bounds.
-    #[inline(always)]
     pub fn pair(&self, axis: usize, low: i32, high: i32) -> [u16; 2] {
         let inset = |steps: i32| (steps.wrapping_neg() >> self.shift).wrapping_sub(1) as u16;
         [inset(self.max[axis].wrapping_sub(low)), inset(high.wrapping_sub(self.min[axis]))]
@@ -66,21 +61,18 @@ impl Lattice {
 
     /// A query meets no box whose low face is above its `max`, or whose high face is below its
     /// `min`. These are the steps from each of the two to the far side of the bounds.
-    #[inline(always)]
     pub fn remainders(&self, axis: usize, min: i64, max: i64) -> [i64; 2] {
         [i64::from(self.max[axis]) - max, min - i64::from(self.min[axis])]
     }
 }
 
 /// Half the surface area of a box, in cells: how likely a random ray is to meet it. Below 2^34.
-#[inline]
 pub(super) fn area(sums: [u16; 3], insets: &[u16]) -> u64 {
     let side = |axis: usize| u64::from(width(sums, insets, axis)) + 1;
     side(0) * (side(1) + side(2)) + side(1) * side(2)
 }
 
 /// The cells between a box's faces on one axis.
-#[inline(always)]
 pub(super) fn width(sums: [u16; 3], insets: &[u16], axis: usize) -> u16 {
     sums[axis].wrapping_sub(insets[2 * axis]).wrapping_sub(insets[2 * axis + 1])
 }

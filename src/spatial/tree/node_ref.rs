@@ -20,7 +20,6 @@ impl NodeRef {
     pub const EMPTY: Self = Self(0);
     const NODE: u32 = 7;
 
-    #[inline(always)]
     pub const fn tagged(index: u32, tag: u32) -> Self {
         Self(index << 3 | tag)
     }
@@ -29,22 +28,18 @@ impl NodeRef {
         Self::tagged(index, Self::NODE)
     }
 
-    #[inline(always)]
     pub const fn tag(self) -> u32 {
         self.0 & 7
     }
 
-    #[inline(always)]
     pub const fn index(self) -> u32 {
         self.0 >> 3
     }
 
-    #[inline(always)]
     pub const fn is_node(self) -> bool {
         self.tag() == Self::NODE
     }
 
-    #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.tag() == 0
     }
@@ -54,13 +49,11 @@ impl NodeRef {
         !self.is_node() && !self.is_empty()
     }
 
-    #[inline(always)]
     pub const fn slots(self) -> Slots {
         self.index()..self.index() + self.tag()
     }
 
     /// The node that this points at, if it is one.
-    #[inline(always)]
     pub fn follow<const N: usize>(self, nodes: &[[u8; N]]) -> Option<&[u8; N]> {
         if self.is_node() { nodes.get(self.index() as usize) } else { None }
     }
@@ -82,7 +75,6 @@ impl ChildRefs {
     }
 
     /// The children of node `parent`.
-    #[inline(always)]
     pub fn links(self, parent: NodeRef) -> [NodeRef; 2] {
         let (left_tag, right_tag, index) = (self.0 & 7, self.0 >> 3 & 7, self.0 >> 6);
         let next = NodeRef(parent.0 + 8);

@@ -29,7 +29,6 @@ pub(crate) trait NodeTest: Probe {
     fn starts_below(&self, axis: usize, inset: u16) -> bool;
 
     /// Takes in both faces of one axis.
-    #[inline(always)]
     fn between(&self, axis: usize, [low, high]: [u16; 2]) -> Self::Reading {
         let mut reading = Self::Reading::default();
         self.cut(&mut reading, 2 * axis, low);
@@ -38,7 +37,6 @@ pub(crate) trait NodeTest: Probe {
     }
 
     /// Takes in a whole box.
-    #[inline]
     fn read(&self, insets: &Insets) -> Self::Reading {
         let mut reading = Self::Reading::default();
         (0..6).for_each(|face| self.cut(&mut reading, face, insets[face]));
@@ -80,7 +78,6 @@ impl MaxTime {
     pub const ALL: Self = Self { entry: LatticeSlabs::MOST, skipped: 0, span: WHOLE };
 
     /// `None` if nothing of the lattice is within the reach.
-    #[inline(always)]
     pub fn shrink(&mut self, Reach(reach): Reach) -> Option<()> {
         let entry = if self.span == WHOLE {
             reach >> 16
@@ -145,7 +142,6 @@ impl LatticeSlabs {
 
     /// Sets the leads. Gives the remainders of the box at the end of the motion that is nearer to
     /// each face, which are below 2^33, and the length of the motion on each axis.
-    #[inline(always)]
     fn survey(&mut self, lattice: &Lattice, cast: &Cast) -> ([i64; 6], [u32; 3]) {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
         let (mut remainders, mut motions) = ([0; 6], [0; 3]);
@@ -161,7 +157,6 @@ impl LatticeSlabs {
     }
 
     /// Tells whether every start lies within its wall. If not, they mean nothing.
-    #[inline(always)]
     fn set_starts(&mut self, lattice: &Lattice, remainders: &[i64; 6]) -> bool {
         let mut all = 0;
         for (start, remainder) in self.starts.iter_mut().zip(remainders) {
@@ -173,7 +168,6 @@ impl LatticeSlabs {
 
     /// Tells whether every limit fits. One that does not is cut, which does no harm once no gap
     /// can be longer.
-    #[inline(always)]
     fn set_motions(&mut self, lattice: &Lattice, motions: [u32; 3]) -> bool {
         let mut all = 0;
         for (axis, motion) in motions.into_iter().enumerate() {
@@ -224,7 +218,6 @@ impl LatticeSlabs {
     }
 }
 
-#[inline]
 fn remainders_of(lattice: &Lattice, query: &Aabb) -> [i64; 6] {
     let (min, max) = (query.min.to_bits(), query.max.to_bits());
     let pair = |axis: usize| lattice.remainders(axis, min[axis].into(), max[axis].into());
@@ -239,7 +232,6 @@ pub(crate) struct Interval(u32);
 impl Probe for LatticeSlabs {
     type Limit = Reach;
 
-    #[inline(always)]
     fn shrink(&mut self, reach: Reach) -> Option<()> {
         self.max_time.shrink(reach)
     }
@@ -251,12 +243,10 @@ impl NodeTest for LatticeSlabs {
 
     const NOWHERE: Interval = Interval(1 << 15);
 
-    #[inline(always)]
     fn merge(Interval(a): Interval, Interval(b): Interval) -> Interval {
         Interval((a & 0xffff).max(b & 0xffff) | a.max(b) & !0xffff)
     }
 
-    #[inline(always)]
     fn cut(&self, interval: &mut Interval, face: usize, inset: u16) {
         let axis = face / 2;
         let gap = i32::from(inset) - i32::from(self.starts[face]);
@@ -270,12 +260,10 @@ impl NodeTest for LatticeSlabs {
         interval.0 = interval.0.max(interval.0 & !(0xffff << place) | share << place);
     }
 
-    #[inline(always)]
     fn starts_below(&self, axis: usize, _: u16) -> bool {
         self.leads[axis] == 0
     }
 
-    #[inline(always)]
     fn rank(&self, interval: Interval) -> Option<u32> {
         let (entry, exit) = (interval.0 & 0xffff, interval.0 >> 16);
         ((entry + exit <= u32::from(Self::MOST)) & (entry <= u32::from(self.max_time.entry)))
@@ -297,7 +285,6 @@ impl LatticeVicinity {
     /// Gaps stop here, so that three squares fit 60 bits.
     const FAR: i64 = 1 << 28;
 
-    #[inline]
     pub fn new(lattice: &Lattice, query: &Aabb, radius: Radius) -> Self {
         let starts = remainders_of(lattice, query)
             .map(|steps| 0xffff - (steps >> lattice.shift).clamp(-Self::FAR, Self::FAR) as i32);
@@ -310,7 +297,6 @@ impl LatticeVicinity {
 impl Probe for LatticeVicinity {
     type Limit = Radius;
 
-    #[inline(always)]
     fn shrink(&mut self, radius: Radius) -> Option<()> {
         self.max_square = self.max_square.min(radius.squared() >> (2 * self.shift));
         Some(())
@@ -324,23 +310,19 @@ impl NodeTest for LatticeVicinity {
 
     const NOWHERE: [u32; 3] = [1 << 30; 3];
 
-    #[inline(always)]
     fn merge(a: [u32; 3], b: [u32; 3]) -> [u32; 3] {
         [a[0].max(b[0]), a[1].max(b[1]), a[2].max(b[2])]
     }
 
-    #[inline(always)]
     fn cut(&self, gaps: &mut [u32; 3], face: usize, inset: u16) {
         let gap = i32::from(inset) - self.starts[face];
         gaps[face / 2] = gap.max(gaps[face / 2] as i32) as u32;
     }
 
-    #[inline(always)]
     fn starts_below(&self, axis: usize, inset: u16) -> bool {
         self.starts[2 * axis] < i32::from(inset)
     }
 
-    #[inline(always)]
     fn rank(&self, [x, y, z]: [u32; 3]) -> Option<u64> {
         let squared = u64::from(x).pow(2) + u64::from(y).pow(2) + u64::from(z).pow(2);
         (squared <= self.max_square).then_some(squared)

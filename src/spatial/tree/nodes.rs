@@ -38,23 +38,19 @@ pub(crate) struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     /// For bytes that a builder wrote or that passed [`check`](Self::check).
-    #[inline(always)]
     pub fn trusted(bytes: &'a [u8]) -> Self {
         let (header, body) = bytes.split_first_chunk().unwrap_or((&[0; HEADER], &[]));
         Self { header, body }
     }
 
-    #[inline(always)]
     pub fn kind(&self) -> TreeKind {
         TreeKind::from_code(self.header[KIND]).unwrap_or_default()
     }
 
-    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         Aabb::read(&self.header[BOUNDS..])
     }
 
-    #[inline(always)]
     pub(super) fn root(&self) -> NodeRef {
         NodeRef(cooked::u32_at(self.header, ROOT))
     }
@@ -63,7 +59,6 @@ impl<'a> Nodes<'a> {
         cooked::u32_at(self.header, NODE_COUNT)
     }
 
-    #[inline(always)]
     pub fn lattice(&self) -> Lattice {
         let Aabb { min, max } = self.bounds();
         Lattice { min: min.to_bits(), max: max.to_bits(), shift: self.header[SHIFT].into() }
@@ -71,18 +66,15 @@ impl<'a> Nodes<'a> {
 
     /// The insets of the bounds, and the lattice's [`sums`](Lattice::sums).
     #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
     pub(super) fn extent(&self) -> (Insets, [u16; 3]) {
         let lattice = self.lattice();
         (lattice.whole(), lattice.sums())
     }
 
-    #[inline(always)]
     pub fn is(&self, kind: TreeKind) -> bool {
         kind.is_on() && self.header[KIND] == kind.code()
     }
 
-    #[inline(always)]
     pub(super) fn nodes<const N: usize>(&self) -> &'a [[u8; N]] {
         self.body.as_chunks().0
     }

@@ -30,7 +30,6 @@ pub(super) fn max_nodes(count: u32) -> u32 {
     2 * count
 }
 
-#[inline]
 pub(super) fn child(node: &[u8], side: usize) -> NodeRef {
     NodeRef(cooked::u32_at(node, 4 * side))
 }
@@ -43,7 +42,6 @@ pub(super) struct Divider {
 }
 
 impl Divider {
-    #[inline]
     fn read<const N: usize>(node: &[u8; N]) -> Self {
         if N == KD_BYTES {
             let heights = cooked::triple_at(node, NORMAL + 1).map(i64::from);
@@ -67,7 +65,6 @@ impl Divider {
         }
     }
 
-    #[inline]
     fn side(&self, side: usize) -> Slab {
         let [low, plane, high] = self.heights;
         let (low, high) = [(-Slab::OPEN, plane), (low, high), (plane, Slab::OPEN)][side];

@@ -117,7 +117,6 @@ impl BuildSettings {
         Built { length: HEADER + length, order: Order(items), spare }
     }
 
-    #[inline(always)]
     fn is(self, kind: TreeKind) -> bool {
         kind.is_on() && self.kind == kind
     }

@@ -31,7 +31,6 @@ pub(super) fn split(
 }
 
 /// Twice the centre of a box along `axis`, in cells, from an arbitrary origin.
-#[inline(always)]
 fn centre(item: &Item, axis: usize) -> i32 {
     let inset = |at: usize| i32::from(u16::from_le_bytes([item[at & 15], item[(at + 1) & 15]]));
     inset(4 * axis) - inset(4 * axis + 2)
@@ -61,7 +60,6 @@ pub(super) fn widest<T: Ord>([x, y, z]: [T; 3]) -> usize {
 }
 
 /// Moves the items that pass to the front, without a branch to mispredict, and counts them.
-#[inline(always)]
 pub(super) fn partition(items: &mut [Item], passes: impl Fn(&Item) -> bool) -> usize {
     let mut passed = 0;
     for index in 0..items.len() {

@@ -85,7 +85,6 @@ impl<'a> Tree<'a> {
         Nodes::trusted(self.0.get(TREE..).unwrap_or_default())
     }
 
-    #[inline]
     fn entry(&self, slot: u32) -> (Aabb, u32) {
         let start = TREE + cooked::u32_at(self.0, TREE_LENGTH) as usize;
         let entry: [u8; ENTRY] = cooked::read(self.0, start + slot as usize * ENTRY);

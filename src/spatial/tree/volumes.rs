@@ -25,12 +25,10 @@ pub(super) fn max_nodes(count: u32) -> u32 {
     count.saturating_sub(MAX_LEAF)
 }
 
-#[inline(always)]
 pub(super) fn child(node: &[u8], side: usize) -> NodeRef {
     NodeRef(cooked::u32_at(node, 4 * side))
 }
 
-#[inline(always)]
 fn volume<V: Volume>(node: &[u8], side: usize) -> V {
     V::read(&node[LINKS + side * V::BYTES..])
 }
@@ -145,7 +143,6 @@ impl<V: Volume, P: ExactProbe, const N: usize> Descent<P> for VolumeReader<'_, V
     type State = P::Rank;
     type Rank = P::Rank;
 
-    #[inline(always)]
     fn open(
         &self,
         probe: &P,
@@ -158,7 +155,6 @@ impl<V: Volume, P: ExactProbe, const N: usize> Descent<P> for VolumeReader<'_, V
         Some(([child(node, 0), child(node, 1)], meet(1)))
     }
 
-    #[inline(always)]
     fn rank(probe: &P, state: &Self::State) -> Option<P::Rank> {
         probe.matters(*state).then_some(*state)
     }

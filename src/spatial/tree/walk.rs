@@ -76,7 +76,6 @@ impl Nodes<'_> {
     }
 
     /// The probe is made here, so that it takes no stack under the other kinds' walks.
-    #[inline]
     fn walk_exact<P: ExactProbe>(
         &self,
         kind: ExactKind,

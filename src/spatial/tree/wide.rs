@@ -22,7 +22,6 @@ pub(super) fn max_nodes(count: u32, prices: &Prices) -> u32 {
     count * 8 / (7 * (prices.forced_leaf + 1))
 }
 
-#[inline(always)]
 pub(super) fn child(node: &WideNode, lane: usize) -> NodeRef {
     NodeRef(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane]))
 }
@@ -32,7 +31,6 @@ fn set_child(node: &mut WideNode, lane: usize, link: NodeRef) {
 }
 
 /// The children's insets, one row a face.
-#[inline(always)]
 pub(super) fn boxes(node: &WideNode) -> &WideBoxes {
     node.as_chunks().0.as_chunks().0.first_chunk().unwrap_or(&[[[0; 16]; 2]; 3])
 }

@@ -39,7 +39,6 @@ impl WideNodeTest for LatticeSlabs {
         [OUT; 8]
     }
 
-    #[inline]
     fn rank(&self, boxes: &WideBoxes) -> [u16; 8] {
         let mut shares = [[0u16; 8]; 2];
         for (axis, rows) in boxes.iter().enumerate() {
@@ -57,14 +56,12 @@ impl WideNodeTest for LatticeSlabs {
         core::array::from_fn(|i| if entries[i] + exits[i] > Self::MOST { OUT } else { entries[i] })
     }
 
-    #[inline]
     fn nearest(&self, ranks: [u16; 8]) -> Option<usize> {
         let least =
             (0..8).fold(u32::MAX, |least, i| least.min(u32::from(ranks[i]) << 3 | i as u32));
         (least >> 3 <= u32::from(self.max_time.entry)).then_some(least as usize & 7)
     }
 
-    #[inline]
     fn without(&self, ranks: [u16; 8], lane: usize) -> [u16; 8] {
         core::array::from_fn(|i| if i == lane { OUT } else { ranks[i] })
     }

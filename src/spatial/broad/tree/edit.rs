@@ -161,7 +161,6 @@ fn tighten(nodes: &mut [DynamicNode], node: u32) -> u32 {
 }
 
 /// Tells a child of a node at `level` (0 for a leaf) where it now is.
-#[inline]
 fn adopt(arena: &mut RegionsMut, child: u32, level: u32, place: LaneRef) {
     match level {
         0 => arena.records[child as usize].set_home(Home::Tree, place.0),

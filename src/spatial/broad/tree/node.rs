@@ -76,22 +76,18 @@ impl NodeFields for DynamicNode {
         self[COUNT] = 0;
     }
 
-    #[inline]
     fn count(&self) -> usize {
         self[COUNT] as usize
     }
 
-    #[inline]
     fn used(&self) -> u8 {
         ((1u32 << self.count()) - 1) as u8
     }
 
-    #[inline]
     fn parent(&self) -> LaneRef {
         LaneRef(self[PARENT] as u32)
     }
 
-    #[inline]
     fn set_parent(&mut self, parent: LaneRef) {
         self[PARENT] = parent.0 as i32;
     }
@@ -101,13 +97,11 @@ impl NodeFields for DynamicNode {
         row(self, CHILD_ROW)[lane % LANES] as u32
     }
 
-    #[inline]
     fn lane(&self, lane: usize) -> Aabb {
         let corner = |first: usize| from_fn(|axis| row(self, first + axis)[lane % LANES]);
         Aabb { min: Vec3::from_bits(corner(0)), max: Vec3::from_bits(corner(3)) }
     }
 
-    #[inline]
     fn set_lane(&mut self, lane: usize, bounds: &Aabb) {
         let (min, max) = (bounds.min.to_bits(), bounds.max.to_bits());
         for axis in 0..3 {
@@ -120,13 +114,11 @@ impl NodeFields for DynamicNode {
         Child { child: self.child(lane), bounds: self.lane(lane) }
     }
 
-    #[inline]
     fn set_entry(&mut self, lane: usize, entry: &Child) {
         self.set_lane(lane, &entry.bounds);
         self[CHILD_ROW * LANES + lane % LANES] = entry.child as i32;
     }
 
-    #[inline]
     fn push(&mut self, entry: &Child) -> usize {
         let lane = self.count();
         self.set_entry(lane, entry);
@@ -148,7 +140,6 @@ impl NodeFields for DynamicNode {
         Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
     }
 
-    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn overlapping(&self, lanes: impl Lanes, bounds: &Aabb) -> u8 {
         // A box as large as `i32` touches even the unused lanes.
