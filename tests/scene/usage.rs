@@ -207,3 +207,55 @@ fn building_changing_and_querying_allocate_nothing() {
     assert_eq!(allocations_in(|| exercise(&mut scene, shared)), 0);
     assert_eq!(allocations_in(|| copy.clone_from(&scene)), 0);
 }
+
+#[test]
+fn position_and_rotation_are_set_each_without_the_other() {
+    let mut scene = FixedScene::<4>::new();
+    let plank = Cuboid::new(vec3!(3, 0.25, 0.25)).unwrap();
+    let upright = Rotation::from_axis_angle(Dir::Z, Angle::QUARTER);
+    scene.insert(Id(1), Collider::new(plank).at(vec3!(2, 0, 0))).unwrap();
+    let drop =
+        |scene: &FixedScene<4>, x| scene.raycast(down(x), Filter::ALL).map(|hit| hit.distance);
+    scene.set_rotation(Id(1), upright).unwrap();
+    assert_eq!((drop(&scene, 2), drop(&scene, 0)), (Some(real!(6)), None));
+    scene.set_position(Id(1), vec3!(5, 1, 0)).unwrap();
+    assert_eq!((drop(&scene, 5), drop(&scene, 2)), (Some(real!(5)), None));
+
+    let before = scene.clone();
+    assert_eq!(scene.set_position(Id(1), vec3!(0, 15999, 0)), Err(Error::OutsideWorld));
+    assert!(scene.set_rotation(Id(2), upright).is_err() && scene == before);
+}
+
+#[test]
+fn scenes_are_equal_and_hash_alike_whatever_their_past() {
+    use std::hash::BuildHasher;
+    let collider = |id: u32| Collider::new(ball(real!(1))).at(Vec3::from_ints(id as i32, 0, 0));
+    let (mut first, mut second) = (HeapScene::default(), HeapScene::with_capacity(99).unwrap());
+    first.reserve(20).unwrap();
+    second.set_broad_phase(BroadPhase::hash(real!(2)).unwrap());
+    (0..20).for_each(|id| first.insert(Id(id), collider(id)).unwrap());
+    (0..30).rev().for_each(|id| second.insert(Id(id), collider(id)).unwrap());
+    assert!(first != second);
+    second.retain(|id, _| id.0 < 20);
+    let hasher = std::hash::RandomState::new();
+    assert!(first == second && hasher.hash_one(&first) == hasher.hash_one(&second));
+    second.update(Id(7), |collider| collider.group = 1).unwrap();
+    assert!(first != second && hasher.hash_one(&first) != hasher.hash_one(&second));
+}
+
+#[test]
+fn a_ray_tells_how_it_was_made() {
+    let ray = down(3);
+    assert_eq!((ray.start(), ray.end()), (vec3!(3, 9, 0), vec3!(3, -9, 0)));
+    assert_eq!((ray.length(), ray.direction()), (real!(18), Some(Dir::NEG_Y)));
+    assert!(!ray.skips_back_faces() && ray.skip_back_faces().skips_back_faces());
+    assert_eq!(Ray::between(Vec3::X, Vec3::X).direction(), None);
+}
+
+#[test]
+fn a_game_digests_its_lists_and_long_tuples() {
+    assert_eq!(Digest::of(&vec![Id(1), Id(2)]), Digest::of(&[Id(1), Id(2)][..]));
+    let mut by_hand = Digest::new();
+    (1..=8u32).for_each(|field| _ = by_hand.add(&field));
+    assert_eq!(Digest::of(&(1u32, 2u32, 3u32, 4u32, 5u32, 6u32, 7u32, 8u32)), by_hand.finish());
+}

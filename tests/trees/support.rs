@@ -73,7 +73,7 @@ impl Soup {
 
     /// One of the real meshes, if `SAMEHIT_DATA` says where they are.
     pub fn real(name: &str) -> Option<Self> {
-        let folder = std::path::PathBuf::from(std::env::var_os("SAMEHIT_DATA")?);
+        let folder = samehit_oracle::real_data()?;
         let mut soup = Self::default();
         for line in std::fs::read_to_string(folder.join("meshes").join(name)).unwrap().lines() {
             let words: Vec<_> = line.split_whitespace().collect();

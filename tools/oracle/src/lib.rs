@@ -7,6 +7,7 @@
 mod cases;
 mod check;
 mod curved;
+mod data;
 mod distance;
 mod solid;
 mod source;
@@ -14,6 +15,7 @@ mod vector;
 
 pub use cases::{Case, Kind};
 pub use check::{Checker, Fault, Measure, Tally};
+pub use data::real_data;
 pub use solid::Arithmetic;
 pub use source::Source;
 

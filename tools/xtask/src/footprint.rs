@@ -58,11 +58,9 @@ fn readings(board: Platform, program: &Path) -> Result<Vec<Reading>> {
     output(&mut qemu)?.lines().map(Reading::parse).collect()
 }
 
-fn print_by_board(title: &str, rows: &[Vec<String>]) {
-    table::print(
-        &[title].into_iter().chain(BOARDS.map(|board| board.name)).collect::<Vec<_>>(),
-        rows,
-    );
+fn print_by_board(title: &str, boards: &[Platform], rows: &[Vec<String>]) {
+    let names = boards.iter().map(|board| board.name);
+    table::print(&[title].into_iter().chain(names).collect::<Vec<_>>(), rows);
 }
 
 fn row(name: &str, figures: impl IntoIterator<Item = u64>) -> Vec<String> {
@@ -100,20 +98,22 @@ pub fn run() -> Result<()> {
             stack.push(row(query, found.iter().map(|reading| reading.stack)));
         }
     }
-    print_by_board("small scene: code, bytes", &flash);
-    print_by_board("small scene: mean instructions", &instructions);
-    print_by_board("small scene: stack, bytes", &stack);
-    limits()
+    print_by_board("small scene: code, bytes", &BOARDS, &flash);
+    print_by_board("small scene: mean instructions", &BOARDS, &instructions);
+    print_by_board("small scene: stack, bytes", &BOARDS, &stack);
+    limits(&[])
 }
 
 /// The worst stack of each query, with every shape and tree compiled in.
-pub fn limits() -> Result<()> {
+pub fn limits(names: &[&str]) -> Result<()> {
+    let named = names.iter().map(|name| Platform::named(name, &BOARDS));
+    let boards = if names.is_empty() { BOARDS.to_vec() } else { named.collect::<Result<_>>()? };
     let arguments = ["--bin=worst", "--features=suite"];
     let build =
         Build { folder: RUNNER, profile: Profile::Small, arguments: &arguments, environment: &[] };
-    build.run(&BOARDS)?;
+    build.run(&boards)?;
     let mut by_board = Vec::new();
-    for board in BOARDS {
+    for &board in &boards {
         let program = build.artifact(board, "worst");
         Image::read(&program)?;
         by_board.push(readings(board, &program)?);
@@ -122,7 +122,7 @@ pub fn limits() -> Result<()> {
     let (mut rows, mut over) = (Vec::new(), Vec::new());
     for (query, limit) in QUERIES {
         let mut stacks = Vec::new();
-        for (board, readings) in BOARDS.iter().zip(&by_board) {
+        for (board, readings) in boards.iter().zip(&by_board) {
             let reading = readings.iter().find(|reading| reading.name == query);
             let stack = reading.with_context(|| format!("{query} did not run"))?.stack;
             if stack > limit {
@@ -132,7 +132,7 @@ pub fn limits() -> Result<()> {
         }
         rows.push(row(query, stacks));
     }
-    print_by_board("any shapes: stack, bytes", &rows);
+    print_by_board("any shapes: stack, bytes", &boards, &rows);
     ensure!(over.is_empty(), "too much stack:\n{}", over.join("\n"));
     Ok(())
 }

@@ -12,6 +12,9 @@ use crate::process::{self, Tool, cargo, long_output, root, target_dir};
 
 const CARGO_FUZZ: Tool = Tool { program: "cargo-fuzz", install: "cargo install cargo-fuzz" };
 
+/// The targets that are not built for other platforms.
+const HOST_ONLY: [&str; 2] = ["oracle", "parsers"];
+
 /// The inputs that the fuzzers have found on this machine. `fuzz/corpus` holds a few for all.
 fn found_corpus() -> PathBuf {
     target_dir().join("corpus")
@@ -65,7 +68,8 @@ pub fn run(seconds: &str, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Replays the corpus here, with overflow checks, and compares each digest with the platforms'.
+/// Replays the corpus here, with overflow checks, and compares each digest with that of the variant
+/// for small processors and with the platforms'.
 pub fn replay(names: &[&str]) -> Result<()> {
     let platforms = names.iter().map(|name| Platform::named(name, &[AARCH64, POWERPC]));
     let platforms = platforms.collect::<Result<Vec<_>>>()?;
@@ -77,25 +81,45 @@ pub fn replay(names: &[&str]) -> Result<()> {
     let profile = if found == 0 { "dev" } else { "release" };
     let more = Duration::from_secs(found.try_into()?);
 
-    let mut host = cargo("fuzz");
-    host.args(["run", "--profile", profile]).args(arguments).args(["--features=tools", "--"]);
-    let here = long_output(host.args(&corpora), more)?;
+    let on_host = |features| {
+        let mut host = cargo("fuzz");
+        host.args(["run", "--profile", profile]).args(arguments).args([features, "--"]);
+        long_output(host.args(&corpora), more)
+    };
+    let here = on_host("--features=tools")?;
     println!("{} inputs pass on this machine", here.lines().count());
+    compare(&here, &on_host("--features=tools,samehit/small")?, "the small variant", &[])?;
 
     for platform in platforms {
         let build = Build { folder: "fuzz", arguments: &arguments, ..Build::default() };
         let mut emulator = platform.command(&build.program(platform, "examples/replay")?)?;
         let there = long_output(emulator.args(&corpora), more)?;
-        // The targets that are built only for this machine come last.
-        for (here, there) in here.lines().zip(there.lines()) {
-            ensure!(
-                here == there,
-                "{} gives\n{there}\nwhere this machine gives\n{here}",
-                platform.triple
-            );
-        }
-        ensure!(!there.is_empty(), "{} replayed nothing", platform.triple);
-        println!("{} inputs give the same digests on {}", there.lines().count(), platform.triple);
+        compare(&here, &there, platform.triple, &HOST_ONLY)?;
     }
     Ok(())
+}
+
+/// Both runs have a line for each input, but for those of the targets that are `left_out` there.
+fn compare(here: &str, there: &str, place: &str, left_out: &[&str]) -> Result<()> {
+    let is_run = |line: &&str| !left_out.iter().any(|target| line.starts_with(target));
+    let mut found = there.lines();
+    for expected in here.lines().filter(is_run) {
+        let found = found.next().unwrap_or("nothing");
+        ensure!(expected == found, "{place} gives\n{found}\nwhere this machine gives\n{expected}");
+    }
+    println!("{} inputs give the same digests on {place}", there.lines().count());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replay_that_differs_or_stops_short_fails() {
+        let here = "simd seed 0 aa\nsimd seed 1 bb\noracle seed 0 cc";
+        let verdict = |there| compare(here, there, "there", &HOST_ONLY).is_ok();
+        assert!(verdict("simd seed 0 aa\nsimd seed 1 bb"));
+        assert!(!verdict("simd seed 0 aa\nsimd seed 1 ff") && !verdict("simd seed 0 aa"));
+    }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::cross::Build;
-use crate::platform::{AARCH64, M3, RV32, WASM, WASM_SIMD};
+use crate::platform::{AARCH64, M0, M3, Platform, RV32, WASM, WASM_SIMD};
 use crate::platforms::RUNNER;
 use crate::process::{cargo, run};
 use crate::{firmware, race};
@@ -24,8 +24,11 @@ const HOSTED: [(&str, &[&str]); 6] = [
 ];
 
 /// The library as firmware trims it, and with the paths that `--all-features` turns off.
-const FEATURE_SETS: [&[&str]; 3] =
-    [&[], &["--no-default-features"], &["--no-default-features", "--features=conformance,defmt"]];
+const FEATURE_SETS: [&[&str]; 3] = [
+    &["--features=conformance"],
+    &["--no-default-features"],
+    &["--no-default-features", "--features=conformance,defmt"],
+];
 
 pub fn host() -> Result<()> {
     for folder in HOSTED.map(|(folder, _)| folder).into_iter().chain([firmware::FOLDER]) {
@@ -45,6 +48,9 @@ pub fn host() -> Result<()> {
     run(doc.env("RUSTDOCFLAGS", "-D warnings"))
 }
 
+/// Like the M0, it has no atomic counters, and so no `Arc`.
+const RV32IMC: Platform = Platform { triple: "riscv32imc-unknown-none-elf", ..RV32 };
+
 /// The code that only compiles for other platforms.
 pub fn boards() -> Result<()> {
     let library = Build {
@@ -58,6 +64,8 @@ pub fn boards() -> Result<()> {
         ..Build::default()
     };
     let module = Build { arguments: &["--lib"], environment: &[], ..runner };
+    let default_features = Build { environment: &[race::WITH_ALLOC], ..Build::default() };
+    run(default_features.command("clippy", &[M0, RV32IMC])?.args(DENY))?;
     run(library.command("clippy", &[AARCH64])?.args(DENY))?;
     run(library.command("clippy", &[WASM_SIMD])?.args(DENY))?;
     run(module.command("clippy", &[WASM, RV32])?.args(DENY))?;

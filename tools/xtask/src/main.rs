@@ -29,7 +29,8 @@ usage: cargo xtask TASK
   platforms [NAME...]         run the conformance suite on every platform, or on those named
   crossplay                   play the lockstep example against an emulated PowerPC
   pin                         store this machine's conformance digests as the expected ones
-  footprint [--limits]        measure flash, stack and instructions on the boards, or only stack
+  footprint                   measure flash, stack and instructions on the boards
+  footprint --limits [NAME...]  only the worst stacks, on every board or on those named
   footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
   firmware                    run the firmware example and check its size
   fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
@@ -58,7 +59,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["bench", rest @ ..] => bench::run(rest),
         ["platforms", names @ ..] => platforms::run(names),
         ["footprint"] => footprint::run(),
-        ["footprint", "--limits"] => footprint::limits(),
+        ["footprint", "--limits", names @ ..] => footprint::limits(names),
         ["footprint", "--panda"] => footprint::panda(),
         ["firmware"] => firmware::run(),
         ["fuzz", "--replay", names @ ..] => fuzz::replay(names),

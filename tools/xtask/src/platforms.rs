@@ -61,12 +61,10 @@ fn differences(reference: &[Section], found: &[Section]) -> Vec<String> {
     reference.iter().filter_map(describe).collect()
 }
 
-fn on_host(profile: &str, portable: bool) -> Result<Vec<Section>> {
+fn on_host(profile: &str, feature: Option<&str>) -> Result<Vec<Section>> {
     let mut cargo = cargo(RUNNER);
     cargo.args(["run", "--bin", "conformance", "--features=suite", "--profile", profile]);
-    if portable {
-        cargo.arg("--features=samehit/portable");
-    }
+    cargo.args(feature.map(|feature| format!("--features=samehit/{feature}")));
     parse(&output(&mut cargo)?)
 }
 
@@ -108,12 +106,12 @@ pub fn run(names: &[&str]) -> Result<()> {
     }
 
     let (host, simd) = (host_triple()?, host_simd()?);
-    let reference = on_host("dev", false)?;
+    let reference = on_host("dev", None)?;
     let mut runs = vec![(host.clone(), format!("debug, {simd}"), Ok(reference.clone()))];
     if names.is_empty() {
-        runs.push((host.clone(), "debug, portable".into(), on_host("dev", true)));
-        runs.push((host.clone(), format!("release, {simd}"), on_host("release", false)));
-        runs.push((host, "release, portable".into(), on_host("release", true)));
+        runs.push((host.clone(), "debug, small".into(), on_host("dev", Some("small"))));
+        runs.push((host.clone(), format!("release, {simd}"), on_host("release", None)));
+        runs.push((host, "release, portable".into(), on_host("release", Some("portable"))));
     }
     for (platform, sections) in platforms.iter().zip(elsewhere(platforms)?) {
         let feature = platform.feature.map(|feature| format!(", {feature}")).unwrap_or_default();
@@ -143,7 +141,7 @@ pub fn pin() -> Result<()> {
         "//! The digest that each section must give. `cargo xtask pin` writes this file.\n\n\
          pub(super) const PINS: &[(&str, u64)] = &[\n",
     );
-    let sections = on_host("dev", false)?;
+    let sections = on_host("dev", None)?;
     for Section { name, digest, .. } in &sections {
         writeln!(source, "    ({name:?}, 0x{digest}),")?;
     }

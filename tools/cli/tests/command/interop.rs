@@ -88,3 +88,15 @@ fn reading_refuses_what_the_constructors_would() {
     stored["cooked"]["bytes"][30] = json!(99);
     assert!(from_value::<SharedShape>(stored).unwrap_err().to_string().contains("corrupt"));
 }
+
+#[test]
+fn touches_come_back_and_a_wrong_list_is_refused() {
+    use samehit::{Pair, Touches};
+    let pair = |a, b| json!({"a": a, "b": b, "is_sensor": b == 9});
+    let stored = json!([pair(1, 2), pair(1, 9)]);
+    let touches: Touches<4> = from_value(stored.clone()).unwrap();
+    assert_eq!(touches.pairs()[1], Pair::new(samehit::Id(1), samehit::Id(9), true));
+    assert_eq!(to_value(touches).unwrap(), stored);
+    assert!(from_value::<Touches<1>>(stored).is_err());
+    assert!(from_value::<Touches<4>>(json!([pair(1, 9), pair(1, 2)])).is_err());
+}
