@@ -130,14 +130,14 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn least_u16(self, row: Simd128Row) -> (u16, usize) {
-        let least = least_of(row.0, u16x8_min);
+        let least = least_of(row.0, |a, b| u16x8_min(a, b));
         let lane = u16x8_bitmask(u16x8_eq(row.0, least)).trailing_zeros();
         (u16x8_extract_lane::<0>(least), lane as usize & 7)
     }
 
     #[inline(always)]
     fn least_i16(self, row: Simd128Row) -> (i16, Simd128Row) {
-        let least = least_of(row.0, i16x8_min);
+        let least = least_of(row.0, |a, b| i16x8_min(a, b));
         (i16x8_extract_lane::<0>(least), Simd128Row(least))
     }
 }
