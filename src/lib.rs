@@ -101,7 +101,7 @@ const _: () = assert!(usize::BITS >= 32, "samehit needs a `usize` of at least 32
 
 /// Names the answers that this release gives. It changes whenever an answer or a cooked byte of an
 /// earlier release does, so peers with the same number can play together.
-pub const RESULTS_VERSION: u32 = 1;
+pub const RESULTS_VERSION: u32 = 2;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

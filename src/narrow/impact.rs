@@ -6,8 +6,9 @@
 
 use super::cast::{CastResult, Tolerance};
 use super::{Obstacle, Piece, Placement, Separation};
+use crate::convex::Core;
 use crate::math::basis::Basis;
-use crate::math::exact::{self, STEP, UNIT_BITS};
+use crate::math::exact::{self, I3, STEP, UNIT_BITS};
 use crate::math::time::Time;
 use crate::math::{Fine, root};
 use crate::{Dir, Rotation, Status, Turns};
@@ -34,6 +35,27 @@ impl Spin {
             Turns::from_bits(time.length(self.turns.to_bits())).wrap(),
         )
     }
+
+    /// How far an offset lies from the axis.
+    fn aside(&self, offset: Fine) -> i64 {
+        (offset - Fine::stretch(self.axis.to_bits(), offset.along(self.axis.to_bits()))).length()
+    }
+
+    /// The sine of the angle from the axis to a unit vector, rounded up.
+    fn sine(&self, unit: I3) -> i64 {
+        (root::long_length(exact::cross(self.axis.to_bits(), unit)) >> UNIT_BITS) + 2
+    }
+
+    /// For a piece that is round about its own Y: how far from the spin's axis its own reaches, and
+    /// how fast its rim tilts for each radian.
+    fn arms(&self, piece: &Piece, pivot: Fine, half_height: i32, radius: i32) -> (i64, i64) {
+        let end = |height| self.aside(piece.placement.point([0, height, 0]) - pivot);
+        let tilt = self.sine(piece.placement.axis(1));
+        (
+            end(half_height).max(end(-half_height)),
+            exact::scale(i64::from(radius) * STEP, tilt, UNIT_BITS),
+        )
+    }
 }
 
 /// A piece with the motion of the body that it is part of, all in the working frame.
@@ -45,20 +67,35 @@ pub(crate) struct MovingPiece<'p> {
     spin: Spin,
     /// The longest arc that a point of the core runs.
     arc: i64,
+    /// For a core that is round about its own Y: the longest arc of a point on that axis, and how
+    /// far the axis's tilting can move the rim. Spin about the axis itself moves no surface.
+    axial_arc: i64,
+    wobble: i64,
 }
 
 impl<'p> MovingPiece<'p> {
     #[cfg_attr(small, inline(never))]
     pub(crate) fn new(piece: &'p Piece<'p>, pivot: Fine, travel: Fine, spin: Spin) -> Self {
         let ball = piece.ball();
-        let offset = ball.center - pivot;
-        let aside = offset - Fine::stretch(spin.axis.to_bits(), offset.along(spin.axis.to_bits()));
         let own_origin = (piece.placement.origin - pivot).length();
         let own_reach = root::fine_root(piece.core.reach_squared());
-        let arm = (aside.length() + ball.radius).min(own_origin + own_reach);
+        let arm = (spin.aside(ball.center - pivot) + ball.radius).min(own_origin + own_reach);
         // Bits: the arm is below 2^48 and the angle below 2^13 radians.
-        let arc = exact::scale(arm, spin.turns.abs().to_radians().to_bits(), 32);
-        Self { piece, pivot, travel, spin, arc }
+        let arc = |arm| exact::scale(arm, spin.turns.abs().to_radians().to_bits(), 32);
+        let (axial_arm, wobble) = match piece.core {
+            Core::Segment(half_height) => spin.arms(piece, pivot, half_height, 0),
+            Core::Curved(curved) => spin.arms(piece, pivot, curved.half_height, curved.radius),
+            Core::Point | Core::Cuboid(_) | Core::Triangle(_) | Core::Hull(_) => (arm, 0),
+        };
+        Self {
+            piece,
+            pivot,
+            travel,
+            spin,
+            arc: arc(arm),
+            axial_arc: arc(axial_arm),
+            wobble: arc(wobble),
+        }
     }
 
     #[inline(never)]
@@ -76,10 +113,9 @@ impl<'p> MovingPiece<'p> {
     /// The most that any point advances along `direction` over the whole motion.
     #[cfg_attr(small, inline(never))]
     fn speed_along(&self, direction: Dir) -> i64 {
-        let sine = (root::long_length(exact::cross(self.spin.axis.to_bits(), direction.to_bits()))
-            >> UNIT_BITS)
-            + 2;
-        direction.measure(self.travel) + exact::scale(self.arc, sine, UNIT_BITS)
+        let sine = self.spin.sine(direction.to_bits());
+        let across = |arc| exact::scale(arc, sine, UNIT_BITS);
+        direction.measure(self.travel) + across(self.arc).min(across(self.axial_arc) + self.wobble)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Normals that a triangle's edge gives, though the surface runs on past that edge.
 
-use super::{CastResult, Piece, Separation, Status};
+use super::sweep::sweep;
+use super::{CastResult, Obstacle, Piece, Separation, Status, Tolerance, Translation};
 use crate::Dir;
 use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::exact::{self, STEP, cross, dot, sub};
+use crate::math::time::Time;
 
 /// The face normal of the triangle `b`, if it should stand in for the gap's normal.
 ///
@@ -18,10 +20,13 @@ pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Separation) 
     }
     let front = b.front().filter(|&front| front != gap.normal && front != -gap.normal)?;
     let [low, high] = a.interval(front, Fine::of(corners[0]));
+    // Between cores that are apart the normal tells the side. Otherwise most of `a` does, as it does
+    // when the core passes through level ground beside this triangle.
+    let passes_through = inner & 7 == inner >> 3 && low < -STEP && high > STEP;
+    let least_lean = if passes_through { 7 << 57 } else { 1 << 50 };
     let (low, high) = (low - a.radius, high + a.radius);
-    // Between cores that are apart the normal tells the side. Otherwise most of `a` does.
     let lean = dot(gap.normal.to_bits(), front.to_bits());
-    let is_apart = gap.distance + a.radius > STEP && lean.abs() > 1 << 50;
+    let is_apart = gap.distance + a.radius > STEP && lean.abs() > least_lean;
     let in_front = if is_apart { lean > 0 } else { low + high >= 0 };
     let (face, inner, sunk) =
         if in_front { (front, inner, -low) } else { (-front, inner >> 3, high) };
@@ -69,4 +74,16 @@ pub(crate) fn cast_normal(
             && gap >= result.gap.distance - 2 * STEP
     };
     surface_normal(&a, b, inner, &result.gap).filter(stops).unwrap_or(result.gap.normal)
+}
+
+/// How far `a`, which is sunk in `b`, must move along `b`'s face normal to get out of it.
+#[inline(never)]
+pub(crate) fn depth_along(a: &Piece, b: &Obstacle, face: Dir, tolerance: Tolerance) -> Option<i64> {
+    // It is dropped back from where it is clear of the whole plane.
+    let plane_depth = -b.separation(a, face)?;
+    let length = plane_depth + Translation::CLEAR;
+    let lift = Fine::stretch(face.to_bits(), length);
+    let (drop, mut result) = (Translation { motion: -lift, length, tolerance }, CastResult::BLANK);
+    sweep(&a.shifted(lift), b, &drop, Time::END, &mut result)?;
+    Some((result.time.rest().length(length) - result.gap.distance.max(0)).min(plane_depth))
 }

@@ -11,7 +11,8 @@ use heapless::Vec;
 
 use super::face::{Face, MAX_CORNERS, face_toward};
 use super::minkowski::shift_for;
-use super::polygon::{Polygon, area, crossing, set_bits, transposed};
+use super::polygon::{Polygon, crossing, set_bits, transposed};
+use super::reduce::{gives_way, widest};
 use super::{Obstacle, Piece, Separation, Wanted};
 use crate::Dir;
 use crate::math::Fine;
@@ -43,14 +44,14 @@ pub(crate) struct ManifoldRequest {
     pub(crate) is_on_a: bool,
 }
 
-/// Visits one to four points, in order of name.
+/// Visits one to four points, in order of feature.
 #[inline(always)]
 pub(crate) fn each_contact_point(
     a: &Piece,
     obstacle: &Obstacle,
     gap: &mut Separation,
     request: &ManifoldRequest,
-    mut visit: impl FnMut(&ContactPoint),
+    visit: impl FnMut(&ContactPoint),
 ) {
     let mut corners = Vec::new();
     if obstacle.touches_at_a_point(a) || clip(a, obstacle, gap, request, &mut corners) {
@@ -58,12 +59,36 @@ pub(crate) fn each_contact_point(
             obstacle.gap(a, Wanted::ALL, gap);
         }
         let point = if request.is_on_a { gap.on_a } else { gap.on_b };
-        visit(&ContactPoint { point, distance: gap.distance, feature: 0 });
+        add_closest(
+            &mut corners,
+            ContactPoint { point, distance: gap.distance, feature: 0 },
+            request.normal,
+        );
+    }
+    for sorted in 1..corners.len() {
+        for index in (0..sorted).rev() {
+            if corners[index].feature > corners[index + 1].feature {
+                corners.swap(index, index + 1);
+            }
+        }
     }
     corners.iter().for_each(visit);
 }
 
-/// Finds the corners of the area. True if the closest point must be added, for which it leaves room.
+/// If there is no room, the point moves one of the corners, which keeps its feature.
+#[inline(never)]
+fn add_closest(corners: &mut Vec<ContactPoint, 4, u8>, closest: ContactPoint, normal: Dir) {
+    if corners.push(closest).is_ok() {
+        return;
+    }
+    let offsets = [0, 1, 2, 3].map(|corner| corners[corner].point - closest.point);
+    let frame =
+        ContactFrame::new(normal, offsets.map(Fine::length_bound).into_iter().fold(0, i64::max));
+    let corner = &mut corners[gives_way(offsets.map(|offset| frame.place(offset)), [0; 3])];
+    *corner = ContactPoint { feature: corner.feature, ..closest };
+}
+
+/// Finds the corners of the area, in order around it if there are four. True if the closest point must be added.
 #[inline(never)]
 fn clip(
     a: &Piece,
@@ -101,18 +126,27 @@ fn clip(
     } else {
         // Round shapes side by side touch along a line even if their cores are not quite in line.
         let leeway = ((STEP + (a.radius + radius_b) / 64) >> frame.shift).min(1 << 30);
-        area.overlap(&polygon_a, &frame.polygon(&face_b, origin_b), leeway);
+        let polygon_b = frame.polygon(&face_b, origin_b);
+        area.overlap(&polygon_a, &polygon_b, leeway);
+        // The gap does not know a rim's lowest point along another normal.
+        if normal != gap.normal && a.is_curved() {
+            let lowest = frame.place(a.support((-normal).to_bits()) - origin_a);
+            if let Some(on_b) = polygon_b.point_at(lowest, leeway) {
+                area.offer(lowest, on_b, [NONE; 4]);
+            }
+        }
     }
     let distance = |candidate: &Candidate| base + (candidate.gap() << frame.shift);
     // A curve, or a face that was thinned out, may have its closest point between corners.
     let least = area.candidates.iter().map(distance).min();
     let lacks_closest = least.is_none_or(|least| {
-        normal == gap.normal && least > gap.distance + STEP + (2 << frame.shift)
+        (normal == gap.normal || gap.distance < 0 && a.radius == 0)
+            && least > gap.distance + STEP + (2 << frame.shift)
     });
 
     let (origin, lift) = if is_on_a { (origin_a, -a.radius) } else { (origin_b, radius_b) };
     let origin = origin + Fine::stretch(normal.to_bits(), lift);
-    area.keep_widest(4 - usize::from(lacks_closest));
+    area.keep_widest(lacks_closest);
     for candidate in &area.candidates {
         let point = frame.point(if is_on_a { candidate.on_a } else { candidate.on_b }, origin);
         _ = corners.push(ContactPoint {
@@ -125,14 +159,15 @@ fn clip(
 }
 
 /// The lattice whose Z is the normal.
-struct ContactFrame {
+pub(crate) struct ContactFrame {
     axes: Basis,
     /// Its unit is this power of two of a fine length.
     shift: u32,
 }
 
 impl ContactFrame {
-    fn new(normal: Dir, span: i64) -> Self {
+    /// For offsets that are no longer than `span`.
+    pub(crate) fn new(normal: Dir, span: i64) -> Self {
         let (z, x) = (normal.to_bits(), normal.perpendicular().to_bits());
         let y = exact::cross(z, x).map(|part| exact::round_shift(part, exact::UNIT_BITS) as i32);
         Self { axes: Basis { rows: [x, y, z] }, shift: shift_for(0, span, i64::MAX) }
@@ -140,8 +175,12 @@ impl ContactFrame {
 
     #[cfg_attr(not(small), inline(always))]
     fn polygon<'f>(&self, face: &'f Face, origin: Fine) -> Polygon<'f> {
-        let place = |point: Fine| self.axes.turn(exact::to_units((point - origin).0, self.shift));
-        Polygon::new(face, place)
+        Polygon::new(face, |point| self.place(point - origin))
+    }
+
+    #[inline]
+    pub(crate) fn place(&self, offset: Fine) -> I3 {
+        self.axes.turn(exact::to_units(offset.0, self.shift))
     }
 
     fn point(&self, point: I3, origin: Fine) -> Fine {
@@ -222,50 +261,25 @@ impl Candidates {
         }
     }
 
-    /// Keeps up to `room` spots, in order of name.
-    fn keep_widest(&mut self, room: usize) {
-        if self.candidates.len() > room {
-            let kept = self.widest(room);
-            self.candidates.clear();
-            kept.iter().for_each(|&candidate| _ = self.candidates.push(candidate));
+    /// Keeps up to four spots that span much of the area. One is within a step of the deepest,
+    /// unless a closer point is to follow.
+    fn keep_widest(&mut self, lacks_closest: bool) {
+        if self.candidates.len() + usize::from(lacks_closest) <= 4 {
+            return;
         }
-        for sorted in 1..self.candidates.len() {
-            for index in (0..sorted).rev() {
-                if self.candidates[index].feature > self.candidates[index + 1].feature {
-                    self.candidates.swap(index, index + 1);
-                }
-            }
-        }
-    }
-
-    /// Up to `room` spots that span much of the area, one of them within a step of the deepest.
-    /// Depth has no other say, so a body that rocks changes at most one of its points.
-    fn widest(&self, room: usize) -> Vec<Candidate, 4, u8> {
-        let best = |score: &dyn Fn(&Candidate) -> i64| {
-            self.candidates.iter().min_by_key(|candidate| -score(candidate))
-        };
-        let apart =
-            |a: &Candidate, b: &Candidate| exact::square(exact::sub(a.point(), b.point())) as i64;
-        let mut kept = Vec::<Candidate, 4, u8>::new();
-        let Some(first) = self.candidates.first() else { return kept };
-        let second = best(&|candidate| apart(candidate, first)).unwrap_or(first);
-        let aside =
-            |candidate: &Candidate| area([first.point(), second.point()], candidate.point());
-        for candidate in
-            [Some(first), Some(second), best(&aside), best(&|candidate| -aside(candidate))]
-                .into_iter()
-                .flatten()
+        let all = &self.candidates;
+        let mut kept: Vec<Candidate, 4, u8> =
+            widest(all.iter(), Candidate::point).into_iter().copied().collect();
+        if let Some(deepest) = all.iter().min_by_key(|candidate| candidate.gap())
+            && !lacks_closest
+            && kept.iter().all(|kept| kept.gap() > deepest.gap() + self.step)
+            && kept.push(*deepest).is_err()
         {
-            if kept.len() < room && kept.iter().all(|kept| kept.feature != candidate.feature) {
-                _ = kept.push(*candidate);
-            }
+            let corner =
+                gives_way([0, 1, 2, 3].map(|corner| kept[corner].point()), deepest.point());
+            kept[corner] = Candidate { feature: kept[corner].feature, ..*deepest };
         }
-        let deepest = best(&|candidate| -candidate.gap()).unwrap_or(first);
-        if kept.iter().all(|kept| kept.gap() > deepest.gap() + self.step)
-            && let Some(nearest) = kept.iter_mut().min_by_key(|kept| apart(kept, deepest))
-        {
-            *nearest = *deepest;
-        }
-        kept
+        self.candidates.clear();
+        self.candidates.extend(kept);
     }
 }

@@ -54,6 +54,24 @@ impl Obstacle<'_> {
         }
     }
 
+    /// The gap to `a` along `direction`. `None` if a half-space has no end that way.
+    pub(crate) fn separation(&self, a: &Piece, direction: Dir) -> Option<i64> {
+        match self {
+            Self::Piece(b) => {
+                let origin = a.placement.origin;
+                let ([low, _], [_, high]) =
+                    (a.interval(direction, origin), b.interval(direction, origin));
+                Some(low - high - a.radius - b.radius)
+            }
+            Self::Plane(normal) => {
+                let is_normal = (0..3).all(|axis| {
+                    normal.to_bits()[axis].abs_diff(direction.to_bits()[axis]) < 1 << 10
+                });
+                is_normal.then(|| a.interval(*normal, Fine::ZERO)[0] - a.radius)
+            }
+        }
+    }
+
     /// Whether it or `a` is a ball, so that they can only touch at one point.
     pub(crate) fn touches_at_a_point(&self, a: &Piece) -> bool {
         a.is_ball() || matches!(self, Self::Piece(b) if b.is_ball())

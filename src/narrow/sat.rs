@@ -140,6 +140,16 @@ fn normals(hull: &Hull, faces: [u32; 2]) -> Option<[I3; 2]> {
 }
 
 impl Piece<'_> {
+    /// Visits the outward normal of each flat face. A rounded core has its core's.
+    pub(crate) fn each_outward_face(&self, visit: &mut dyn FnMut(Dir)) {
+        each_face(self, &mut |face| {
+            visit(face);
+            if !matches!(self.core, Core::Hull(_)) {
+                visit(-face);
+            }
+        });
+    }
+
     /// The normal of the flat face that looks most nearly along `normal`, or `normal` itself if
     /// the piece is round there.
     pub(crate) fn facing(&self, normal: Dir) -> Dir {

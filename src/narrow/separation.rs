@@ -15,7 +15,7 @@ pub(crate) struct Separation {
     pub(crate) on_a: Fine,
     pub(crate) on_b: Fine,
     /// Whether those two are known. They are if they were wanted.
-    pub(super) has_points: bool,
+    pub(crate) has_points: bool,
     /// `b` is a triangle, and the normal is known to be its own.
     pub(super) is_on_face: bool,
     /// A search reached its cap, so the true distance may be larger.

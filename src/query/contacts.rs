@@ -6,8 +6,9 @@ use super::Found;
 use super::found::{Collector, Ranked};
 use super::frame::{Frame, Pieces};
 use super::hit::Name;
+use super::touch::{Touch, VisitTouch};
 use crate::math::digest_fields;
-use crate::narrow::{self, ManifoldRequest, Obstacle, Separation, Wanted};
+use crate::narrow::{self, ManifoldRequest};
 use crate::shape::Form;
 use crate::{Body, Digest, Digestible, Dir, Id, PieceId, Placed, Real, Status, Vec3};
 
@@ -66,6 +67,17 @@ impl<A, B> Manifold<A, B> {
     pub fn points(&self) -> &[Contact] {
         &self.points[..usize::from(self.len)]
     }
+
+    /// Adds a point, if there is room.
+    pub(super) fn push(&mut self, contact: Contact) {
+        if let Some(free) = self.points.get_mut(usize::from(self.len)) {
+            (*free, self.len) = (contact, self.len + 1);
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        (self.points, self.len) = Default::default();
+    }
 }
 
 impl<A: Name, B: Name> Manifold<A, B> {
@@ -111,7 +123,8 @@ impl Placed<'_> {
     /// A manifold for each pair of pieces whose gap is at most `margin`. This shape is `a`.
     ///
     /// Where the surface of a mesh or heightfield runs on flat or concave past an edge, the normal
-    /// is the face's and never the edge's.
+    /// is the face's and never the edge's. A triangle that lies behind a deeper contact, as a wall
+    /// does under a ledge, has no manifold.
     pub fn contacts_with<'q, 'b>(
         &self,
         body: impl Borrow<Body<'q>>,
@@ -123,6 +136,16 @@ impl Placed<'_> {
         manifolds.finish_many()
     }
 
+    /// Of two shapes, the one with more of this is the target: a plane must be, and a surface should
+    /// be, for its inner edges to count.
+    pub(crate) fn precedence(&self) -> u8 {
+        match self.shape.form() {
+            Form::Plane(_) => 2,
+            Form::Surface(_) => 1,
+            Form::Convex(_) | Form::Parts(_) => 0,
+        }
+    }
+
     /// The same in any order, for any other shape. Two planes have none.
     pub(crate) fn each_manifold(
         &self,
@@ -130,68 +153,56 @@ impl Placed<'_> {
         margin: Real,
         visit: &mut dyn FnMut(&Manifold<()>),
     ) {
-        // A plane must be the target, and a surface should be, for its inner edges to count.
-        let rank = |placed: &Placed| match placed.shape.form() {
-            Form::Plane(_) => 2,
-            Form::Surface(_) => 1,
-            Form::Convex(_) | Form::Parts(_) => 0,
-        };
-        if rank(self).min(rank(other)) == 2 {
+        if self.precedence().min(other.precedence()) == 2 {
             return;
         }
-        let is_flipped = rank(other) > rank(self);
+        let is_flipped = other.precedence() > self.precedence();
         let (target, query) = if is_flipped { (other, self) } else { (self, other) };
         let frame = Frame::new(target, query);
-        let mut visit = |pieces: &Pieces| {
-            manifold(&frame, pieces, margin, is_flipped, visit);
-            true
-        };
-        frame.with_sole_pieces(&mut visit).unwrap_or_else(|| frame.all_close(margin, &mut visit));
+        let visit: VisitTouch =
+            &mut |pieces, touch| manifold(&frame, pieces, touch, margin, is_flipped, visit);
+        if frame.with_sole_pieces(|pieces| frame.with_touch(pieces, margin, visit)).is_none() {
+            frame.all_query_pieces(Some(margin), |query, slot| {
+                match target.shape.surface() {
+                    Some(_) => frame.each_uncovered(query, slot, margin, visit),
+                    None => frame.each_touch(query, slot, margin, visit),
+                }
+                Some(margin)
+            });
+        }
     }
 }
 
-/// Visits the manifold of two pieces, if they have one. The target is `a`, or `b` if `is_flipped`.
+/// Visits the manifold of two pieces. The target is `a`, or `b` if `is_flipped`.
 #[inline(never)]
-fn manifold(
+pub(super) fn manifold(
     frame: &Frame,
     pieces: &Pieces,
+    touch: &mut Touch,
     margin: Real,
     is_flipped: bool,
     visit: &mut dyn FnMut(&Manifold<()>),
 ) {
-    let (mut gap, points) = (Separation::BLANK, pieces.target.touches_at_a_point(pieces.query));
-    let wanted = Wanted { reach: (margin + Real::STEP).fine(), points };
-    if pieces.target.gap(pieces.query, wanted, &mut gap).is_none()
-        || Real::from_fine(gap.distance) > margin
-    {
-        return;
-    }
-    let normal = match (pieces.target, frame.target.shape.surface()) {
-        (Obstacle::Piece(piece), Some(surface)) => {
-            let inner = surface.inner_edges(pieces.target_slot);
-            narrow::surface_normal(pieces.query, piece, inner, &gap).unwrap_or(gap.normal)
-        }
-        _ => gap.normal,
-    };
-    let world = frame.world();
+    let (world, Touch { gap, normal, least, .. }) = (frame.world(), touch);
     let (target, query) = (
         frame.target.shape.piece_id(pieces.target_slot),
         frame.query.shape.piece_id(pieces.query_slot),
     );
     let (piece_a, piece_b, outward) = if is_flipped {
-        (query, target, -world.dir(normal))
+        (query, target, -world.dir(*normal))
     } else {
-        (target, query, world.dir(normal))
+        (target, query, world.dir(*normal))
     };
     let status = Status::marked_if(gap.marked);
     let mut manifold = Manifold { piece_a, piece_b, normal: outward, status, ..Manifold::EMPTY };
-    let request = ManifoldRequest { normal, margin: margin.fine(), is_on_a: is_flipped };
-    narrow::each_contact_point(pieces.query, pieces.target, &mut gap, &request, |touch| {
-        if let Some(contact) = manifold.points.get_mut(usize::from(manifold.len)) {
-            let (point, distance) = (world.point(touch.point), Real::from_fine(touch.distance));
-            *contact = Contact { point, distance, feature: touch.feature };
-            manifold.len += 1;
-        }
+    let request = ManifoldRequest { normal: *normal, margin: margin.fine(), is_on_a: is_flipped };
+    narrow::each_contact_point(pieces.query, pieces.target, gap, &request, |found| {
+        let distance = Real::from_fine(found.distance.max(*least));
+        manifold.push(Contact {
+            point: world.point(found.point),
+            distance,
+            feature: found.feature,
+        });
     });
     visit(&manifold);
 }

@@ -2,7 +2,7 @@
 
 use super::frame::{Frame, Pieces};
 use crate::math::Fine;
-use crate::math::exact::{self};
+use crate::math::exact;
 use crate::narrow::{Obstacle, Piece};
 use crate::shape::{Element, VisitPiece};
 use crate::small::{self, IS_SMALL, in_own_frame};
@@ -56,25 +56,37 @@ impl Frame<'_, '_> {
         mut visit: impl FnMut(&Pieces<'_>) -> bool,
     ) -> bool {
         self.all_query_pieces(Some(margin), |query, query_slot| {
-            let walk = |(), found: VisitPiece<()>| match self.target.shape.composite() {
-                Some(target) => {
-                    let around =
-                        in_own_frame(|| query.bounds().grown(margin.max(Real::ZERO) + CULL_MARGIN));
-                    target.overlap(&around, query, radius_from_core(margin, query.radius), found);
-                }
-                None => _ = found(0, None),
-            };
-            let mut all = true;
-            each_piece((), walk, |target_slot, corners| {
-                all = in_own_frame(|| {
-                    self.with_target(target_slot, corners, |target| {
-                        visit(&Pieces { query, query_slot, target, target_slot })
-                    })
-                });
-                all.then_some(())
-            });
-            all.then_some(margin)
+            self.all_close_to(query, query_slot, margin, &mut visit).then_some(margin)
         })
+    }
+
+    /// The same for one piece of the query.
+    #[inline(always)]
+    pub(super) fn all_close_to(
+        &self,
+        query: &Piece<'_>,
+        query_slot: u32,
+        margin: Real,
+        mut visit: impl FnMut(&Pieces<'_>) -> bool,
+    ) -> bool {
+        let walk = |(), found: VisitPiece<()>| match self.target.shape.composite() {
+            Some(target) => {
+                let around =
+                    in_own_frame(|| query.bounds().grown(margin.max(Real::ZERO) + CULL_MARGIN));
+                target.overlap(&around, query, radius_from_core(margin, query.radius), found);
+            }
+            None => _ = found(0, None),
+        };
+        let mut all = true;
+        each_piece((), walk, |target_slot, corners| {
+            all = in_own_frame(|| {
+                self.with_target(target_slot, corners, |target| {
+                    visit(&Pieces { query, query_slot, target, target_slot })
+                })
+            });
+            all.then_some(())
+        });
+        all
     }
 
     /// Visits the pairs of pieces whose signed distance may be at most `reach`, nearer first. The

@@ -7,8 +7,8 @@ use super::found::Ranked;
 use super::frame::{Frame, Pieces};
 use super::path::Path;
 use super::sweep::stop;
-use super::{Impact, Sweep};
-use crate::math::exact::{self};
+use super::{Impact, Sweep, SweepHit};
+use crate::math::exact;
 use crate::math::time::Time;
 use crate::math::{Fine, WORLD_RADIUS};
 use crate::narrow::{self, CastResult, MovingPiece, Obstacle, Piece, Spin, Translation};
@@ -300,6 +300,25 @@ impl Placed<'_> {
 
     /// The first impact, if its fraction is at most `limit`.
     pub(crate) fn impact_within(&self, flight: &Flight<'_>, limit: Unit) -> Option<Impact<()>> {
-        flight.against(self, None, limit)
+        let mut impact = flight.against(self, None, limit);
+        if let Some(impact) = &mut impact
+            && impact.status.started_inside()
+            && self.shape.surface().is_some()
+        {
+            self.find_way_out(flight.body(), impact);
+        }
+        impact
+    }
+
+    /// Gives an impact that starts in a surface the answer of a sweep, which knows the seams.
+    #[cold]
+    #[inline(never)]
+    fn find_way_out(&self, body: &Body, impact: &mut Impact<()>) {
+        let hit = Sweep::new(*body, Vec3::ZERO).ok().and_then(|still| self.sweep(still));
+        if let Some(hit) = hit.filter(|hit| hit.status.started_inside()) {
+            let SweepHit { depth, query_part, point, normal, triangle, material, status, .. } = hit;
+            *impact =
+                Impact { depth, query_part, point, normal, triangle, material, status, ..*impact };
+        }
     }
 }

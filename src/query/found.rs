@@ -82,6 +82,11 @@ impl<'b, T: Ranked> Collector<'b, T> {
         Self { buffer, len: 0, overflowed: false }
     }
 
+    /// One that is only to be finished, of the first `len` items.
+    pub(super) fn of(buffer: &'b mut [T], len: usize, overflowed: bool) -> Self {
+        Self { buffer, len, overflowed }
+    }
+
     pub(crate) fn push(&mut self, item: T) {
         if let Some(free) = self.buffer.get_mut(self.len) {
             *free = item;

@@ -74,6 +74,11 @@ impl<'p, 'a> Frame<'p, 'a> {
         if self.turn.is_identity() { direction } else { self.turn.inverse() * direction }
     }
 
+    /// One direction of the frame in the world.
+    pub(super) fn world_dir(&self, direction: Dir) -> Dir {
+        if self.turn.is_identity() { direction } else { self.turn * direction }
+    }
+
     /// The way back to the world.
     pub(super) fn world(&self) -> World {
         World { origin: self.target.pose.position, turn: Placement::new(Fine::ZERO, self.turn) }

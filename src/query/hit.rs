@@ -30,7 +30,7 @@ impl Name for () {
 /// Defines a kind of hit from its own fields, each with its blank value, and those that all share.
 macro_rules! hit {
     (
-        $(#[$doc:meta])* $name:ident by $order:ident: $measure:ty $(, then $tie:ident)? {
+        $(#[$doc:meta])* $name:ident by $order:ident: $measure:ty $(, deepest $depth:ident)? $(, then $tie:ident)? {
             $($(#[$field_doc:meta])* $field:ident: $type:ty = $blank:expr,)+
         }
     ) => {
@@ -79,9 +79,9 @@ macro_rules! hit {
         }
 
         impl<I: Copy + Ord> Ranked for $name<I> {
-            type Rank = ($measure, I, Option<u32>, Option<u32>, Option<u32>);
+            type Rank = ($measure, Real, I, Option<u32>, Option<u32>, Option<u32>);
             fn rank(&self) -> Self::Rank {
-                (self.$order, self.id, self.part, self.triangle, None$(.or(self.$tie))?)
+                (self.$order, Real::ZERO $(- self.$depth)?, self.id, self.part, self.triangle, None$(.or(self.$tie))?)
             }
         }
 
@@ -104,9 +104,9 @@ hit! {
 }
 
 hit! {
-    /// Where a moving shape stops against one piece. Hits are ordered by distance, id, part and
-    /// triangle.
-    SweepHit by distance: Real, then query_part {
+    /// Where a moving shape stops against one piece. Hits are ordered by distance, then deepest
+    /// first, then by id, part and triangle.
+    SweepHit by distance: Real, deepest depth, then query_part {
         /// How far the shape travels.
         distance: Real = Real::ZERO,
         /// The share of the motion.
@@ -144,9 +144,9 @@ hit! {
 
 hit! {
     /// When a travelling, spinning shape first runs into something. They are ordered by fraction,
-    /// id, part and triangle.
+    /// then deepest first, then by id, part and triangle.
     #[doc(alias("time of impact", "toi"))]
-    Impact by fraction: Unit, then query_part {
+    Impact by fraction: Unit, deepest depth, then query_part {
         /// The share of the flight.
         fraction: Unit = Unit::ZERO,
         /// The pose to stop at.

@@ -32,6 +32,15 @@ impl Intersection {
         }
     }
 
+    /// Whether it is on the back of a triangle.
+    pub(super) fn is_from_behind(&self) -> bool {
+        matches!(&self.with, MetWith::Triangle(crossing) if crossing.back_face)
+    }
+
+    pub(super) fn started_inside(&self) -> bool {
+        matches!(&self.with, MetWith::Solid(entry) if entry.status.started_inside())
+    }
+
     /// Takes its normal from a part's own frame to the shape's.
     #[inline(never)]
     fn turn(&mut self, rotation: Rotation) {
@@ -74,7 +83,7 @@ enum MetWith {
     Solid(RayEntry),
 }
 
-type VisitIntersection<'v> = &'v mut dyn FnMut(&Intersection) -> Option<Reach>;
+pub(super) type VisitIntersection<'v> = &'v mut dyn FnMut(&Intersection) -> Option<Reach>;
 
 /// A ray in a shape's own frame.
 pub(super) struct LocalRay<'r> {
@@ -101,6 +110,11 @@ impl<'r> LocalRay<'r> {
             (from, to) = (back.turn(from), back.turn(to));
         }
         Some(Self { shape, rotation, from, to, skips_back_faces })
+    }
+
+    /// The same segment from its other end.
+    pub(super) fn reversed(&self) -> Self {
+        Self { from: self.to, to: self.from, ..*self }
     }
 
     /// Visits each piece that the ray meets, at least those within the least reach given so far.
@@ -189,7 +203,7 @@ impl<'r> LocalRay<'r> {
 
     /// Visits the intersection with the piece in a slot, if there is one.
     #[inline(always)]
-    fn visit_solid(&self, slot: u32, visit: VisitIntersection) -> Option<Reach> {
+    pub(super) fn visit_solid(&self, slot: u32, visit: VisitIntersection) -> Option<Reach> {
         let solid = self.solid(slot);
         let (from, to) = (&solid.from, &solid.to);
         let mut entry = RayEntry::BLANK;

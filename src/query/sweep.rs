@@ -3,13 +3,13 @@
 use core::borrow::Borrow;
 
 use super::balls::Balls;
-use super::cull;
 use super::found::{Collector, Ranked};
 use super::frame::{Frame, Pieces};
 use super::path::Path;
-use super::{Found, SweepHit};
+use super::sunk::{self, VisitLanding};
+use super::{Found, SweepHit, cull};
 use crate::math::Fine;
-use crate::math::exact::{self};
+use crate::math::exact;
 use crate::math::time::Time;
 use crate::narrow::{self, CastResult, Obstacle, Translation};
 use crate::spatial::{Cast, Reach};
@@ -110,31 +110,47 @@ impl<'a> Sweep<'a> {
 
     /// Visits each piece's hit, at least those within the distance that the visitor last gave.
     #[cfg_attr(small, inline(never))]
-    fn walk(
-        &self,
-        target: &Placed<'_>,
-        limit: Real,
-        visit: &mut dyn FnMut(&Frame, &Pieces, &CastResult) -> Option<Real>,
-    ) {
+    fn walk(&self, target: &Placed<'_>, limit: Real, visit: VisitLanding) {
         let frame = Frame::new(target, &self.body);
         let motion = frame.frame_offset(self.path.span());
         let translation =
             Translation { motion, length: self.path.length, tolerance: frame.tolerance() };
         let (mut reach, mut result) = (self.reach_at(limit), CastResult::BLANK);
         frame.all_query_pieces(None, |query, query_slot| {
+            let mut is_in_seam = false;
             let all = frame.all_along(query, &translation.motion, reach, |target, target_slot| {
-                if !(self.skips_back_faces && target.faces_along(translation.motion))
-                    && narrow::sweep(query, target, &translation, reach.time(), &mut result)
-                        .is_some()
-                    && !(self.skips_started_inside && result.status.started_inside())
-                {
-                    let pieces = Pieces { query, query_slot, target, target_slot };
-                    reach = self.reach_at(visit(&frame, &pieces, &result)?);
+                let pieces = Pieces { query, query_slot, target, target_slot };
+                if self.lands(&pieces, &translation, reach.time(), &mut result) {
+                    if result.status.started_inside() && sunk::is_in_seam(&frame, &pieces, &result)
+                    {
+                        is_in_seam = true;
+                    } else {
+                        reach = self.reach_at(visit(&frame, &pieces, &result)?);
+                    }
                 }
                 Some(reach)
             });
+            let starts = &mut |pieces: &Pieces, result: &mut CastResult| {
+                self.lands(pieces, &translation, Time::START, result)
+            };
+            let all = all
+                && (!is_in_seam || sunk::all_in_seams(&frame, query, query_slot, starts, visit));
             all.then_some(Real::MAX)
         });
+    }
+
+    /// Whether one piece stops another by `limit`, and if so where.
+    #[inline(always)]
+    fn lands(
+        &self,
+        pieces: &Pieces,
+        translation: &Translation,
+        limit: Time,
+        result: &mut CastResult,
+    ) -> bool {
+        !(self.skips_back_faces && pieces.target.faces_along(translation.motion))
+            && narrow::sweep(pieces.query, pieces.target, translation, limit, result).is_some()
+            && !(self.skips_started_inside && result.status.started_inside())
     }
 
     #[inline(never)]

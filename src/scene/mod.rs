@@ -3,6 +3,7 @@
 mod change;
 mod collider;
 mod events;
+mod merged;
 mod pairs;
 mod planar;
 mod query;

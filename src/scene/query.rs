@@ -58,6 +58,12 @@ impl<S: Storage> Scene<S> {
         hits.finish()
     }
 
+    /// How far along the ray it leaves the solid of one of its hits, as [`Placed::ray_exit`] has it.
+    /// `None` too if the hit's collider is gone.
+    pub fn ray_exit(&self, ray: impl Borrow<Ray>, hit: &RayHit) -> Option<Real> {
+        self.placed(hit.id)?.ray_exit(ray, hit)
+    }
+
     /// Where the sweep first stops.
     pub fn sweep<'q>(&self, sweep: impl Borrow<Sweep<'q>>, filter: Filter) -> Option<SweepHit> {
         let (sweep, mut best, mut limit) = (sweep.borrow(), None, Real::MAX);
@@ -257,7 +263,7 @@ impl<S: Storage> Scene<S> {
     }
 
     /// Visits the colliders that may touch `bounds`, until the visitor says no. True if it never did.
-    fn all_around(
+    pub(super) fn all_around(
         &self,
         bounds: &Aabb,
         filter: &Filter,

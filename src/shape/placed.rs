@@ -68,6 +68,13 @@ impl<'a> Placed<'a> {
         Some(in_world(&Aabb::around(self.pose.position, extents)).grown(TURNING_ERROR))
     }
 
+    /// A box in the world around the piece in a slot, to within a few steps. `None` for a plane.
+    pub(crate) fn piece_bounds(&self, slot: u32) -> Option<Aabb> {
+        let Element::Convex(part) = self.shape.element(slot) else { return None };
+        let placement = Placement::new(self.pose.position.fine(), self.pose.rotation);
+        Some(in_world(&placement.bounds(&part.piece().bounds())).grown(TURNING_ERROR))
+    }
+
     #[inline(never)]
     fn any_bounds(&self) -> Option<Aabb> {
         let Pose { position, rotation } = self.pose;

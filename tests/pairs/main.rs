@@ -1,12 +1,15 @@
 //! The numbers, and the queries between two shapes.
 
 mod contacts;
+mod exits;
 mod flights;
+mod ledges;
 mod numbers;
 mod promises;
 mod rays;
 mod refusals;
 mod reported;
+mod resting;
 mod sweeps;
 
 use samehit::{Body, Cuboid, Dir, MeshBuilder, Pose, Real, Shape, Sphere, Vec3};

@@ -149,7 +149,7 @@ impl Question {
             }
         }
         rays.sort_by_key(|hit| hit.distance);
-        sweeps.sort_by_key(|hit| hit.distance);
+        sweeps.sort_by_key(|hit| (hit.distance, -hit.depth));
         near.sort_by_key(|it| it.distance);
         Answers {
             ray: (rays.first().copied(), !rays.is_empty(), cut(rays, self.room)),
@@ -161,7 +161,7 @@ impl Question {
                 !holding.is_empty(),
                 cut(holding, self.room),
             ),
-            impact: impacts.into_iter().min_by_key(|it| it.fraction),
+            impact: impacts.into_iter().min_by_key(|it| (it.fraction, -it.depth)),
             contacts: cut(manifolds, self.room),
         }
     }

@@ -5,6 +5,7 @@ mod broad;
 #[cfg(feature = "character")]
 mod character;
 mod dice;
+mod merged;
 mod rollback;
 mod usage;
 mod world;

@@ -36,14 +36,14 @@ pub fn run(arguments: &arguments::Query) -> Result<ExitCode> {
 pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
     let (kind, json) = line.choice(KINDS)?;
     let fields = json.object(&match kind {
-        "raycast" => ["from to direction reach", "all any skip_back_faces", FILTER],
+        "raycast" => ["from to direction reach", "all any exit skip_back_faces", FILTER],
         "sweep" => [BODY, "motion all any skip_back_faces skip_started_inside", FILTER],
         "impact" => [BODY, "motion axis angle", FILTER],
         "overlap" => [BODY, "any", FILTER],
         "nearest" => [BODY, "reach k", FILTER],
         "project" => ["point", "reach", FILTER],
         "contains" => ["point", "", FILTER],
-        _ => [BODY, "margin", FILTER],
+        _ => [BODY, "margin merged", FILTER],
     })?;
     let has_body = BODY.split(' ').any(|key| fields.get(key).is_some());
     let body = has_body.then(|| world.shapes.body(&fields)).transpose()?;
@@ -105,11 +105,22 @@ impl<'a> Query<'a> {
             ray = ray.skip_back_faces();
         }
         self.path = Some([from, to]);
+        let wants_exit = fields.is_set("exit")?;
+        let describe = |hit: &RayHit| {
+            let mut answer = answer::ray_hit(hit);
+            if wants_exit {
+                answer["exit"] = json!(scene.ray_exit(ray, hit).map(Real::to_f64));
+            }
+            answer
+        };
         Ok(match self.wanted()? {
-            Wanted::Closest => one(scene.raycast(ray, filter), answer::ray_hit),
+            Wanted::Closest => one(scene.raycast(ray, filter), describe),
+            Wanted::Any if wants_exit => {
+                return Err(fields.whole().error("give \"any\" or \"exit\", not both"));
+            }
             Wanted::Any => json!({"any": scene.raycast_any(ray, filter)}),
             Wanted::All => {
-                many(all(RayHit::EMPTY, |out| scene.raycast_all(ray, filter, out)), answer::ray_hit)
+                many(all(RayHit::EMPTY, |out| scene.raycast_all(ray, filter, out)), describe)
             }
         })
     }
@@ -174,14 +185,23 @@ impl<'a> Query<'a> {
     fn contacts(&self) -> Result<Value> {
         let Self { scene, filter, .. } = *self;
         let margin = self.fields.optional("margin", Json::size)?.unwrap_or_default();
+        let is_merged = self.fields.is_set("merged")?;
         if self.body.is_some() {
             let body = self.body()?;
-            let found = all(Manifold::EMPTY, |out| scene.contacts_with(body, margin, filter, out));
+            let found = all(Manifold::EMPTY, |out| {
+                if is_merged {
+                    scene.merged_contacts_with(body, margin, filter, out)
+                } else {
+                    scene.contacts_with(body, margin, filter, out)
+                }
+            });
             let without_b = |manifold| answer::manifold(manifold, None);
             return Ok(json!({"contacts": found.iter().map(without_b).collect::<Value>()}));
         }
         let sees = |id| scene.get(id).is_some_and(|collider| filter.accepts(id, collider));
-        let contacts = all(Manifold::EMPTY, |out| scene.contacts(margin, out));
+        let contacts = all(Manifold::EMPTY, |out| {
+            if is_merged { scene.merged_contacts(margin, out) } else { scene.contacts(margin, out) }
+        });
         let contacts = contacts.iter().filter(|pair| sees(pair.a) && sees(pair.b));
         let contacts = contacts.map(|manifold| answer::manifold(manifold, Some(manifold.b)));
         let mut reply = json!({"contacts": contacts.collect::<Value>()});
@@ -241,7 +261,7 @@ fn one<T>(hit: Option<T>, describe: impl Fn(&T) -> Value) -> Value {
     json!({"hit": hit.as_ref().map(describe)})
 }
 
-fn many<T>(hits: Vec<T>, describe: fn(&T) -> Value) -> Value {
+fn many<T>(hits: Vec<T>, describe: impl Fn(&T) -> Value) -> Value {
     json!({"hits": hits.iter().map(describe).collect::<Value>()})
 }
 

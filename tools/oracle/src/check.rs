@@ -93,6 +93,16 @@ fn numbered(solids: &[Solid], number: Option<u32>) -> Result<&Solid, Fault> {
         .ok_or(Fault(format!("there is no piece {number:?}")))
 }
 
+fn is_surface(shape: Shape<'_>) -> bool {
+    matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_))
+}
+
+/// The front normal of a triangle.
+fn front(triangle: &Solid) -> V<f64> {
+    let Form::Polytope { points, .. } = &triangle.form else { panic!("not a triangle") };
+    unit(&triangle.turn(&cross(&sub(&points[1], &points[0]), &sub(&points[2], &points[0]))))
+}
+
 /// E for these shapes.
 fn bound(shapes: &[Shape<'_>]) -> u32 {
     let reach = |solid: &Solid| match &solid.form {
@@ -251,9 +261,7 @@ impl Checker {
         let mut buffer = [Manifold::EMPTY; ROOM];
         let found = placed.contacts_with(case.body(), case.margin, &mut buffer);
         self.count(!found.is_empty());
-        let has_surface = [placed.shape(), case.body().shape()]
-            .iter()
-            .any(|shape| matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_)));
+        let has_surface = is_surface(placed.shape()) || is_surface(case.body().shape());
         for (a, b) in queries.iter().flat_map(|a| targets.iter().map(move |b| (a, b))) {
             let number = |piece: samehit::PieceId| piece.part.or(piece.triangle);
             let manifold = found.iter().find(|manifold| {
@@ -261,7 +269,21 @@ impl Checker {
             });
             let truth = self.truth(a, b, manifold.map(|manifold| manifold.normal));
             let Some(manifold) = manifold else {
-                self.measure(Measure::Distance, margin - truth, &"a missing manifold")?;
+                let mut others = found.iter().filter_map(|other| {
+                    let [query, target] = [other.piece_b, other.piece_a].map(number);
+                    let (query, target) =
+                        (numbered(&queries, query).ok()?, numbered(&targets, target).ok()?);
+                    let normal = direction(other.normal);
+                    if is_surface(placed.shape()) {
+                        (query.number == a.number).then(|| self.covers([a, target, b], normal))
+                    } else {
+                        let is_covered = || self.covers([b, query, a], scale(&normal, &-1.0));
+                        (has_surface && target.number == b.number).then(is_covered)
+                    }
+                });
+                if truth < margin && !others.any(|covers| covers) {
+                    self.measure(Measure::Distance, margin - truth, &"a missing manifold")?;
+                }
                 continue;
             };
             if self.is_marked(manifold.status.is_marked(), a, b)? {
@@ -288,6 +310,33 @@ impl Checker {
             }
         }
         Ok(())
+    }
+
+    /// Whether a contact of `body` on `cover` excuses that none is reported on the triangle `hidden`.
+    /// It must be as deep. If the body touches the face of `hidden`, that must also lie behind its plane.
+    fn covers(&self, [body, cover, hidden]: [&Solid; 3], normal: V<f64>) -> bool {
+        let [depth, hidden_depth] = [cover, hidden].map(|it| -self.truth(body, it, None));
+        let slack = 4.0 + 2.0 * self.error();
+        let is_on_face = [1.0, -1.0].iter().any(|side| {
+            separation(body, hidden, &scale(&front(hidden), side)) > -hidden_depth - FLOAT_ERROR
+        });
+        depth + slack >= hidden_depth
+            && (!is_on_face || -separation(body, hidden, &normal) <= depth + slack)
+    }
+
+    /// At a seam the way out is along the triangle's face, and just as long as it must be.
+    fn leaves_by_face(
+        &mut self,
+        a: &Solid,
+        b: &Solid,
+        start: Pose,
+        hit: &SweepHit<()>,
+    ) -> Result<(), Fault> {
+        let normal = unit(&direction(hit.normal));
+        require!(length(&cross(&normal, &front(b))) < 1e-7, "it is not the way out: {hit:?}");
+        let Frame(position, rotation) = start.into();
+        let moved = a.posed(Frame(add(&position, &scale(&normal, &steps(hit.depth))), rotation));
+        self.measure(Measure::StopGap, self.truth(&moved, b, Some(hit.normal)).abs(), hit)
     }
 
     /// Raycasts.
@@ -437,7 +486,12 @@ impl Checker {
                     at_start < 0.0 && hit.position == start.position && hit.distance == Real::ZERO,
                     "it did not start inside: {hit:?}"
                 );
-                self.gap((a, b), -steps(hit.depth), hit.normal, at_start, hit)?;
+                match self.gap((a, b), -steps(hit.depth), hit.normal, at_start, hit) {
+                    Err(_) if is_surface(placed.shape()) => {
+                        self.leaves_by_face(a, b, start, hit)?
+                    }
+                    verdict => verdict?,
+                }
                 continue;
             }
             let (stopped, travelled) = (

@@ -4,6 +4,7 @@
 //! pair of pieces and every direction that can matter, in big rationals or in `f64`. All lengths
 //! here are in steps.
 
+pub mod bodies;
 mod cases;
 mod check;
 mod curved;

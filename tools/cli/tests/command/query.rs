@@ -42,6 +42,19 @@ fn every_kind_of_query_gives_its_answer() {
             json!({"hits": [{"id": 7, "distance": 3.25}, {"id": 0}, {"id": 0}]}),
         ),
         (ray("any", json!(true)), json!({"any": true})),
+        (ray("exit", json!(true)), json!({"hit": {"id": 7, "distance": 3.25, "exit": 5.25}})),
+        (
+            json!({"raycast": {"from": [0, 5, 0], "to": [0, 1, 0], "exit": true, "all": true}}),
+            json!({"hits": [{"id": 7, "exit": null}]}),
+        ),
+        (
+            json!({"contacts": {"merged": true, "mask": 3, "exclude": [8]}}),
+            json!({"contacts": [{"a": 0, "b": 7}]}),
+        ),
+        (
+            json!({"contacts": {"shape": ball, "position": [2, 0.4, 2], "merged": true}}),
+            json!({"contacts": [{"a": 0, "normal": [0, 1, 0]}]}),
+        ),
         (ray("mask", json!(1)), json!({"hit": {"id": 0}})),
         (ray("group", json!(5)), json!({"hit": {"id": 0}})),
         (ray("exclude", json!([0, 7])), json!({"hit": null})),

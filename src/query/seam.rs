@@ -1,0 +1,204 @@
+//! Contacts with ground of many pieces, which need not be of one shape.
+//!
+//! A mesh stores which of its edges are inner ones. Between tiles, parts and chunks that is found
+//! when it is needed, from the pieces that lie at a contact's closest point.
+
+use heapless::Vec;
+
+use super::contacts::manifold;
+use super::cover::{Covers, Site};
+use super::frame::{Frame, Pieces};
+use super::touch::Touch;
+use super::{CULL_MARGIN, Manifold};
+use crate::math::Fine;
+use crate::narrow::{Obstacle, Piece, Separation, Wanted};
+use crate::{Aabb, Dir, Id, MAX_ERROR, Placed, Real, Sphere, Unit, Vec3};
+
+/// Faces whose heights differ by no more than this are flush.
+const FLUSH: i64 = MAX_ERROR.fine();
+/// Pieces that are no farther apart than this are neighbours.
+const NEAR: Real = Real::from_bits(2 * MAX_ERROR.to_bits());
+
+/// Colliders that count as one piece of ground.
+#[derive(Clone, Copy)]
+pub(crate) struct Colliders<'c> {
+    /// Visits at least each one that touches a box.
+    pub(crate) around: &'c dyn Fn(&Aabb, VisitCollider),
+}
+
+pub(crate) type VisitCollider<'v> = &'v mut dyn FnMut(Id, &Placed);
+
+impl Colliders<'_> {
+    /// Visits the manifolds of `body` on what is exposed of the colliders, in any order. The body is
+    /// no plane. It is `a` for the colliders that `is_first` accepts.
+    pub(crate) fn each_exposed(
+        self,
+        body: &Placed,
+        margin: Real,
+        is_first: &dyn Fn(Id) -> bool,
+        visit: &mut dyn FnMut(Id, &Manifold<()>),
+    ) {
+        for slot in body.shape.slots() {
+            let mut covers = Covers::new(FLUSH);
+            self.each_touch(body, slot, margin, &mut |site, touch| covers.offer(site, touch));
+            self.each_touch(body, slot, margin, &mut |site, touch| {
+                if !covers.admit(site, touch) {
+                    return;
+                }
+                let (id, is_spare) =
+                    (site.collider, touch.is_at_seam() && covers.repeat(site, touch));
+                manifold(site.frame, site.pieces, touch, margin, is_first(id), &mut |manifold| {
+                    // A lone closest point on a seam is not where the body rests.
+                    if !(is_spare && manifold.points().iter().all(|point| point.feature == 0)) {
+                        visit(id, manifold);
+                    }
+                });
+            });
+        }
+    }
+
+    /// Visits each piece that is within `margin` of the body's piece in `slot`.
+    fn each_touch(
+        self,
+        body: &Placed,
+        slot: u32,
+        margin: Real,
+        visit: &mut dyn FnMut(&Site, &mut Touch),
+    ) {
+        let Some(bounds) = body.piece_bounds(slot) else { return };
+        (self.around)(
+            &bounds.grown(margin.max(Real::ZERO) + CULL_MARGIN),
+            &mut |collider, placed| {
+                let frame = &Frame::new(placed, body);
+                let Some(query) = &frame.query_piece(slot) else { return };
+                frame.each_touch(query, slot, margin, &mut |pieces, touch| {
+                    let site = &Site { collider, frame, pieces };
+                    if !touch.is_at_seam() {
+                        self.expose(site, touch);
+                    }
+                    visit(site, touch);
+                });
+            },
+        );
+    }
+
+    /// If a neighbour rises over the plane of a touch, says so, and gives it the normal of the face
+    /// that the neighbour continues.
+    #[inline(never)]
+    fn expose(self, site: &Site, touch: &mut Touch) {
+        let Pieces { query, target, target_slot, .. } = *site.pieces;
+        if !touch.gap.has_points {
+            let (normal, distance) = (touch.gap.normal, touch.gap.distance);
+            target.gap(query, Wanted::ALL, &mut touch.gap);
+            (touch.gap.normal, touch.gap.distance) = (normal, distance);
+        }
+        let point = site.frame.world().point(touch.gap.on_b);
+        let (probe, mut junction) =
+            (Placed::trusted(Sphere::POINT.into(), point.into()), Junction::new(site, touch));
+        (self.around)(&Aabb::around(point, Vec3::splat(NEAR)), &mut |collider, placed| {
+            let frame = &Frame::new(placed, &probe);
+            let Some(probe) = &frame.query_piece(0) else { return };
+            frame.each_touch(probe, 0, NEAR, &mut |pieces, near| {
+                if (collider, pieces.target_slot) != (site.collider, target_slot) {
+                    junction.meet(frame, pieces, near.gap.distance);
+                }
+            });
+        });
+        touch.is_buried = junction.is_buried;
+        let ways = junction
+            .faces
+            .iter()
+            .filter(|face| (face.is_flush || face.is_creased) && !face.is_inside);
+        if let Some(face) = ways.max_by_key(|face| face.gap).filter(|_| junction.is_buried) {
+            (touch.normal, touch.is_level) = (face.own_normal, face.is_flush);
+        }
+    }
+}
+
+/// A face of the touched piece that the middle of the body lies in front of.
+struct Way {
+    /// In the piece's working frame, and in the world.
+    own_normal: Dir,
+    normal: Dir,
+    /// From its plane to the body, and from the closest point up to its plane.
+    gap: i64,
+    height: i64,
+    /// A neighbour continues it in its plane, or bends up from it by less than 60 degrees.
+    is_flush: bool,
+    is_creased: bool,
+    /// It is against a neighbour that continues another face.
+    is_inside: bool,
+}
+
+/// What the neighbours at a closest point do to the touched piece.
+struct Junction {
+    /// The touch's true normal, in the world.
+    normal: Dir,
+    is_buried: bool,
+    /// The nearest to the body.
+    faces: Vec<Way, 4, u8>,
+}
+
+impl Junction {
+    fn new(site: &Site, touch: &Touch) -> Self {
+        let (Pieces { query, target, .. }, mut faces) = (site.pieces, Vec::<Way, 4, u8>::new());
+        if let Obstacle::Piece(piece) = target {
+            piece.each_outward_face(&mut |face| {
+                let height = piece.interval(face, touch.gap.on_b)[1] + piece.radius;
+                let [low, high] = query.interval(face, touch.gap.on_b);
+                if low + high < 2 * height {
+                    return;
+                }
+                let way = Way {
+                    own_normal: face,
+                    normal: site.frame.world_dir(face),
+                    gap: low - height,
+                    height,
+                    is_flush: false,
+                    is_creased: false,
+                    is_inside: false,
+                };
+                if let Err(way) = faces.push(way)
+                    && let Some(deepest) = faces.iter_mut().min_by_key(|way| way.gap)
+                    && way.gap > deepest.gap
+                {
+                    *deepest = way;
+                }
+            });
+        }
+        Self { normal: site.frame.world_dir(touch.gap.normal), is_buried: false, faces }
+    }
+
+    /// Takes in a neighbour, whose query is the closest point. Their order does not matter.
+    fn meet(&mut self, frame: &Frame, neighbour: &Pieces, distance: i64) {
+        let height = |normal| {
+            let gap = neighbour.target.separation(neighbour.query, frame.frame_dir(normal));
+            gap.map_or(i64::MAX / 2, |gap| -gap)
+        };
+        // The normal's own error tilts its plane into a large neighbour.
+        let lever =
+            if let Obstacle::Piece(piece) = neighbour.target { piece.ball().radius } else { 0 };
+        let rises = distance < -FLUSH || height(self.normal) > FLUSH + (lever >> 12);
+        self.is_buried |= rises;
+
+        let rise = |way: &Way| height(way.normal) - way.height;
+        let continues_one = self.faces.iter().any(|way| rise(way).abs() <= FLUSH);
+        for way in &mut self.faces {
+            let rise = rise(way);
+            way.is_flush |= rise.abs() <= FLUSH;
+            way.is_inside |= continues_one && rise > FLUSH;
+            way.is_creased |= rises
+                && way.height <= NEAR.fine()
+                && looks_along(neighbour.query, neighbour.target, frame.frame_dir(way.normal));
+        }
+    }
+}
+
+/// Whether the neighbour's surface beside `point` is within 60 degrees of a face's.
+fn looks_along(point: &Piece, neighbour: &Obstacle, face: Dir) -> bool {
+    let (above, mut gap) =
+        (point.shifted(Fine::stretch(face.to_bits(), 8 * NEAR.fine())), Separation::BLANK);
+    neighbour.gap(&above, Wanted::ALL, &mut gap).is_some()
+        && gap.distance > 0
+        && gap.normal.dot(face) > Unit::HALF
+}
