@@ -38,6 +38,7 @@ relative! {
 
 impl Relative for bool {}
 impl Relative for Id {}
+impl Relative for Real {}
 impl Relative for Pair {}
 
 impl Relative for Impact {
@@ -143,6 +144,7 @@ impl<'a> Questions<'a> {
         }
         let margin = self.reach / 8;
         answers.note("contacts", &scene.contacts(margin, &mut [Manifold::EMPTY; 6]));
+        answers.note("merged", &scene.merged_contacts(margin, &mut [Manifold::EMPTY; 16]));
         answers.note("touching", &scene.touching(margin, &mut [Pair::EMPTY; 12]));
         answers
     }
@@ -159,6 +161,7 @@ impl<'a> Questions<'a> {
         answers.check(first.as_ref() == all.first(), &ray);
         answers.check(first.is_some() == scene.raycast_any(ray, filter), &ray);
         answers.note("raycast", &all);
+        answers.note("exit", first.and_then(|hit| scene.ray_exit(ray, &hit)).as_slice());
         answers.note("project", scene.project(point, self.reach, filter).as_slice());
         answers.note("containing", &scene.containing(point, filter, &mut [Id(0); 4]));
     }
@@ -174,6 +177,11 @@ impl<'a> Questions<'a> {
         answers.note(
             "contacts_with",
             &scene.contacts_with(body, self.reach / 8, filter, &mut manifolds),
+        );
+        let mut manifolds = [Manifold::EMPTY; 12];
+        answers.note(
+            "merged_with",
+            &scene.merged_contacts_with(body, self.reach / 8, filter, &mut manifolds),
         );
     }
 

@@ -21,6 +21,7 @@ mod pairs;
 mod pins;
 mod record;
 mod scenes;
+mod seams;
 mod stock;
 mod terrain;
 mod users;
@@ -64,6 +65,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "grid-crowds", scenario: crowds::in_a_grid },
     Section { name: "hash-crowds", scenario: crowds::in_a_hash },
     Section { name: "terrain", scenario: terrain::queries },
+    Section { name: "seams", scenario: seams::queries },
 ];
 
 /// What came of running a [`Section`].
