@@ -16,6 +16,11 @@ pub struct Found<'b, T> {
 }
 
 impl<'b, T> Found<'b, T> {
+    #[cfg(feature = "character")]
+    pub(crate) const fn new(items: &'b [T], overflowed: bool) -> Self {
+        Self { items, overflowed }
+    }
+
     /// Whether there were more results than the buffer holds.
     pub const fn overflowed(&self) -> bool {
         self.overflowed
