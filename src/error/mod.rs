@@ -68,6 +68,8 @@ pub enum Error {
     Scene(SceneError),
     /// A robot, or a state of one, that is refused.
     Robot(RobotError),
+    /// A character that is locked to a plane which is neither upright nor level.
+    SlantedLock,
 }
 
 impl fmt::Display for Error {
@@ -94,6 +96,7 @@ impl fmt::Display for Error {
             Self::Hull(error) => error.fmt(f),
             Self::Scene(error) => error.fmt(f),
             Self::Robot(error) => error.fmt(f),
+            Self::SlantedLock => f.write_str("the character is locked to a slanted plane; give a normal that is along its up direction or at a right angle to it"),
         }
     }
 }
