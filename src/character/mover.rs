@@ -1,223 +1,226 @@
-//! Moving a character's shape through a scene. Every change of position is a sweep, or a retreat
-//! along one, so the shape never crosses a surface.
+//! Straight motions of a character's shape. Each is a sweep or a retreat along one, and ends where
+//! the shape overlaps nothing, so it never crosses or enters a surface.
 
-use super::{Character, Ground, SKIN};
-use crate::{Body, Dir, Error, Filter, Id, Real, Scene, Storage, Sweep, SweepHit, Unit, Vec3};
+use core::cell::Cell;
 
-/// The most surfaces that one motion slides along. What is left of it after that is dropped.
-pub(super) const MAX_SLIDES: usize = 5;
-/// The most pushes that may be needed to get out of an overlap.
-const MAX_PUSHES: usize = 12;
-/// A slide leaves its surface by this much, so that rounding does not turn it into the surface.
-pub(super) const LIFT: Real = Real::from_bits(4);
+use super::planes::{is_parallel, within_plane};
+use super::state::hit_of;
+use super::{Character, Hit, Obstacles, SKIN, Surface};
+use crate::{
+    Aabb, Body, Dir, Error, Filter, Id, MAX_ERROR, Real, Scene, Storage, Sweep, SweepHit, Unit,
+    Vec3,
+};
+
+/// One-way pieces are looked at this many at a time, in at most this many rounds.
+const ONE_WAY_BATCH: usize = 4;
+const ONE_WAY_ROUNDS: usize = 16;
 
 pub(super) struct Mover<'m, S> {
     pub character: &'m Character<'m>,
     pub scene: &'m Scene<S>,
-    pub filter: Filter<'m>,
+    pub obstacles: &'m Obstacles<'m>,
+    pub log: &'m Log<'m>,
+    /// The shape's box in its own frame, where Y is up.
+    pub bounds: Aabb,
+    /// The platform that is carrying it, which is no obstacle meanwhile.
+    pub carrier: Option<Id>,
+    /// The depth that it could not get out of, in a gap that only just fits.
+    pub allowed_depth: Real,
 }
 
 /// The end of a straight motion.
 pub(super) struct Stop {
     pub position: Vec3,
-    pub hit: Option<SweepHit>,
+    pub hit: Option<Hit>,
+    /// The normal of the face that was hit, which at an edge is not the hit's.
+    pub face: Dir,
+    /// It would have ended a hair inside `hit`, too little for a sweep to count, and has not moved.
+    pub is_graze: bool,
 }
 
-/// The end of a slide.
-pub(super) struct Slide {
-    pub position: Vec3,
-    pub last_hit: Option<(Id, Dir)>,
-    pub ground: Option<Ground>,
+impl Stop {
+    fn at(position: Vec3) -> Self {
+        Self { position, hit: None, face: Dir::Y, is_graze: false }
+    }
 }
 
-/// What a slide does on meeting ground.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum OnGround {
-    Slide,
-    Stop,
+/// The hits of a step, in the caller's buffer.
+pub(super) struct Log<'b> {
+    hits: &'b [Cell<Hit>],
+    /// It counts those that did not fit too. Setting it back takes back a motion that was tried.
+    pub len: Cell<usize>,
+}
+
+impl<'b> Log<'b> {
+    pub fn new(hits: &'b mut [Hit]) -> Self {
+        Self { hits: Cell::from_mut(hits).as_slice_of_cells(), len: Cell::new(0) }
+    }
+
+    pub fn add(&self, hit: &Hit) {
+        let piece = |hit: &Hit| (hit.id, hit.part, hit.triangle);
+        let is_same =
+            |known: Hit| piece(&known) == piece(hit) && is_parallel(known.normal, hit.normal);
+        let len = self.len.get();
+        if !self.hits.iter().take(len).any(|known| is_same(known.get())) {
+            self.hits.get(len).inspect(|free| free.set(*hit));
+            self.len.set(len + 1);
+        }
+    }
 }
 
 impl<'m, S: Storage> Mover<'m, S> {
     pub fn new(
         character: &'m Character<'m>,
         scene: &'m Scene<S>,
-        filter: Filter<'m>,
+        obstacles: &'m Obstacles<'m>,
+        log: &'m Log<'m>,
         start: Vec3,
     ) -> Result<Self, Error> {
-        let mover = Self { character, scene, filter };
-        Sweep::new(mover.body(start)?, Vec3::ZERO).map(|_| mover)
+        let bounds = character.check(start)?;
+        Ok(Self {
+            character,
+            scene,
+            obstacles,
+            log,
+            bounds,
+            carrier: None,
+            allowed_depth: Real::ZERO,
+        })
     }
 
-    fn body(&self, position: Vec3) -> Result<Body<'m>, Error> {
-        Body::new(self.character.shape, self.character.pose_at(position))
+    pub fn up(&self) -> Dir {
+        self.character.up
     }
 
-    /// Goes straight until a skin short of a surface. What it starts in does not stop it if
-    /// `is_escaping`.
-    pub fn advance(&self, from: Vec3, motion: Vec3, is_escaping: bool) -> Stop {
-        let sweep = self.body(from).and_then(|body| Sweep::new(body, motion));
-        let (Ok(sweep), Some(heading)) = (sweep, motion.normalize()) else {
-            return Stop { position: from, hit: None };
-        };
-        let sweep = if is_escaping { sweep.skip_started_inside() } else { sweep };
-        let hit = self.scene.sweep(sweep, self.filter);
-        let position = hit.map_or(sweep.end(), |hit| {
-            // A glancing approach would need a long retreat for a full skin, and gets less.
-            let closing = (-heading.dot(hit.normal)).max(Unit::ratio(1, 4));
-            let retreat = SKIN / closing.to_real();
-            if retreat < hit.distance { hit.position - heading * retreat } else { from }
-        });
-        Stop { position: if self.body(position).is_ok() { position } else { from }, hit }
+    /// The part of a motion that is at a right angle to up.
+    pub fn level(&self, motion: Vec3) -> Vec3 {
+        motion.reject_from(self.up())
     }
 
-    /// Goes along surfaces, and along the crease where two of them meet.
-    pub fn slide(&self, from: Vec3, motion: Vec3, on_ground: OnGround) -> Slide {
-        let mut slide = Slide { position: from, last_hit: None, ground: None };
-        let (mut surfaces, mut left, mut heading) = (Surfaces::default(), motion, motion);
-        for _ in 0..MAX_SLIDES {
-            let stop = self.advance(slide.position, heading, false);
-            left = remainder(left, heading, stop.position - slide.position);
-            slide.position = stop.position;
-            let Some(hit) = stop.hit else { break };
-            slide.last_hit = Some((hit.id, hit.normal));
-            surfaces.add(hit.normal);
-            heading = surfaces.clip(left);
-            if on_ground == OnGround::Stop {
-                slide.ground = self.ground(&hit).or_else(|| {
-                    let is_wedged = surfaces.len > 1 && self.is_gentle(heading);
-                    self.stand(&hit, self.character.up).filter(|_| is_wedged)
-                });
-                if slide.ground.is_some() {
-                    break;
-                }
-            }
-        }
-        slide
+    /// The part of a motion that the plane lock allows.
+    pub fn unlocked(&self, motion: Vec3) -> Vec3 {
+        self.character.unlocked(motion)
     }
 
-    /// Follows the ground's motion since the character last stood on it.
-    pub fn ride(&self, position: Vec3, ground: &mut Ground) -> Vec3 {
-        let now = self.scene.get(ground.id).filter(|it| self.filter.accepts(ground.id, it));
-        let Some(now) = now.map(|it| it.pose).filter(|&now| now != ground.pose) else {
-            return position;
-        };
-        // Both ends are rounded alike, so a platform that does not turn carries it exactly.
-        let foot = ground.pose.inverse_transform_point(ground.point);
-        let motion = now.transform_point(foot) - ground.pose.transform_point(foot);
-        let platform = ground.id;
-        let others =
-            |id| id != platform && self.scene.get(id).is_some_and(|it| self.filter.accepts(id, it));
-        let mover = Mover { filter: Filter::ALL.with_predicate(&others), ..*self };
-        ground.point += motion;
-        mover.slide(position, motion, OnGround::Slide).position
-    }
-
-    /// Pushes the shape out of what it overlaps, deepest first, and never through anything else.
-    /// Returns where it got to, and how deep it still is.
-    pub fn escape(&self, mut position: Vec3) -> (Vec3, Real) {
-        let mut surfaces = Surfaces::default();
-        for push in 0..=MAX_PUSHES {
-            let body =
-                self.body(position).ok().filter(|body| self.scene.overlaps(body, self.filter));
-            let deepest = body.and_then(|body| self.scene.nearest(body, Real::ZERO, self.filter));
-            let Some(deepest) = deepest.filter(|it| it.distance < Real::ZERO) else { break };
-            if push == MAX_PUSHES {
-                return (position, -deepest.distance);
-            }
-            // Going along the surfaces met so far gets out of a wedge, where pushes straight out
-            // of each side would only undo each other.
-            let (wanted, straight) =
-                (SKIN - deepest.distance, deepest.normal * (SKIN - deepest.distance));
-            let along = surfaces.clip(straight);
-            let gain = along.along(deepest.normal);
-            let motion = if gain * 100 > wanted { along * (wanted / gain) } else { straight };
-            let stop = self.advance(position, motion, true);
-            surfaces.add(stop.hit.map_or(deepest.normal, |hit| hit.normal));
-            position = stop.position;
-        }
-        (position, Real::ZERO)
+    /// The point of the shape's axis that is as low as its lowest.
+    pub fn feet(&self, position: Vec3) -> Vec3 {
+        position + self.up() * self.bounds.min.y
     }
 
     pub fn is_walkable(&self, normal: Dir) -> bool {
-        normal.dot(self.character.up) >= self.character.least_flatness
+        normal.dot(self.up()) >= self.character.least_flatness
     }
 
-    /// Whether a line with this heading lies in some walkable plane.
-    fn is_gentle(&self, heading: Vec3) -> bool {
-        let level = heading.reject_from(self.character.up).length();
-        level + LIFT * 4 >= heading.length() * self.character.least_flatness
+    /// A surface's normal as the character feels it: within its plane, if it is locked to one.
+    pub fn felt(&self, normal: Dir) -> Dir {
+        self.character.lock.and_then(|lock| within_plane(normal, lock)).unwrap_or(normal)
     }
 
-    /// The ground that a hit has found, if it is any.
-    pub fn ground(&self, hit: &SweepHit) -> Option<Ground> {
-        let up = self.character.up;
-        if self.is_walkable(hit.normal) {
-            return self.stand(hit, hit.normal);
+    pub fn sees(&self, id: Id) -> bool {
+        Some(id) != self.carrier
+            && self.scene.get(id).is_some_and(|it| self.obstacles.filter.accepts(id, it))
+    }
+
+    /// Asks a question of the colliders that block from all sides.
+    #[inline]
+    pub fn of_solids<T>(&self, ask: impl FnOnce(Filter) -> T) -> T {
+        let is_solid = |id| self.sees(id) && !self.obstacles.is_one_way(id);
+        let are_all_solid = self.carrier.is_none() && self.obstacles.surfaces.is_none();
+        let filter = self.obstacles.filter;
+        ask(if are_all_solid { filter } else { filter.with_predicate(&is_solid) })
+    }
+
+    /// The deepest overlap of the shape at `position`, and its depth.
+    #[inline(never)]
+    pub fn overlap(&self, position: Vec3) -> Option<(Hit, Real)> {
+        let body = self.character.body(position).ok()?;
+        let deepest = self.of_solids(|solids| {
+            self.scene
+                .overlaps(&body, solids)
+                .then(|| self.scene.nearest(&body, Real::ZERO, solids))
+        })??;
+        (-deepest.distance > self.allowed_depth).then(|| (hit_of!(deepest), -deepest.distance))
+    }
+
+    /// Goes straight until a skin short of a surface.
+    pub fn advance(&self, from: Vec3, motion: Vec3) -> Stop {
+        let stop = self.cast(from, motion, |sweep| sweep);
+        if stop.position == from {
+            return stop;
         }
-        // A round shape on the edge of a step has a steep normal, though the tread is flat. Look
-        // at the surface just beyond the point of contact.
-        let inward = (hit.normal * -Real::ONE).reject_from(up).normalize()?;
-        let beyond = hit.point + inward * SKIN;
-        let probe = crate::Ray::between(beyond + up * (SKIN * 2), beyond - up * (SKIN * 2));
-        let tread = self.scene.placed(hit.id)?.raycast(probe)?;
-        let is_tread = tread.distance > Real::ZERO && self.is_walkable(tread.normal);
-        self.stand(hit, tread.normal).filter(|_| is_tread && hit.normal.dot(up) > Unit::ZERO)
+        let Some((hit, _)) = self.overlap(stop.position) else { return stop };
+        let hit = Some(Hit { normal: self.felt(hit.normal), ..hit });
+        Stop { position: from, hit, face: -self.up(), is_graze: true }
     }
 
-    fn stand(&self, hit: &SweepHit, normal: Dir) -> Option<Ground> {
-        Some(Ground::new(hit.id, hit.point, normal, self.scene.get(hit.id)?.pose))
-    }
-}
-
-/// What is left of `wish` after covering `covered` of the `heading` that it was turned into.
-pub(super) fn remainder(wish: Vec3, heading: Vec3, covered: Vec3) -> Vec3 {
-    wish - wish * covered.length().min(heading.length()).fraction_of(heading.length())
-}
-
-/// The normals of the last few surfaces that a motion has met.
-#[derive(Clone, Copy)]
-pub(super) struct Surfaces {
-    normals: [Dir; 3],
-    len: usize,
-}
-
-impl Default for Surfaces {
-    fn default() -> Self {
-        Self { normals: [Dir::Y; 3], len: 0 }
-    }
-}
-
-impl Surfaces {
-    pub fn add(&mut self, normal: Dir) {
-        // Two hits on one surface are no crease.
-        let is_same = |known: &Dir| known.dot(normal) > Unit::ratio(4095, 4096);
-        let dropped = self.normals[..self.len].iter().position(is_same).unwrap_or_else(|| {
-            self.len = (self.len + 1).min(self.normals.len());
-            self.len - 1
-        });
-        self.normals.copy_within(..dropped, 1);
-        self.normals[0] = normal;
-    }
-
-    /// The motion nearest `wish` that enters none of the surfaces: the wish itself, a slide along
-    /// one of them, a slide along the crease of two, or none.
-    pub fn clip(&self, wish: Vec3) -> Vec3 {
-        let normals = &self.normals[..self.len];
-        let is_free = |motion: &Vec3| normals.iter().all(|&n| motion.along(n) >= Real::ZERO);
-        if is_free(&wish) {
-            return wish;
+    /// The same with a sweep that `adjust` has changed, and no care for where it ends.
+    #[inline(never)]
+    pub fn cast(&self, from: Vec3, motion: Vec3, adjust: fn(Sweep<'m>) -> Sweep<'m>) -> Stop {
+        let motion = self.unlocked(motion);
+        let sweep = self.character.body(from).and_then(|body| Sweep::new(body, motion));
+        let (Ok(sweep), Some(heading)) = (sweep.map(adjust), motion.normalize()) else {
+            return Stop::at(from);
+        };
+        let mut first = self.of_solids(|solids| self.scene.sweep(&sweep, solids));
+        if self.obstacles.surfaces.is_some() {
+            self.meet_one_way(&sweep, heading, &mut first);
         }
-        let entered = normals.iter().filter(|&&normal| wish.along(normal) < Real::ZERO);
-        let faces = entered.map(|&normal| (wish.reject_from(normal), normal));
-        let creases =
-            (0..normals.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter_map(|(a, b)| {
-                let between = (normals[a] * Real::ONE + normals[b] * Real::ONE).normalize()?;
-                Some((wish.project_onto(normals[a].cross(normals[b])?), between))
-            });
-        let lifted = faces
-            .chain(creases)
-            .filter(|(motion, _)| motion.length() > LIFT)
-            .map(|(motion, away)| motion + away * LIFT);
-        lifted.filter(is_free).max_by_key(|motion| motion.dot(wish)).unwrap_or(Vec3::ZERO)
+        let Some(hit) = &first else { return Stop::at(sweep.end()) };
+        // A glancing approach would need a long retreat for a full skin, and gets less.
+        let retreat = SKIN / (-heading.dot(hit.normal)).max(Unit::ratio(1, 4)).to_real();
+        // A distance is rounded, and a character at rest must not creep by that.
+        let is_far = hit.distance > retreat + Real::STEP * 2;
+        let position = from + self.unlocked(hit.position - heading * retreat - from);
+        Stop {
+            position: if is_far && self.character.body(position).is_ok() { position } else { from },
+            hit: Some(Hit { normal: self.felt(hit.normal), ..hit_of!(hit) }),
+            face: self.felt(hit.surface_normal),
+            is_graze: false,
+        }
+    }
+
+    /// Replaces `first` if the blocking side of a one-way collider comes before it.
+    #[inline(never)]
+    fn meet_one_way(&self, sweep: &Sweep, heading: Dir, first: &mut Option<SweepHit>) {
+        let is_one_way = |id| self.obstacles.is_one_way(id) && self.sees(id);
+        let (from, mut buffer) = (sweep.body().pose().position, [SweepHit::EMPTY; ONE_WAY_BATCH]);
+        // From a little way back, a piece that it has grazed is not one that it starts in.
+        let mut passed = -MAX_ERROR;
+        for _ in 0..ONE_WAY_ROUNDS {
+            let start = from + heading * passed;
+            let rest =
+                self.character.body(start).and_then(|it| Sweep::new(it, sweep.end() - start));
+            let Ok(rest) = rest.map(|rest| rest.skip_started_inside().skip_back_faces()) else {
+                return;
+            };
+            let filter = Filter::ALL.with_predicate(&is_one_way);
+            let hits = self.scene.sweep_all(rest, filter, &mut buffer);
+            if let Some(hit) = hits.iter().find(|hit| self.is_blocking_side(sweep.body(), hit)) {
+                let distance = hit.distance + passed;
+                if first.as_ref().is_none_or(|first| distance < first.distance) {
+                    *first = Some(SweepHit { distance, ..*hit });
+                }
+                return;
+            }
+            let Some(last) = hits.last().filter(|_| hits.overflowed()) else { return };
+            passed += last.distance.max(MAX_ERROR);
+            if passed >= from.distance(sweep.end()) {
+                return;
+            }
+        }
+    }
+
+    fn is_blocking_side(&self, body: &Body, hit: &SweepHit) -> bool {
+        let (Surface::OneWay(side), Some(placed)) =
+            (self.obstacles.surface(hit.id), self.scene.placed(hit.id))
+        else {
+            return false;
+        };
+        // A round shape that is partway through one triangle would catch on the edge of the next.
+        let is_inner_edge = || {
+            !is_parallel(hit.normal, hit.surface_normal)
+                && placed.nearest(body, -MAX_ERROR).is_some()
+        };
+        hit.normal.dot(placed.pose().rotation * side) >= Unit::HALF && !is_inner_edge()
     }
 }

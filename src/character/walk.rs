@@ -1,131 +1,236 @@
-//! The phases of a step: riding, escaping, rising, walking, climbing and falling.
+//! Level motion: along walls, up ramps and up steps.
 
-use super::mover::{LIFT, MAX_SLIDES, Mover, OnGround, Surfaces, remainder};
-use super::{CharacterState, Ground, SKIN, Step};
-use crate::{Dir, Id, MAX_ERROR, Real, Storage, Vec3};
+use super::fall::Landing;
+use super::ground::Footing;
+use super::mover::Mover;
+use super::planes::{LIFT, Planes, is_parallel, remainder, within_plane};
+use super::{Hit, SKIN};
+use crate::{Dir, Id, Real, Storage, Vec3, Wide};
 
-/// The end of a level motion.
-struct Walk {
-    position: Vec3,
-    wall: Option<(Id, Dir)>,
+/// The most straight legs in one walk, and the most in a row that may get nowhere. What is left
+/// of the wish after that is dropped.
+const MAX_LEGS: usize = 256;
+const MAX_STALLS: usize = 8;
+/// The most legs between going up and coming down on a step.
+const MAX_RAISED_LEGS: usize = 4;
+
+/// A level motion under way.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    pub position: Vec3,
+    /// The last ground that it was on. Without one it climbs no steps.
+    pub footing: Option<Footing>,
+    pub wall: Option<(Id, Dir)>,
+    /// What is left of the wish.
+    left: Vec3,
+    /// All that is too steep, as upright walls.
+    walls: Planes,
+    /// The normal of the slope that it is going up.
+    ramp: Option<Dir>,
+    /// What it rises by besides, to get clear of ground that it keeps grazing.
+    hop: Real,
+    /// How far its last leg rose, which took it above the ground if the slope ended on the way.
+    pub overshoot: Real,
+}
+
+/// Why a try at a step failed.
+enum Failure {
+    /// It could not pass over.
+    Blocked,
+    /// It passed over, and came down on nothing that it may step to.
+    NoLanding,
 }
 
 impl<S: Storage> Mover<'_, S> {
-    pub fn step(&self, mut state: CharacterState, wish: Vec3) -> Step {
-        let up = self.character.up;
-        if let Some(ground) = &mut state.ground {
-            state.position = self.ride(state.position, ground);
-        }
-        let mut step = Step { state, wall: None, ceiling: None, is_stuck: false };
-        let (start, depth) = self.escape(state.position);
-        if depth > MAX_ERROR {
-            return Step { state: CharacterState::at(start), is_stuck: true, ..step };
-        }
-        let mut position = start;
-        let (rise, level) = (wish.along(up), wish.reject_from(up));
-        // Along a slanted up axis, a level wish may round to a step or two of rise.
-        let is_rising = rise > LIFT;
-        let footing = state.ground.filter(|_| !is_rising);
-        if is_rising {
-            let slide = self.slide(position, up * rise, OnGround::Slide);
-            (position, step.ceiling) = (slide.position, slide.last_hit);
-        }
-        let mut walk = self.walk(position, level);
-        if let (Some(_), Some(ground)) = (walk.wall, &footing) {
-            walk = self.climb(position, level, ground, &walk).unwrap_or(walk);
-        }
-        step.wall = walk.wall;
-        step.state = match (is_rising, footing) {
-            (true, _) => CharacterState::at(walk.position),
-            (false, None) => self.fall(walk.position, -rise, Real::ZERO),
-            (false, Some(_)) => self.fall(walk.position, -rise, self.character.snap_distance),
-        };
-        // A sweep may graze a few steps into a surface and not count that as a hit.
-        match self.escape(step.state.position) {
-            (end, left) if left <= depth => step.state.position = end,
-            _ => step.state = CharacterState { position: start, ..state },
-        }
-        step
-    }
-
-    /// Moves across, keeping the level speed up ramps and treating all that is steeper as an
-    /// upright wall.
-    fn walk(&self, from: Vec3, wish: Vec3) -> Walk {
-        let up = self.character.up;
-        let mut walk = Walk { position: from, wall: None };
-        let (mut walls, mut ramp, mut left) = (Surfaces::default(), up, wish);
-        for _ in 0..MAX_SLIDES {
-            let level = walls.clip(left);
-            if level == Vec3::ZERO {
+    /// Moves across by at most the length of `wish`, keeping its level speed up ramps and steps.
+    #[inline(never)]
+    pub fn walk(&self, position: Vec3, wish: Vec3, footing: Option<Footing>) -> Walk {
+        let (left, walls, hop, overshoot) = (wish, Planes::NONE, Real::ZERO, Real::ZERO);
+        let mut walk =
+            Walk { position, footing, wall: None, left, walls, ramp: None, hop, overshoot };
+        let mut stalls = 0;
+        for _ in 0..MAX_LEGS {
+            let from = walk.position;
+            let Some(hit) = self.leg(&mut walk) else { break };
+            if !self.is_ramp(&hit) && !self.settle(&mut walk) && !self.climb(&mut walk, &hit) {
+                self.add_wall(&mut walk, &hit);
+            }
+            stalls = if self.level(walk.position - from).length() > SKIN { 0 } else { stalls + 1 };
+            if stalls == MAX_STALLS {
                 break;
             }
-            let climb = match ramp == up {
-                true => Real::ZERO,
-                false => (LIFT - level.along(ramp)) / ramp.dot(up).to_real(),
-            };
-            let stop = self.advance(walk.position, level + up * climb.max(Real::ZERO), false);
-            let covered = (stop.position - walk.position).reject_from(up);
-            left = if level == left { left - covered } else { remainder(left, level, covered) };
-            walk.position = stop.position;
-            let Some(hit) = stop.hit else { break };
-            if self.is_walkable(hit.normal) {
-                ramp = hit.normal;
-                continue;
-            }
-            walk.wall = Some((hit.id, hit.normal));
-            // The wall's line on the plane that it was met in, which may be a ramp under a roof.
-            let plane = if climb > Real::ZERO { ramp } else { up };
-            let line = hit.normal * plane.dot(up).to_real() - plane * hit.normal.dot(up).to_real();
-            let Some(upright) = line.reject_from(up).normalize() else { break };
-            walls.add(upright);
         }
         walk
     }
 
-    /// Tries a blocked walk again a step higher. It counts if it gets farther and comes down on
-    /// ground that is at most a step above `ground`.
-    fn climb(&self, from: Vec3, wish: Vec3, ground: &Ground, blocked: &Walk) -> Option<Walk> {
-        let (up, height) = (self.character.up, self.character.step_height);
-        if height == Real::ZERO {
+    /// Goes straight as far as it can. Returns what stopped it.
+    #[inline(never)]
+    fn leg(&self, walk: &mut Walk) -> Option<Hit> {
+        let level = walk.walls.clip(walk.left);
+        if level == Vec3::ZERO {
             return None;
         }
-        let raised = self.advance(from, up * (height + SKIN), false).position;
-        let across = self.walk(raised, wish);
-        if (across.position - blocked.position).along(wish.normalize()?) <= SKIN {
-            return None;
-        }
-        let drop = (across.position - from).along(up) + SKIN * 2;
-        let landing = self.advance(across.position, up * -drop, false);
-        if let Some(hit) = &landing.hit {
-            // The rise of the ground's own slope is no part of the step.
-            let offset = self.ground(hit)?.point - ground.point;
-            if offset.along(up).min(offset.along(ground.normal)) > height + SKIN {
-                return None;
+        let rise = walk
+            .ramp
+            .map_or(Real::ZERO, |ramp| (LIFT - level.along(ramp)) / ramp.dot(self.up()).to_real());
+        walk.ramp = walk.ramp.filter(|_| rise > Real::ZERO);
+        let stop =
+            self.advance(walk.position, level + self.up() * (rise.max(Real::ZERO) + walk.hop));
+        walk.overshoot += (stop.position - walk.position).along(self.up());
+        walk.left = remainder(walk.left, level, self.level(stop.position - walk.position));
+        walk.position = stop.position;
+        let hit = stop.hit?;
+        self.log.add(&hit);
+        if self.is_ramp(&hit) {
+            if stop.is_graze || walk.ramp.is_some_and(|ramp| is_parallel(ramp, hit.normal)) {
+                walk.hop = (walk.hop * 2).clamp(LIFT * 2, SKIN);
             }
+            (walk.ramp, walk.overshoot) = (Some(hit.normal), Real::ZERO);
         }
-        Some(Walk { position: landing.position, ..across })
+        Some(hit)
     }
 
-    /// Falls by `drop`, or farther by up to `snap` if that finds ground.
-    fn fall(&self, from: Vec3, drop: Real, snap: Real) -> CharacterState {
-        let down = -self.character.up;
-        let drop = drop.max(Real::ZERO);
-        // A character at rest on the steepest ground hovers this far above it.
-        let hover = SKIN * 2 / self.character.least_flatness.to_real();
-        let search = down * (drop + snap + hover);
-        let probe = self.advance(from, search, false);
-        let Some(hit) = probe.hit else {
-            // The search falls short only at the world's edge.
-            let is_clear = probe.position == from + search;
-            let fall = || self.advance(from, down * drop, false).position;
-            return CharacterState::at(if is_clear { from + down * drop } else { fall() });
-        };
-        if let ground @ Some(_) = self.ground(&hit) {
-            return CharacterState { position: probe.position, ground };
+    /// Finds the ground under a walk that is blocked, for a step to be measured from. If it has
+    /// overshot a ramp it comes down, and this is true: the way may be open there.
+    #[inline(never)]
+    fn settle(&self, walk: &mut Walk) -> bool {
+        let Some(footing) = &walk.footing else { return false };
+        let (stop, floor) =
+            self.descend(walk.position, walk.overshoot + self.hover(), Some(footing));
+        let Some(floor) = &floor else { return false };
+        walk.footing = Some(Footing::on(floor));
+        let has_overshot = walk.position.distance(stop.position) > SKIN;
+        if has_overshot {
+            (walk.position, walk.ramp, walk.overshoot) = (stop.position, None, Real::ZERO);
         }
-        // Something steep is in the way, but there may be ground at its foot.
-        let slide = Some(self.slide(from, search, OnGround::Stop)).filter(|it| it.ground.is_some());
-        let slide = slide.unwrap_or_else(|| self.slide(from, down * drop, OnGround::Stop));
-        CharacterState { position: slide.position, ground: slide.ground }
+        has_overshot
+    }
+
+    fn add_wall(&self, walk: &mut Walk, hit: &Hit) {
+        walk.wall = Some((hit.id, hit.normal));
+        // The wall's line on the plane that it was met in, which may be a ramp under a roof.
+        let (up, plane) = (self.up(), walk.ramp.unwrap_or(self.up()));
+        match hit.normal.cross(plane).and_then(|line| up.cross(line)) {
+            Some(upright) => walk.walls.add(upright),
+            None => walk.left = Vec3::ZERO,
+        }
+    }
+
+    /// Goes on over `riser` if that is a step, and tells whether it did.
+    #[inline(never)]
+    fn climb(&self, walk: &mut Walk, riser: &Hit) -> bool {
+        let (up, height) = (self.up(), self.character.step_height);
+        let Some(footing) = walk.footing else { return false };
+        if height == Real::ZERO || !self.may_stand_on(riser) {
+            return false;
+        }
+        let feet = self.feet(walk.position);
+        let rise = (riser.point - feet).along(up) + self.headroom(&footing, riser.point);
+        let mut outcome = self.step_over(walk, riser, &footing, rise + SKIN);
+        if let Err(Failure::Blocked) = outcome
+            && let Some(top) = self.top_of_step(riser, &footing)
+        {
+            // Under a lintel there may be room to rise by the step's own height, and no more.
+            outcome = self.step_over(walk, riser, &footing, (top.point - feet).along(up) + SKIN);
+        }
+        outcome.is_ok()
+    }
+
+    /// Goes up by `rise`, across and down. A long stride may land on the step after this one, so
+    /// shorter ones are tried too.
+    #[inline(never)]
+    fn step_over(
+        &self,
+        walk: &mut Walk,
+        riser: &Hit,
+        footing: &Footing,
+        rise: Real,
+    ) -> Result<(), Failure> {
+        let outward = within_plane(riser.normal, self.up()).ok_or(Failure::Blocked)?;
+        let raised = self.advance(walk.position, self.up() * rise.max(Real::ZERO)).position;
+        let longest = ((self.bounds.max.x - self.bounds.min.x) / 2).max(SKIN * 8);
+        let (mut stride, logged) = (walk.left.clamp_length(longest), self.log.len.get());
+        let mut is_first = true;
+        loop {
+            let mut across = Walk { position: raised, left: stride, ramp: None, ..*walk };
+            let outcome = self.cross(&mut across, outward).and_then(|()| {
+                let landing = self.land(walk, across.position, footing, outward);
+                // A short stride that only closes the gap to the riser is no step.
+                let gains_height =
+                    |it: &Landing| (it.position - walk.position).along(self.up()) > LIFT;
+                landing.filter(|it| is_first || gains_height(it)).ok_or(Failure::NoLanding)
+            });
+            match outcome {
+                Ok(Landing { position, floor }) => {
+                    let moved = self.level(position - walk.position).length();
+                    let left =
+                        (walk.left - stride + across.left).clamp_length(walk.left.length() - moved);
+                    let footing = floor.as_ref().map(Footing::on);
+                    *walk = Walk {
+                        position,
+                        footing,
+                        left,
+                        ramp: None,
+                        overshoot: Real::ZERO,
+                        ..across
+                    };
+                    return Ok(());
+                }
+                Err(Failure::NoLanding) if stride.length() > SKIN * 8 => self.log.len.set(logged),
+                Err(failure) => {
+                    self.log.len.set(logged);
+                    return Err(if is_first { failure } else { Failure::NoLanding });
+                }
+            }
+            (stride, is_first) = (stride / 4, false);
+        }
+    }
+
+    /// The raised part of a step, which must get past the riser that faces `outward`.
+    fn cross(&self, across: &mut Walk, outward: Dir) -> Result<(), Failure> {
+        let from = across.position;
+        for _ in 0..MAX_RAISED_LEGS {
+            let Some(hit) = self.leg(across) else { break };
+            if self.is_ramp(&hit) {
+                continue;
+            }
+            // What stops it beyond the riser may be the next step, for the walk to climb in turn.
+            if (from - across.position).along(outward) > SKIN * 2 {
+                break;
+            }
+            if within_plane(hit.normal, self.up()).is_none_or(|it| is_parallel(it, outward)) {
+                return Err(Failure::Blocked);
+            }
+            self.add_wall(across, &hit);
+        }
+        let is_past = (from - across.position).dot(outward * Real::ONE) > Wide::ZERO;
+        if is_past { Ok(()) } else { Err(Failure::Blocked) }
+    }
+
+    /// Comes down from `above` onto ground that is at most a step above the footing.
+    #[inline(never)]
+    fn land(&self, walk: &Walk, above: Vec3, footing: &Footing, outward: Dir) -> Option<Landing> {
+        let reach = (above - walk.position).along(self.up()) + self.hover();
+        let (stop, floor) = self.descend(above, reach, Some(footing));
+        let landing = match (floor, stop.hit) {
+            (Some(_), _) => Landing { position: stop.position, floor },
+            // It has passed over something narrow, and the ground beyond is lower.
+            (None, None) => {
+                let level = self.advance(above, self.up() * (self.hover() - reach));
+                let floor = Some(Hit { point: footing.point, normal: self.up(), ..Hit::EMPTY });
+                Landing { position: level.position, floor }
+            }
+            // Between two steep banks, the way on is up their crease.
+            (None, Some(_)) if !walk.walls.normals().is_empty() => {
+                let crease = self.slide_down(above, reach, Some(footing));
+                let moved = self.level(crease.position - walk.position);
+                let is_progress = -moved.along(outward) > LIFT
+                    && moved.dot(walk.left) > Wide::ZERO
+                    && moved.length() <= walk.left.length();
+                Some(crease).filter(|_| is_progress)?
+            }
+            (None, Some(_)) => return None,
+        };
+        (self.headroom(footing, landing.floor?.point) >= Real::ZERO).then_some(landing)
     }
 }

@@ -1,9 +1,7 @@
-//! Broad phases, scenes, snapshots and the character mover.
+//! Broad phases, scenes and snapshots.
 
 mod answers;
 mod broad;
-#[cfg(feature = "character")]
-mod character;
 mod dice;
 mod rollback;
 mod usage;
