@@ -1,8 +1,9 @@
 //! The library's `mint` and `serde` features, here because this package has a JSON format to hand.
 
 use mint::{Quaternion, Vector3};
+use samehit::character::{CharacterState, Ground};
 use samehit::{
-    Angle, Capsule, Collider, Cone, Cuboid, Cylinder, Dir, Error, Geometry, Hull, HullBuilder,
+    Angle, Capsule, Collider, Cone, Cuboid, Cylinder, Dir, Error, Geometry, Hull, HullBuilder, Id,
     Plane, Pose, Rotation, SharedShape, Sphere, Triangle, Vec3, real, vec3,
 };
 use serde_json::{from_str, from_value, json, to_string, to_value};
@@ -95,8 +96,24 @@ fn touches_come_back_and_a_wrong_list_is_refused() {
     let pair = |a, b| json!({"a": a, "b": b, "is_sensor": b == 9});
     let stored = json!([pair(1, 2), pair(1, 9)]);
     let touches: Touches<4> = from_value(stored.clone()).unwrap();
-    assert_eq!(touches.pairs()[1], Pair::new(samehit::Id(1), samehit::Id(9), true));
+    assert_eq!(touches.pairs()[1], Pair::new(Id(1), Id(9), true));
     assert_eq!(to_value(touches).unwrap(), stored);
     assert!(from_value::<Touches<1>>(stored).is_err());
     assert!(from_value::<Touches<4>>(json!([pair(1, 9), pair(1, 2)])).is_err());
+}
+
+/// Users keep this text too.
+#[test]
+fn a_characters_state_comes_back_bit_for_bit() {
+    let (one, unit) = (1 << 16, 1 << 30);
+    let mut state = CharacterState::at(vec3!(1, 2, 0));
+    assert_eq!(to_value(state).unwrap(), json!({"position": [one, 2 * one, 0], "ground": null}));
+    state.ground = Some(Ground::new(Id(7), Vec3::X, Dir::Y, Pose::at(Vec3::Z)));
+    let pose = json!({"position": [0, 0, one], "rotation": [0, 0, 0, unit]});
+    let ground = json!({"id": 7, "point": [one, 0, 0], "normal": [0, unit, 0], "pose": pose});
+    let mut stored = json!({"position": [one, 2 * one, 0], "ground": ground});
+    assert_eq!(to_value(state).unwrap(), stored);
+    assert_eq!(from_value::<CharacterState>(stored.clone()).unwrap(), state);
+    stored["ground"]["normal"] = json!([0, 2, 0]);
+    assert!(from_value::<CharacterState>(stored).is_err());
 }
