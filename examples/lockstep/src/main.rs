@@ -54,6 +54,7 @@ fn run(mut arguments: Arguments) -> Result<String> {
     };
     let dump = arguments.opt_value_from_str("--dump")?;
     let planted_fault = arguments.opt_value_from_str("--plant")?;
+    ensure!(ticks > 0, "--ticks must be at least 1");
     ensure!(!is_played || cfg!(feature = "keyboard"), "--play needs `--features keyboard`");
 
     let words: Vec<_> =

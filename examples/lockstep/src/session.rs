@@ -20,10 +20,15 @@ const TICK: Duration = Duration::from_micros(16_667);
 const LINGER: Duration = Duration::from_millis(1500);
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// The checksum of the last tick with its lowest bit set, or zero until that tick is confirmed.
+type Verdict = u64;
+
 struct Arena;
 
 impl ggrs::Config for Arena {
-    type Input = PackedInput;
+    /// A player's input, and its peer's verdict. GGRS sends its own checksums only every few ticks
+    /// and may lose them, but it resends inputs until they arrive.
+    type Input = (PackedInput, Verdict);
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = Game;
     type Address = ();
@@ -40,6 +45,10 @@ pub struct Match {
     history: History,
     /// The state on the last tick, which is final once that tick's inputs are confirmed.
     outcome: Option<Game>,
+    our_verdict: Verdict,
+    their_verdict: Verdict,
+    /// The players of the other peer.
+    remote: Vec<usize>,
     rollbacks: u32,
 }
 
@@ -54,6 +63,9 @@ impl Match {
             keyboard: None,
             history: History::default(),
             outcome: None,
+            our_verdict: 0,
+            their_verdict: 0,
+            remote: Vec::new(),
             rollbacks: 0,
         }
     }
@@ -69,7 +81,7 @@ impl Match {
         let mut session = builder.with_check_distance(7).start_synctest_session()?;
         while self.game.tick < self.ticks {
             for player in 0..PLAYERS {
-                session.add_local_input(player, self.input(player)?)?;
+                session.add_local_input(player, (self.input(player)?, 0))?;
             }
             self.obey(session.advance_frame()?)?;
         }
@@ -98,6 +110,7 @@ impl Match {
             session.poll_remote_clients();
             sleep(Duration::from_millis(1));
         }
+        self.remote = session.remote_player_handles();
         let desync = self.play_to_the_end(&mut session)?;
         if let Some((tick, folder)) = desync.zip(dump) {
             self.history.dump(&folder, tick)?;
@@ -115,28 +128,34 @@ impl Match {
     /// Returns the tick of the first desync, if there is one.
     fn play_to_the_end(&mut self, session: &mut P2PSession<Arena>) -> Result<Option<u32>> {
         loop {
-            // Inputs confirmed before an advance have been simulated after it.
-            let is_last = i64::from(session.confirmed_frame()) > i64::from(self.ticks);
             self.advance(session)?;
             for event in session.events() {
                 match event {
-                    GgrsEvent::DesyncDetected { frame, .. } => return Ok(Some(frame as u32)),
+                    // The peers play on while they wait for each other, but that is no part of the match.
+                    GgrsEvent::DesyncDetected { frame, .. } if frame as u32 <= self.ticks => {
+                        return Ok(Some(frame as u32));
+                    }
                     GgrsEvent::Disconnected { .. } => bail!("the other peer has left"),
                     _ => {}
                 }
             }
-            if is_last && self.outcome.is_some() {
-                return Ok(None);
+            if self.our_verdict != 0 && self.their_verdict != 0 {
+                return Ok((self.our_verdict != self.their_verdict).then_some(self.ticks));
             }
         }
     }
 
     fn advance(&mut self, session: &mut P2PSession<Arena>) -> Result<()> {
         let before = session.current_frame();
+        // Inputs confirmed before an advance have been simulated after it.
+        let is_over = i64::from(session.confirmed_frame()) > i64::from(self.ticks);
         for player in session.local_player_handles() {
-            session.add_local_input(player, self.input(player)?)?;
+            session.add_local_input(player, (self.input(player)?, self.our_verdict))?;
         }
         self.obey(session.advance_frame()?)?;
+        if let Some(outcome) = self.outcome.as_ref().filter(|_| is_over) {
+            self.our_verdict = outcome.checksum() | 1;
+        }
         if session.current_frame() == before || session.frames_ahead() > 2 {
             sleep(Duration::from_millis(1));
             self.next_frame += TICK / 10;
@@ -164,7 +183,11 @@ impl Match {
                     self.rollbacks += 1;
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    self.game.advance(inputs.into_iter().map(|(input, _)| input))?;
+                    for &player in &self.remote {
+                        let ((_, verdict), _) = inputs[player];
+                        self.their_verdict |= verdict;
+                    }
+                    self.game.advance(inputs.into_iter().map(|((input, _), _)| input))?;
                     if self.game.tick == self.ticks {
                         self.outcome = Some(self.game.clone());
                     }
