@@ -13,7 +13,8 @@ use crate::process::{self, cargo, target_dir};
 
 const FOLDER: &str = "examples/lockstep";
 const TICKS: &str = "2000";
-const PLANTED_TICK: &str = "300";
+/// A match's length, and the tick of a fault in it: one midway, and one at the very end.
+const FAULTS: [[&str; 2]; 2] = [[TICKS, "300"], ["200", "200"]];
 
 pub fn run() -> Result<()> {
     let guest = Build { folder: FOLDER, ..Build::default() }.program(POWERPC, "lockstep")?;
@@ -24,7 +25,7 @@ pub fn run() -> Result<()> {
     let alone = process::output(Command::new(&peers.host).args(["--ticks", "300"]))?;
     println!("sync test: passed with {} rollbacks", field(&alone, "rollbacks")?);
     peers.agree()?;
-    peers.catch_a_planted_fault()
+    FAULTS.into_iter().try_for_each(|fault| peers.catch_a_planted_fault(fault))
 }
 
 struct Peers {
@@ -35,7 +36,9 @@ struct Peers {
 impl Peers {
     fn agree(&self) -> Result<()> {
         let mut checksums = Vec::new();
-        for (name, output) in ["this machine", POWERPC.triple].iter().zip(self.play(&[], &[])?) {
+        for (name, output) in
+            ["this machine", POWERPC.triple].iter().zip(self.play(TICKS, &[], &[])?)
+        {
             let errors = String::from_utf8_lossy(&output.stderr);
             ensure!(output.status.success(), "the peer on {name} failed: {errors}");
             let text = String::from_utf8(output.stdout)?;
@@ -48,32 +51,31 @@ impl Peers {
         Ok(())
     }
 
-    fn catch_a_planted_fault(&self) -> Result<()> {
+    fn catch_a_planted_fault(&self, [ticks, tick]: [&str; 2]) -> Result<()> {
         let folder = target_dir().join("crossplay");
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         let [ours, theirs] = ["host", "guest"].map(|name| folder.join(name).display().to_string());
-        for output in
-            self.play(&["--dump", &ours], &["--dump", &theirs, "--plant", PLANTED_TICK])?
-        {
+        for output in self.play(ticks, &["--dump", &ours], &["--dump", &theirs, "--plant", tick])? {
             let errors = String::from_utf8_lossy(&output.stderr);
             ensure!(errors.contains("desync"), "a peer missed the planted fault: {errors}");
         }
         let found = process::output(Command::new(&self.host).args(["diff", &ours, &theirs]))?;
         println!("planted fault: {}", found.trim());
-        let planted = format!("tick {PLANTED_TICK}: collider 10 differs in its position");
+        let planted = format!("tick {tick}: collider 10 differs in its position");
         ensure!(found.trim() == planted, "the diff should say `{planted}`");
         Ok(())
     }
 
     /// The guest joins the port that the host was given, on the loopback interface.
-    fn play(&self, to_host: &[&str], to_guest: &[&str]) -> Result<[Output; 2]> {
-        let mut host = Peer::start(Command::new(&self.host).arg("host").args(to_host))?;
+    fn play(&self, ticks: &str, to_host: &[&str], to_guest: &[&str]) -> Result<[Output; 2]> {
+        let mut host = Peer::start(Command::new(&self.host).arg("host").args(to_host), ticks)?;
         let mut greeting = String::new();
         host.stdout.read_line(&mut greeting)?;
         let port = field(&greeting, "waiting on port")?;
-        let guest = Peer::start(POWERPC.command(&self.guest)?.args(["join", port]).args(to_guest))?;
+        let guest =
+            Peer::start(POWERPC.command(&self.guest)?.args(["join", port]).args(to_guest), ticks)?;
         let guest = guest.finish()?;
         // A host that nobody has joined would wait for ever.
         let errors = String::from_utf8_lossy(&guest.stderr);
@@ -89,8 +91,8 @@ struct Peer {
 }
 
 impl Peer {
-    fn start(command: &mut Command) -> Result<Self> {
-        command.args(["--ticks", TICKS, "--delay", "10", "--loss", "5"]);
+    fn start(command: &mut Command, ticks: &str) -> Result<Self> {
+        command.args(["--ticks", ticks, "--delay", "10", "--loss", "5"]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let stdout = BufReader::new(child.stdout.take().context("no pipe to the peer")?);
         Ok(Self { child, stdout })
