@@ -3,37 +3,93 @@
 use super::Generator;
 use super::arithmetic::digest;
 use super::record::{Outcome, Record};
-use crate::character::{Character, CharacterState};
+use crate::character::{Character, CharacterState, Hit, Member, Obstacles, Surface, step_together};
 use crate::robot::{Checker, Drive, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder, Verdict};
 use crate::{
-    Body, Capsule, Collider, Cuboid, Digest, Dir, Error, Filter, FixedScene, Id, Placed, Points,
-    Pose, Real, Vec3, Wide, real, vec3,
+    Angle, Body, Capsule, Collider, Cuboid, Cylinder, Digest, Dir, Error, Filter, FixedScene, Id,
+    Placed, Points, Pose, Real, Rotation, Shape, Vec3, Wide, real, vec3,
 };
 
-/// Walks and jumps among obstacles on a moving floor. A hit is a step that ends on the ground.
+/// Walks and jumps among obstacles on a floor that moves and turns. A hit is a step that ends on
+/// the ground.
 pub(super) fn character(random: &mut Generator, record: &mut Record) -> Outcome {
     let mut scene = FixedScene::<6>::new();
-    for _ in 0..6 {
-        scene.clear();
-        scene
-            .insert(Id(0), Collider::new(Cuboid::new(vec3!(20, 0.5, 20))?).at(vec3!(0, -0.5, 0)))?;
-        for id in 1..6 {
-            let pose = random.pose(real!(2));
-            let pose = Pose { position: Vec3 { y: Real::ZERO, ..pose.position }, ..pose };
-            scene.insert(Id(id), Collider::new(random.convex(Real::ONE)).at(pose))?;
+    for round in 0..6 {
+        obstacle_course(random, &mut scene)?;
+        let shape: Shape = match round % 3 {
+            0 => Capsule::new(real!(0.5), real!(0.3))?.into(),
+            1 => Cuboid::new(vec3!(0.3, 0.8, 0.3))?.into(),
+            _ => Cylinder::new(real!(0.8), real!(0.3))?.into(),
+        };
+        let walker = Character::new(shape)
+            .with_step_height(real!(0.4))
+            .with_snap_distance(real!(0.3))
+            .with_max_carry(real!(0.1));
+        let walker = if round < 4 { walker } else { walker.with_plane_lock(Dir::Z) };
+        walk(random, record, &mut scene, &walker)?;
+        jostle(random, record, &scene, &walker)?;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn obstacle_course(random: &mut Generator, scene: &mut FixedScene<6>) -> Outcome {
+    scene.clear();
+    scene.insert(Id(0), Collider::new(Cuboid::new(vec3!(20, 0.5, 20))?).at(vec3!(0, -0.5, 0)))?;
+    (1..6).try_for_each(|id| {
+        let pose = random.pose(real!(2));
+        let pose = Pose { position: Vec3 { y: Real::ZERO, ..pose.position }, ..pose };
+        scene.insert(Id(id), Collider::new(random.convex(Real::ONE)).at(pose))
+    })
+}
+
+#[inline(never)]
+fn walk(
+    random: &mut Generator,
+    record: &mut Record,
+    scene: &mut FixedScene<6>,
+    walker: &Character,
+) -> Outcome {
+    let surfaces = |id: Id| match id.0 {
+        4 => Surface::OneWay(Dir::Y),
+        5 => Surface::NotGround,
+        _ => Surface::Solid,
+    };
+    let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surfaces);
+    let crouched = walker.with_shape(Capsule::new(real!(0.1), real!(0.4))?);
+    let (mut state, mut wish) = (CharacterState::at(vec3!(0, 1, 0)), Vec3::ZERO);
+    let mut hits = [Hit::EMPTY; 3];
+    for tick in 0..24 {
+        if tick % 6 == 0 {
+            wish = random.vec3(real!(0.4));
         }
-        let walker = Character::new(Capsule::new(real!(0.5), real!(0.3))?);
-        let (mut state, mut wish) = (CharacterState::at(vec3!(0, 1, 0)), Vec3::ZERO);
-        for tick in 0..24 {
-            if tick % 6 == 0 {
-                wish = random.vec3(real!(0.4));
-            }
-            wish.y = if tick % 12 < 2 { real!(0.4) } else { real!(-0.3) };
-            scene.set_pose(Id(0), Vec3::new(real!(0.02) * tick, real!(-0.5), Real::ZERO))?;
-            let step = walker.step(&scene, state, wish, Filter::ALL)?;
-            state = step.state;
-            record.case(state.ground.is_some(), &step);
-        }
+        wish.y = if tick % 12 < 2 { real!(0.4) } else { real!(-0.3) };
+        let place = Vec3::new(real!(0.02) * tick, real!(-0.5), Real::ZERO);
+        let turn = Rotation::from_axis_angle(Dir::Y, Angle::ratio(tick, 180));
+        scene.set_pose(Id(0), Pose::new(place, turn))?;
+        let (step, hits) = walker.step_with(scene, state, wish, obstacles, &mut hits)?;
+        state = step.state;
+        let changed = walker.change_to(&crouched, scene, state, obstacles)?;
+        record.case(state.ground.is_some(), &(&step, (hits, changed)));
+    }
+    Ok(())
+}
+
+/// Two that walk into each other.
+#[inline(never)]
+fn jostle(
+    random: &mut Generator,
+    record: &mut Record,
+    scene: &FixedScene<6>,
+    walker: &Character,
+) -> Outcome {
+    let mut members = [(10, -Vec3::X), (11, Vec3::X)].map(|(id, side)| {
+        let state = CharacterState::at(side / 2 + Vec3::Y + random.vec3(real!(0.2)));
+        Member::new(Id(id), *walker, state, -(side + Vec3::Y) / 2).with_weight(id as u16)
+    });
+    step_together(scene, &mut members, Filter::ALL)?;
+    for member in &members {
+        record.case(member.step().state.ground.is_some(), &(member.step(), member.push()));
     }
     Ok(())
 }
