@@ -2,6 +2,7 @@
 //! in it, and returns a digest of the answers, which other platforms must match.
 
 pub mod builders;
+pub mod character;
 pub mod cooked;
 pub mod history;
 #[cfg(feature = "tools")]
@@ -18,6 +19,7 @@ pub type Target = fn(&[u8]) -> u64;
 /// Those that every platform has come first.
 pub const TARGETS: &[(&str, Target)] = &[
     ("builders", builders::run),
+    ("character", character::run),
     ("cooked", cooked::run),
     ("history", history::run),
     ("shifted", shifted::run),
