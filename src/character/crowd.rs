@@ -78,13 +78,18 @@ impl<'a> Member<'a> {
         if !bounds.union(&bounds.shifted(motion)).overlaps(&target.bounds()?) {
             return None;
         }
-        let (normal, depth) = match target.sweep(sweep) {
+        let (mut normal, mut depth) = match target.sweep(sweep) {
             Some(hit) => (hit.normal, hit.depth + (hit.position - sweep.end()).along(hit.normal)),
-            None => target
-                .nearest(sweep.body(), Real::ZERO)
-                .map(|it| (it.normal, -it.distance - motion.along(it.normal)))?,
+            None => {
+                let near = target.nearest(sweep.body(), Real::ZERO)?;
+                (near.normal, -near.distance - motion.along(near.normal))
+            }
         };
-        // One that comes down on the other goes off to the side that it is on.
+        // No level push gets it back above a head that it came down on, so it only has to end clear.
+        if normal.dot(self.character.up).abs() > Unit::HALF {
+            let near = target.nearest(self.character.body(sweep.end()).ok()?, Real::ZERO)?;
+            (normal, depth) = (near.normal, -near.distance);
+        }
         let side = self.character.unlocked((normal * Real::ONE).reject_from(self.character.up));
         let way = self.character.away(if side.length() * 16 > Real::ONE { side } else { offset });
         // The normal between curved sides is rough, and its error would turn two that meet head-on.

@@ -32,7 +32,11 @@ impl<S: Storage> Mover<'_, S> {
             level = Vec3::ZERO;
         }
         let lift = self.up() * (start - state.position).along(self.up());
-        let footing = state.ground.map(|it| Footing { point: it.point + lift, normal: it.normal });
+        let footing = state.ground.map(|ground| Footing {
+            point: ground.point + lift,
+            // The ground may have tipped over since, or up may have changed.
+            normal: if self.is_walkable(ground.normal) { ground.normal } else { self.up() },
+        });
         let course = match rise > LIFT {
             true => Course { start, level, rise, footing: None },
             false => Course { start, level, rise: rise.min(Real::ZERO), footing },

@@ -96,10 +96,10 @@ impl Tally {
     }
 }
 
-/// Players of all builds start at random places, and hold one wish after another. Some start with
+/// Players of all builds start at random places over the first collider, and hold one wish after another. Some start with
 /// a jump.
-fn roam(name: &str, level: Collider<SharedShape>, steps: u64) -> Tally {
-    let (scene, mut dice, mut tally) = (scene_of([level]), Dice::new(7), Tally::default());
+fn roam(name: &str, level: Vec<Collider<SharedShape>>, steps: u64) -> Tally {
+    let (scene, mut dice, mut tally) = (scene_of(level), Dice::new(7), Tally::default());
     let Aabb { min, max } = scene.placed(Id(0)).unwrap().bounds().unwrap();
     while tally.steps < steps {
         let above = Vec3::new(
@@ -137,7 +137,7 @@ fn roam(name: &str, level: Collider<SharedShape>, steps: u64) -> Tally {
 
 #[test]
 fn on_rough_ground() {
-    let tally = roam("rough ground", cooked(rough_ground()), crate::cases(15_000));
+    let tally = roam("rough ground", vec![cooked(rough_ground())], crate::cases(15_000));
     assert!(tally.at_a_wall > 100 && tally.rests > 3);
 }
 
@@ -149,8 +149,40 @@ fn on_crags() {
     let height = |x, z| noise(x, z) / 8 + noise(x / 3, z / 3) / 3 + noise(x / 8, z / 8) / 2;
     let heights: Vec<_> = (0..128 * 128).map(|index| height(index % 128, index / 128)).collect();
     let crags = HeightfieldBuilder::from_heights(&heights, 128, [real!(0.21); 2]).build().unwrap();
-    let tally = roam("crags", cooked(crags), crate::cases(10_000));
+    let tally = roam("crags", vec![cooked(crags)], crate::cases(10_000));
     assert!(tally.at_a_wall > 100 && tally.rests > 3);
+}
+
+#[test]
+fn among_fallen_crates_and_barrels() {
+    let mut dice = Dice::new(5);
+    let mut junk = |kind| {
+        let tilt =
+            Rotation::from_axis_angle(dice.heading(), Angle::from_degrees(dice.length(real!(90))));
+        let place = flat(dice.point(real!(7))) + dice.point(real!(0.4));
+        Collider::new(Build::any(kind, &mut dice).shape()).at(Pose::new(place, tilt))
+    };
+    let mut level = vec![solid(vec3!(-7, -1, -7), vec3!(7, 0, 7), false)];
+    level.extend((0..60).map(&mut junk));
+    let tally = roam("junk", level, crate::cases(10_000));
+    assert!(tally.at_a_wall > 100 && tally.rests > 3);
+}
+
+#[test]
+fn a_bumpy_cliff_with_no_ledge_is_not_climbed() {
+    let cliff = terrain(12, |x, z| {
+        let bump = Real::from_bits((Digest::of(&(x, z)) % 30_000) as i32);
+        if x > 0 { real!(1.6) * x + bump } else { Real::ZERO }
+    });
+    let scene = scene_of([cooked(cliff)]);
+    for (case, mut dice) in crate::each_case(18) {
+        let mut player = Player::new(Build::any(case, &mut dice), vec3!(-1, 0, 0)).settled(&scene);
+        let wish = turn(dice.between(real!(-15), real!(15)))
+            * Dir::X
+            * dice.magnitude(real!(0.02), real!(0.4));
+        let steps: Vec<_> = (0..80).map(|_| player.tick(&scene, wish)).collect();
+        assert!(steps[79].wall.is_some() && player.feet().y < real!(0.3), "{wish} {player:?}");
+    }
 }
 
 /// `SAMEHIT_SCALE=100` makes the four a million steps.
@@ -167,7 +199,7 @@ fn on_real_level(name: &str, steps: u64) {
         let model = samehit_cook::read_model(path, &Default::default()).unwrap();
         MeshBuilder::new(&model.vertices, &model.triangles).build()
     };
-    roam(name, cooked(bytes.unwrap()), crate::cases(steps));
+    roam(name, vec![cooked(bytes.unwrap())], crate::cases(steps));
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub fn cooked(bytes: Vec<u8>) -> Collider<SharedShape> {
 }
 
 pub fn ground() -> Collider<SharedShape> {
-    solid(vec3!(-60, -1, -60), vec3!(60, 0, 60), false)
+    solid(vec3!(-60, -1, -400), vec3!(60, 0, 400), false)
 }
 
 /// The colliders get the ids from zero up.

@@ -6,7 +6,7 @@ use crate::stage::*;
 use samehit::character::SKIN;
 use samehit::*;
 
-const WIDE: [Real; 2] = [real!(-50), real!(50)];
+const WIDE: [Real; 2] = [real!(-400), real!(400)];
 
 /// A flight that starts at x = 0 and rises toward +X, on the ground.
 fn stairs(rise: Real, run: Real, count: i32, as_mesh: bool) -> Vec<Collider<SharedShape>> {
@@ -42,7 +42,7 @@ impl Approach {
 
     /// With a speed toward the edge of at least `slowest`.
     fn any(case: u64, dice: &mut Dice, slowest: Real) -> Self {
-        let (build, slant) = (Build::any(case, dice), dice.magnitude(real!(5), real!(90)));
+        let (build, slant) = (Build::any(case, dice), dice.magnitude(real!(1), real!(90)));
         let degrees = dice.pick(&[slant, slant, real!(90)]);
         let speed =
             dice.magnitude(slowest / Angle::from_degrees(degrees).sin().to_real(), real!(1));
@@ -63,7 +63,9 @@ impl Approach {
         self.player.state = Player::new(self.player.build, self.frame * start).state;
         self.player = self.player.settled(&scene);
         let wish = self.frame * self.wish;
-        for _ in 0..=((gap + distance) / self.wish.x).to_int() {
+        // Turning has rounded the wish, which matters at a crawl.
+        let speed = (self.frame.inverse() * (wish * 256)).x;
+        for _ in 0..=((gap + distance) * 256 / speed).to_int() {
             let before = self.player.feet();
             self.player.tick(&scene, wish);
             assert!(flat(self.player.feet() - before).length() <= wish.length(), "{self:?}");
@@ -117,6 +119,35 @@ fn any_stairs_are_climbed_at_full_speed() {
         let (rise, run) = (dice.pick(&[lower, height]), dice.between(real!(0.1), real!(0.5)));
         let parts = stairs(rise, run, count, dice.one_in(2));
         approach.assert_arrives(parts, run * (count - 1), rise * count);
+    }
+}
+
+#[test]
+fn a_crawl_at_any_angle_gets_it_onto_a_step() {
+    for (case, mut dice) in each_case(18) {
+        let mut approach = Approach::any(case, &mut dice, real!(0.004));
+        approach.wish =
+            approach.wish * (dice.magnitude(real!(0.0002), real!(0.001)) / approach.wish.x);
+        let rise = dice.magnitude(real!(0.01), real!(0.3));
+        approach.assert_arrives(stairs(rise, Real::ONE, 1, dice.one_in(2)), Real::ZERO, rise);
+    }
+}
+
+#[test]
+fn a_step_on_a_ramp_is_measured_from_the_ramp() {
+    for (case, mut dice) in each_case(45) {
+        let mut approach = Approach::any(case, &mut dice, real!(0.004));
+        let (foot, is_low) = (dice.length(real!(1.8)), case / 3 % 2 == 0);
+        let top = foot + if is_low { dice.length(real!(0.3)) } else { real!(0.32) };
+        let outline =
+            [(Real::ZERO, Real::ZERO), (real!(2), foot), (real!(2), top), (real!(50), top)];
+        let parts = vec![extruded(&outline, WIDE), ground()];
+        if is_low {
+            approach.assert_arrives(parts, real!(2), top);
+        } else {
+            let feet = approach.walk(parts, real!(0.1), real!(4));
+            assert!((real!(1.2)..real!(2)).contains(&feet.x), "{foot} {feet} {approach:?}");
+        }
     }
 }
 
@@ -175,7 +206,7 @@ fn it_steps_over_a_threshold_under_a_low_lintel() {
         let top =
             rise + approach.player.build.half_height * 2 + dice.between(real!(0.01), real!(0.08));
         let mut parts = stairs(rise, Real::ONE, 1, dice.one_in(2));
-        parts.push(solid(Vec3::new(Real::ZERO, top, WIDE[0]), vec3!(50, 9, 50), dice.one_in(2)));
+        parts.push(solid(Vec3::new(Real::ZERO, top, WIDE[0]), vec3!(50, 9, 400), dice.one_in(2)));
         approach.assert_arrives(parts, Real::ZERO, rise);
     }
 }
