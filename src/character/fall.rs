@@ -59,6 +59,10 @@ impl<S: Storage> Mover<'_, S> {
         if floor.is_some() {
             return Landing { position: stop.position, floor };
         }
+        let end = from + self.unlocked(down * drop);
+        if stop.position == from + self.unlocked(down * reach) && self.overlap(end).is_none() {
+            return Landing { position: end, floor: None };
+        }
         if stop.hit.is_some() {
             // Something steep is in the way, but there may be ground at its foot.
             let logged = self.log.len.get();

@@ -61,6 +61,11 @@ impl<S: Storage> Mover<'_, S> {
         footing.is_none_or(|it| self.headroom(it, floor.point) >= Real::ZERO).then_some(floor)
     }
 
+    /// Whether something steep ends within a step of the footing.
+    pub fn has_top(&self, hit: &Hit, footing: &Footing) -> bool {
+        self.tread(hit, hit.normal).is_some() || self.top_of_step(hit, footing).is_some()
+    }
+
     /// The walkable face that begins at the hit's point, on the side away from `outward`.
     #[inline(never)]
     fn tread(&self, hit: &Hit, outward: Dir) -> Option<Hit> {

@@ -20,6 +20,7 @@ pub(super) struct Walk {
     pub position: Vec3,
     /// The last ground that it was on. Without one it climbs no steps.
     pub footing: Option<Footing>,
+    has_left_footing: bool,
     pub wall: Option<(Id, Dir)>,
     /// What is left of the wish.
     left: Vec3,
@@ -45,9 +46,17 @@ impl<S: Storage> Mover<'_, S> {
     /// Moves across by at most the length of `wish`, keeping its level speed up ramps and steps.
     #[inline(never)]
     pub fn walk(&self, position: Vec3, wish: Vec3, footing: Option<Footing>) -> Walk {
-        let (left, walls, hop, overshoot) = (wish, Planes::NONE, Real::ZERO, Real::ZERO);
-        let mut walk =
-            Walk { position, footing, wall: None, left, walls, ramp: None, hop, overshoot };
+        let mut walk = Walk {
+            position,
+            footing,
+            has_left_footing: false,
+            wall: None,
+            left: wish,
+            walls: Planes::NONE,
+            ramp: None,
+            hop: Real::ZERO,
+            overshoot: Real::ZERO,
+        };
         let mut stalls = 0;
         for _ in 0..MAX_LEGS {
             let from = walk.position;
@@ -78,6 +87,7 @@ impl<S: Storage> Mover<'_, S> {
             self.advance(walk.position, level + self.up() * (rise.max(Real::ZERO) + walk.hop));
         walk.overshoot += (stop.position - walk.position).along(self.up());
         walk.left = remainder(walk.left, level, self.level(stop.position - walk.position));
+        walk.has_left_footing |= walk.position.distance(stop.position) > SKIN;
         walk.position = stop.position;
         let hit = stop.hit?;
         self.log.add(&hit);
@@ -94,11 +104,13 @@ impl<S: Storage> Mover<'_, S> {
     /// overshot a ramp it comes down, and this is true: the way may be open there.
     #[inline(never)]
     fn settle(&self, walk: &mut Walk) -> bool {
-        let Some(footing) = &walk.footing else { return false };
+        let Some(footing) = walk.footing.as_ref().filter(|_| walk.has_left_footing) else {
+            return false;
+        };
         let (stop, floor) =
             self.descend(walk.position, walk.overshoot + self.hover(), Some(footing));
         let Some(floor) = &floor else { return false };
-        walk.footing = Some(Footing::on(floor));
+        (walk.footing, walk.has_left_footing) = (Some(Footing::on(floor)), false);
         let has_overshot = walk.position.distance(stop.position) > SKIN;
         if has_overshot {
             (walk.position, walk.ramp, walk.overshoot) = (stop.position, None, Real::ZERO);
@@ -121,11 +133,12 @@ impl<S: Storage> Mover<'_, S> {
     fn climb(&self, walk: &mut Walk, riser: &Hit) -> bool {
         let (up, height) = (self.up(), self.character.step_height);
         let Some(footing) = walk.footing else { return false };
-        if height == Real::ZERO || !self.may_stand_on(riser) {
+        let headroom = self.headroom(&footing, riser.point);
+        if height == Real::ZERO || headroom < Real::ZERO || !self.may_stand_on(riser) {
             return false;
         }
         let feet = self.feet(walk.position);
-        let rise = (riser.point - feet).along(up) + self.headroom(&footing, riser.point);
+        let rise = (riser.point - feet).along(up) + headroom;
         let mut outcome = self.step_over(walk, riser, &footing, rise + SKIN);
         if let Err(Failure::Blocked) = outcome
             && let Some(top) = self.top_of_step(riser, &footing)
@@ -147,7 +160,8 @@ impl<S: Storage> Mover<'_, S> {
         rise: Real,
     ) -> Result<(), Failure> {
         let outward = within_plane(riser.normal, self.up()).ok_or(Failure::Blocked)?;
-        let raised = self.advance(walk.position, self.up() * rise.max(Real::ZERO)).position;
+        let raised =
+            self.cast(walk.position, self.up() * rise.max(Real::ZERO), |sweep| sweep).position;
         let longest = ((self.bounds.max.x - self.bounds.min.x) / 2).max(SKIN * 8);
         let (mut stride, logged) = (walk.left.clamp_length(longest), self.log.len.get());
         let mut is_first = true;
@@ -166,17 +180,24 @@ impl<S: Storage> Mover<'_, S> {
                     let left =
                         (walk.left - stride + across.left).clamp_length(walk.left.length() - moved);
                     let footing = floor.as_ref().map(Footing::on);
+                    let (ramp, overshoot, has_left_footing) = (None, Real::ZERO, false);
                     *walk = Walk {
                         position,
                         footing,
+                        has_left_footing,
                         left,
-                        ramp: None,
-                        overshoot: Real::ZERO,
+                        ramp,
+                        overshoot,
                         ..across
                     };
                     return Ok(());
                 }
-                Err(Failure::NoLanding) if stride.length() > SKIN * 8 => self.log.len.set(logged),
+                Err(Failure::NoLanding)
+                    if stride.length() > SKIN * 8
+                        && (!is_first || self.has_top(riser, footing)) =>
+                {
+                    self.log.len.set(logged)
+                }
                 Err(failure) => {
                     self.log.len.set(logged);
                     return Err(if is_first { failure } else { Failure::NoLanding });

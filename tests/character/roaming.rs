@@ -56,6 +56,7 @@ impl Tally {
         let is_walking = before.state.ground.is_some() && before.rise <= Real::ZERO;
         let limit = if is_walking { wish.length() } else { wish.length().max(fall / 2) };
         check(moved.length() <= limit, "too fast");
+        check(!is_walking || moved == Vec3::ZERO || moved.dot(wish) > Wide::ZERO, "went back");
         if is_walking && is_open(scene, &before, wish) {
             check(moved.distance(wish) <= wish.length() / 10 + SKIN, "held back");
             self.open += 1;
