@@ -118,6 +118,10 @@ mod manual {
     #[doc = include_str!("../docs/structures.md")]
     struct WithAlloc;
 
+    #[cfg(feature = "character")]
+    #[doc = include_str!("../docs/characters.md")]
+    struct WithCharacter;
+
     #[cfg(feature = "conformance")]
     #[doc = include_str!("../docs/robotics.md")]
     #[doc = include_str!("../docs/platforms.md")]
