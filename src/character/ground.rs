@@ -99,9 +99,14 @@ impl<S: Storage> Mover<'_, S> {
         let run = height * (cos / (Real::ONE - cos * cos).sqrt()).min(Real::from_int(4)) + SKIN;
         // The shortest comes first, since a long one may reach the next riser.
         for length in [run / 9, run / 3, run] {
+            // A ray finds most walls, and is far quicker than a sweep that starts in one.
+            let axis = Ray::between(start - inward * MAX_ERROR, start + inward * length);
+            if self.of_solids(|solids| self.scene.raycast_any(axis, solids)) {
+                return None;
+            }
             let (rod, pose) = Capsule::between(start, start + inward * length, MAX_ERROR).ok()?;
-            let sweep = Sweep::new(Body::new(rod, pose).ok()?, up * -(room + SKIN)).ok()?;
-            let top = self.of_solids(|solids| self.scene.sweep(&sweep, solids));
+            let sweep = &Sweep::new(Body::new(rod, pose).ok()?, up * -(room + SKIN)).ok()?;
+            let top = self.of_solids(|solids| self.scene.sweep(sweep, solids));
             let top = top.as_ref().filter(|top| !top.status.started_inside())?;
             let face = Some(self.felt(top.surface_normal)).filter(|&face| self.is_walkable(face));
             let top = Hit { normal: self.felt(top.normal), ..hit_of!(top) };

@@ -133,11 +133,9 @@ impl<'m, S: Storage> Mover<'m, S> {
     /// The deepest overlap of the shape at `position`, and its depth.
     #[inline(never)]
     pub fn overlap(&self, position: Vec3) -> Option<(Hit, Real)> {
-        let body = self.character.body(position).ok()?;
+        let body = &self.character.body(position).ok()?;
         let deepest = self.of_solids(|solids| {
-            self.scene
-                .overlaps(&body, solids)
-                .then(|| self.scene.nearest(&body, Real::ZERO, solids))
+            self.scene.overlaps(body, solids).then(|| self.scene.nearest(body, Real::ZERO, solids))
         })??;
         (-deepest.distance > self.allowed_depth).then(|| (hit_of!(deepest), -deepest.distance))
     }
@@ -158,12 +156,12 @@ impl<'m, S: Storage> Mover<'m, S> {
     pub fn cast(&self, from: Vec3, motion: Vec3, adjust: fn(Sweep<'m>) -> Sweep<'m>) -> Stop {
         let motion = self.unlocked(motion);
         let sweep = self.character.body(from).and_then(|body| Sweep::new(body, motion));
-        let (Ok(sweep), Some(heading)) = (sweep.map(adjust), motion.normalize()) else {
+        let (Ok(sweep), Some(heading)) = (&sweep.map(adjust), motion.normalize()) else {
             return Stop::at(from);
         };
-        let mut first = self.of_solids(|solids| self.scene.sweep(&sweep, solids));
+        let mut first = self.of_solids(|solids| self.scene.sweep(sweep, solids));
         if self.obstacles.surfaces.is_some() {
-            self.meet_one_way(&sweep, heading, &mut first);
+            self.meet_one_way(sweep, heading, &mut first);
         }
         let Some(hit) = &first else { return Stop::at(sweep.end()) };
         // A glancing approach would need a long retreat for a full skin, and gets less.
