@@ -70,29 +70,28 @@ impl Tally {
     /// Holds one wish. False if the player has fallen below `bottom`.
     fn spell(&mut self, scene: &HeapScene, player: &mut Player, wish: Vec3, bottom: Real) -> bool {
         let mut trail = Vec::new();
-        for _ in 0..SPELL {
-            trail.push(self.step(scene, player, wish).state);
-            if player.feet().y < bottom {
-                return false;
+        // One that is just arriving in a corner at the end gets one more window to show its rest.
+        for end in [SPELL, SPELL + WINDOW] {
+            while trail.len() < end {
+                trail.push(self.step(scene, player, wish).state);
+                if player.feet().y < bottom {
+                    return false;
+                }
+            }
+            let last = &trail[end - WINDOW..];
+            let strides = last.windows(2).map(|it| it[0].position.distance(it[1].position));
+            let path = strides.fold(Real::ZERO, |sum, stride| sum + stride);
+            let net = last[0].position.distance(last[WINDOW - 1].position);
+            if path <= SKIN && last.iter().all(|it| it.ground.is_some()) {
+                self.rests += 1;
+                return true;
+            } else if end == SPELL && net * 5 > path && path > Real::ZERO {
+                self.moves += 1;
+                return true;
             }
         }
-        let last = &trail[SPELL - WINDOW..];
-        let path = last
-            .windows(2)
-            .fold(Real::ZERO, |sum, it| sum + it[0].position.distance(it[1].position));
-        let net = last[0].position.distance(last[WINDOW - 1].position);
-        if path <= SKIN && last.iter().all(|it| it.ground.is_some()) {
-            self.rests += 1;
-        } else if net * 5 > path && path > Real::ZERO {
-            self.moves += 1;
-        } else {
-            let steps: Vec<_> =
-                last[WINDOW - 8..].iter().map(|it| (it.position, it.ground.is_some())).collect();
-            self.faults.push(format!(
-                "restless: {:?} by {wish}, {path} for {net}: {steps:?}",
-                player.build
-            ));
-        }
+        let places: Vec<_> = trail[SPELL..].iter().map(|it| it.position).collect();
+        self.faults.push(format!("restless: {:?} by {wish}: {places:?}", player.build));
         true
     }
 }
