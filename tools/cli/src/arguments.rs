@@ -15,9 +15,9 @@ pub enum Command {
     #[command(after_help = r#"Example:
   echo '{"raycast": {"from": [0, 9, 0], "to": [0, -9, 0]}}' | samehit query level.obj"#)]
     Query(Query),
-    /// Turn a mesh, a heightmap or a robot into bytes that the library reads in place
+    /// Turn a mesh, a point cloud, a heightmap or a robot into bytes that the library reads in place
     Cook(Cook),
-    /// Describe a mesh, a heightmap, a robot, a scene or a cooked file
+    /// Describe a mesh, a point cloud, a heightmap, a robot, a scene or a cooked file
     Info(Info),
     /// Draw a world or a robot with the library's own rays
     Render(Render),
@@ -29,7 +29,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Query {
-    /// A scene (.json), or one mesh, heightmap or cooked file, which becomes collider 0
+    /// A scene (.json), or one mesh, cloud, heightmap or cooked file, which becomes collider 0
     pub world: PathBuf,
     /// JSON Lines; standard input when left out
     pub queries: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Query {
 
 #[derive(Args)]
 pub struct Cook {
-    /// An OBJ, STL, glTF, GLB, PNG or URDF file
+    /// An OBJ, STL, glTF, GLB, DAE, PLY, PCD, XYZ, VOX, PNG, RAW, R16 or URDF file
     pub file: PathBuf,
     /// Where to write the cooked bytes
     #[arg(short, long, value_name = "OUT")]
@@ -68,7 +68,7 @@ pub struct Info {
 
 #[derive(Args)]
 pub struct Render {
-    /// A scene (.json), or one mesh, heightmap, robot or cooked file
+    /// A scene (.json), or one mesh, cloud, heightmap, robot or cooked file
     pub world: PathBuf,
     /// Where to write the picture
     #[arg(short, long, value_name = "PICTURE.png")]
@@ -139,7 +139,8 @@ pub struct Reading {
     /// Multiply every length in the files by this; query and state lines are not scaled
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     pub scale: Option<Number>,
-    /// The axis that is up in mesh files; they are turned so that it becomes Y
+    /// The axis that is up in mesh files; they are turned so that it becomes Y, and a URDF's glTF
+    /// meshes so that it becomes Z [default: what the file says, or y]
     #[arg(long, value_name = "AXIS", value_parser = up_axis(), ignore_case = true)]
     pub up: Option<UpAxis>,
     /// Merge vertices at the same position, or within --weld=DISTANCE
@@ -149,6 +150,9 @@ pub struct Reading {
     /// Use a mesh's convex hull in its place
     #[arg(long)]
     pub hull: bool,
+    /// Make a ball of this radius of each point of a cloud, vertex of a mesh or voxel
+    #[arg(long, value_name = "R", value_parser = size, conflicts_with = "hull")]
+    pub radius: Option<Real>,
     /// Simplify hulls outward to this many vertices
     #[arg(long, value_name = "N")]
     pub max_vertices: Option<u32>,
@@ -161,6 +165,12 @@ pub struct Reading {
     /// The height of white in a heightmap [default: 32]
     #[arg(long, value_name = "H", value_parser = positive)]
     pub height: Option<Number>,
+    /// The samples in a row of a raw heightmap that is not square
+    #[arg(long, value_name = "N")]
+    pub columns: Option<u32>,
+    /// A raw heightmap has the high byte of each sample first
+    #[arg(long)]
+    pub big_endian: bool,
 }
 
 #[derive(Args)]
@@ -183,10 +193,20 @@ impl Reading {
         options.tree = self.tree.unwrap_or(options.tree);
         options.scale = self.scale.clone().unwrap_or(options.scale);
         options.up = self.up.unwrap_or(options.up);
+        options.force_up = self.up.is_some();
         options.spacing = self.spacing.clone().unwrap_or(options.spacing);
         options.height = self.height.clone().unwrap_or(options.height);
         (options.weld, options.materials) = (self.weld, self.materials);
         (options.hull, options.max_vertices) = (self.hull, self.max_vertices);
+        (options.radius, options.columns) = (self.radius, self.columns);
+        options.big_endian = self.big_endian;
+        options
+    }
+
+    /// For the world of a robot. Z is up there, so no file is turned for saying so.
+    pub fn options_beside_robot(&self) -> Options {
+        let mut options = self.options();
+        options.force_up = true;
         options
     }
 }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use samehit::robot::{Checker, LinkFrame, Robot};
 use samehit::{Aabb, CookedError, Dir, Geometry, Key, Placed, Pose, Shape, Vec3, Wide};
-use samehit_cook::{Options, Result, Transform, extension, is_cooked, read_file, read_model};
+use samehit_cook::{Options, Result, extension, is_cooked, read_file};
 use serde_json::{Value, json};
 
 use crate::answer::without_nulls;
 use crate::shapes::kind_name;
-use crate::world::{World, load_bytes};
-use crate::{arguments, lines, progress};
+use crate::world::World;
+use crate::{arguments, lines, load};
 
 pub fn run(arguments: &arguments::Info) -> Result<()> {
     let (file, options) = (&arguments.file, arguments.robot.options(&arguments.reading));
@@ -21,24 +21,24 @@ pub fn run(arguments: &arguments::Info) -> Result<()> {
 fn describe(path: &Path, options: &Options) -> Result<Value> {
     let was_cooked = is_cooked(&read_file(path)?);
     match extension(path).as_str() {
-        _ if was_cooked => describe_cooked(&load_bytes(path, options)?),
+        _ if was_cooked => describe_cooked(&load::cooked(path, options)?.bytes),
         "json" => Ok(describe_scene(&World::load(path, options)?)),
-        "obj" | "stl" | "gltf" | "glb" if !options.hull => describe_model(path, options),
-        _ => Ok(without_nulls(describe_contents(&load_bytes(path, options)?)?.0)),
+        "png" | "raw" | "r16" | "r8" | "urdf" | "xacro" | "xml" => {
+            describe_as_cooked(path, options)
+        }
+        _ if options.hull => describe_as_cooked(path, options),
+        _ => describe_model(path, options),
     }
+}
+
+fn describe_as_cooked(path: &Path, options: &Options) -> Result<Value> {
+    Ok(without_nulls(describe_contents(&load::cooked(path, options)?.bytes)?.0))
 }
 
 /// Reads the file without cooking it, so that one with only points has an answer too.
 fn describe_model(path: &Path, options: &Options) -> Result<Value> {
-    let mut transform = Transform::scaled(&options.scale);
-    transform.up = options.up;
-    let message = format!("reading {}", path.display());
-    let mut model = progress::during(message, || read_model(path, &transform))?;
-    let placed = |warning| format!("{}: {warning}", path.display());
-    lines::warn(&model.warnings.iter().map(placed).collect::<Vec<_>>());
-    if let Some(distance) = options.weld {
-        model.weld(distance);
-    }
+    let mut model = load::model(path, options)?;
+    let is_cloud = model.triangles.is_empty();
     let vertices = model.vertices.len();
     model.drop_stray_vertices();
     let tally = Tally {
@@ -47,7 +47,9 @@ fn describe_model(path: &Path, options: &Options) -> Result<Value> {
         vertices,
         bounds: Some(Aabb::from_points(model.vertices)),
     };
-    let mut facts = tally.facts("mesh");
+    let mut facts = tally.facts(if is_cloud { "points" } else { "mesh" });
+    facts["dropped"] =
+        json!((is_cloud || model.dropped_points > 0).then_some(model.dropped_points));
     facts["materials"] = json!(options.materials.then_some(model.material_names));
     Ok(without_nulls(facts))
 }
@@ -128,6 +130,7 @@ impl Tally {
             Shape::Hull(hull) => {
                 (hull.faces().map(|face| face.count() - 2).sum(), hull.vertex_count() as usize)
             }
+            Shape::Points(cloud) => (0, cloud.points().len()),
             Shape::Triangle(_) => (1, 3),
             _ => (0, 0),
         };

@@ -41,10 +41,13 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
 
 /// Prints each warning on standard error.
 pub fn warn(warnings: &[String]) {
-    for warning in warnings {
-        // There is nowhere left to report a failure to.
-        let _ = writeln!(io::stderr(), "warning: {warning}");
-    }
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+/// Prints a text and a line break on standard error.
+pub fn note(text: impl std::fmt::Display) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// A reader that has gone, as `head` does, is no failure.

@@ -6,6 +6,8 @@ mod cook;
 mod info;
 mod json;
 mod lines;
+mod load;
+mod output;
 mod progress;
 mod query;
 mod render;

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use samehit::robot::{Checker, LinkFrame, Motion, Part, Robot, Verdict};
 use samehit::{Geometry, Id, MAX_ERROR, Real, Wide};
-use samehit_cook::{Error, Options, Result};
+use samehit_cook::{Cooked, Error, Options, Result};
 use serde_json::{Value, json};
 
 use crate::json::{Json, Object};
 use crate::shapes::{BODY, pose};
-use crate::world::{World, load_bytes};
-use crate::{arguments, lines};
+use crate::world::World;
+use crate::{arguments, lines, load};
 
 /// The keys that set the rules of one check.
 const RULES: &str = "margin padding allow hold base mask";
@@ -21,20 +21,20 @@ const BUDGET: u32 = 1_000_000;
 
 pub fn run(arguments: &arguments::Robot) -> Result<ExitCode> {
     let options = arguments.robot.options(&arguments.reading);
-    let bytes = load(&arguments.file, &options)?;
+    let bytes = load(&arguments.file, &options)?.bytes;
     let robot = Robot::from_bytes(&bytes)?;
     let mut world = match &arguments.world {
-        Some(path) => World::load(path, &arguments.reading.options())?,
-        None => World::empty(&arguments.file, &options)?,
+        Some(path) => World::load(path, &arguments.reading.options_beside_robot())?,
+        None => World::empty(&arguments.file, &arguments.reading.options_beside_robot())?,
     };
     lines::answer_each(arguments.states.as_deref(), |line| check(robot, &mut world, line))
 }
 
 /// The checked bytes of a URDF or a cooked robot.
-pub fn load(path: &Path, options: &Options) -> Result<Vec<u8>> {
-    let bytes = load_bytes(path, options)?;
-    match Robot::from_bytes(&bytes) {
-        Ok(_) => Ok(bytes),
+pub fn load(path: &Path, options: &Options) -> Result<Cooked> {
+    let cooked = load::cooked(path, options)?;
+    match Robot::from_bytes(&cooked.bytes) {
+        Ok(_) => Ok(cooked),
         Err(error) => Err(Error::new(error).about("not a robot").in_file(path)),
     }
 }

@@ -5,32 +5,34 @@ use std::path::{Path, PathBuf};
 
 use samehit::{
     Capsule, CompoundBuilder, Cone, Cuboid, Cylinder, Geometry, Heightfield, HeightfieldBuilder,
-    HullBuilder, MeshBuilder, Plane, Pose, Real, Shape, SharedShape, Sphere, Triangle,
+    HullBuilder, MeshBuilder, Plane, Points, Pose, Real, Shape, SharedShape, Sphere, Triangle,
 };
 use samehit_cook::{Error, Options, Result, UpAxis};
 
 use crate::json::{Json, Object};
 use crate::lines::warn;
-use crate::world::load_bytes;
+use crate::load;
 
 /// The keys of a shape at a pose.
 pub const BODY: &str = "shape position rotation";
 
 const KINDS: &str =
-    "sphere box capsule cylinder cone triangle hull plane mesh heightfield compound";
+    "sphere box capsule cylinder cone triangle hull plane mesh heightfield compound points";
 
 /// Builds shapes. A file that is named again in the same way is read once.
 pub struct Shapes {
     folder: PathBuf,
     options: Options,
     files: HashMap<String, SharedShape>,
+    /// Every file that was read for this world.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Shapes {
     /// Files are looked for beside `world`.
     pub fn new(world: &Path, options: &Options) -> Self {
         let folder = world.parent().unwrap_or(Path::new("")).to_owned();
-        Self { folder, options: options.clone(), files: HashMap::new() }
+        Self { folder, options: options.clone(), files: HashMap::new(), inputs: Vec::new() }
     }
 
     /// Reads the [`BODY`] keys of an object.
@@ -39,6 +41,20 @@ impl Shapes {
         let shape =
             if kind == "compound" { self.compound(fields) } else { self.simple(kind, fields) };
         Ok((shape?, pose(object)?))
+    }
+
+    /// The shape of a file: a cloud if the options give a radius, and otherwise what it cooks to.
+    pub fn load(&mut self, path: &Path, options: &Options) -> Result<SharedShape> {
+        let shape = if let Some(radius) = options.radius {
+            let cloud = load::model(path, options)?;
+            self.inputs.extend(cloud.side_files.into_iter().chain([path.to_owned()]));
+            Points::new(&cloud.vertices, radius).map(SharedShape::copy_of)
+        } else {
+            let cooked = load::cooked(path, options)?;
+            self.inputs.extend(cooked.inputs);
+            SharedShape::from_bytes(cooked.bytes)
+        };
+        shape.map_err(|error| Error::new(error).in_file(path))
     }
 
     fn compound(&mut self, fields: Json) -> Result<SharedShape> {
@@ -61,7 +77,8 @@ impl Shapes {
             "plane" => "normal",
             "hull" => "points file scale max_vertices rounding",
             "mesh" => "vertices triangles materials file scale",
-            "heightfield" => "heights spacing holes materials file height scale",
+            "heightfield" => "heights spacing holes materials file height scale columns big_endian",
+            "points" => "points file scale radius",
             _ => return Err(json.error("a compound cannot be a part; list its parts in its place")),
         }])?;
         let size = |key| fields.need(key)?.size();
@@ -79,6 +96,11 @@ impl Shapes {
             "plane" => Ok(Plane::new(fields.need("normal")?.direction()?).into()),
             _ if fields.get("file").is_some() => Ok(self.file(kind, &fields)?),
             "hull" => SharedShape::from_bytes(self.hull(&fields)?),
+            "points" => {
+                fields.exclude("scale", "\"points\"")?;
+                let points = fields.one_of("points file")?.1.list(Json::vector)?;
+                Points::new(&points, size("radius")?).map(SharedShape::copy_of)
+            }
             "mesh" => SharedShape::from_bytes(self.mesh(&fields)?),
             _ => SharedShape::from_bytes(heightfield(&fields)?),
         };
@@ -97,19 +119,21 @@ impl Shapes {
         let scale = fields.optional("scale", Json::number)?;
         options.scale = json.scale() * &scale.unwrap_or_else(|| 1.into());
         options.hull = kind == "hull";
+        options.radius = (kind == "points").then(|| fields.need("radius")?.size()).transpose()?;
         options.up = if kind == "heightfield" { UpAxis::Y } else { options.up };
         options.max_vertices = self.vertex_budget(fields)?;
         options.materials |= fields.is_set("materials")?;
         options.height = fields.optional("height", Json::number)?.unwrap_or(options.height);
         let spacing = fields.optional("spacing", |spacing| spacing.array(Json::number))?;
         options.spacing = spacing.unwrap_or(options.spacing);
+        options.columns = fields.optional("columns", Json::whole)?.or(options.columns);
+        options.big_endian =
+            fields.optional("big_endian", Json::flag)?.unwrap_or(options.big_endian);
 
         let file = fields.need("file")?;
         // Scenes written on Windows work everywhere.
         let path = self.folder.join(file.string()?.replace('\\', "/"));
-        let bytes = file.blame(load_bytes(&path, &options))?;
-        let shape = SharedShape::from_bytes(bytes).map_err(|e| Error::new(e).in_file(&path));
-        let shape = file.blame(shape)?;
+        let shape = file.blame(self.load(&path, &options))?;
         let found = kind_name(&shape.shape());
         if found != kind {
             return Err(
@@ -155,7 +179,7 @@ fn rounded(shape: SharedShape, radius: Real) -> std::result::Result<SharedShape,
 }
 
 fn heightfield(fields: &Object) -> Result<Vec<u8>> {
-    fields.exclude("height scale", "\"heights\"")?;
+    fields.exclude("height scale columns big_endian", "\"heights\"")?;
     let (heights, columns) = table(fields.one_of("heights file")?.1, Json::length)?;
     let spacing = fields.need("spacing")?.array(Json::size)?;
     let mut builder = HeightfieldBuilder::from_heights(&heights, columns, spacing);
@@ -217,13 +241,14 @@ pub fn pose(object: &Object) -> Result<Pose> {
     Ok(Pose::new(position.unwrap_or_default(), rotation.unwrap_or_default()))
 }
 
-/// The name of a cooked kind of shape.
+/// The name of a kind of shape that a file can hold.
 pub fn kind_name(shape: &Shape) -> &'static str {
     match shape {
         Shape::Mesh(_) => "mesh",
         Shape::Hull(_) => "hull",
         Shape::Heightfield(_) => "heightfield",
         Shape::Compound(_) => "compound",
+        Shape::Points(_) => "points",
         _ => "shape",
     }
 }

@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use samehit::{Aabb, BroadPhase, Collider, HeapScene, Id, Mesh, Real, SharedShape, Vec3};
-use samehit_cook::{
-    Error, Options, Result, UpAxis, cook, decode_text, extension, is_cooked, read_file,
-};
+use samehit::{Aabb, BroadPhase, Collider, HeapScene, Id, Real, SharedShape, Vec3};
+use samehit_cook::{Error, Options, Result, decode_text, extension, read_file};
 
 use crate::arguments::Broad;
 use crate::json::Json;
 use crate::shapes::{BODY, Shapes};
-use crate::{lines, progress};
 
 /// The colliders, and the means to build more shapes from beside their file.
 pub struct World {
@@ -29,15 +26,19 @@ impl World {
         let filled = match extension(path).as_str() {
             "json" => world.read_scene(&read_file(path)?, options),
             "urdf" | "xacro" => Err(Error::new("this is a robot; use `samehit robot`")),
-            _ => world.add_only(load_bytes(path, options)?),
+            _ => {
+                let shape = world.shapes.load(path, options)?;
+                world.add_only(shape)
+            }
         };
         filled.map_err(|error| error.in_file(path))?;
+        world.shapes.inputs.push(path.to_owned());
         Ok(world)
     }
 
-    fn add_only(&mut self, bytes: Vec<u8>) -> Result<()> {
+    fn add_only(&mut self, shape: SharedShape) -> Result<()> {
         self.scene.reserve(1)?;
-        Ok(self.scene.insert(Id(0), Collider::new(SharedShape::from_bytes(bytes)?))?)
+        Ok(self.scene.insert(Id(0), Collider::new(shape))?)
     }
 
     fn read_scene(&mut self, bytes: &[u8], options: &Options) -> Result<()> {
@@ -83,37 +84,5 @@ impl World {
             Broad::Hash => BroadPhase::hash(cell)?,
         });
         Ok(())
-    }
-}
-
-/// The cooked bytes of a file: its own if it is cooked, and otherwise made now.
-pub fn load_bytes(path: &Path, options: &Options) -> Result<Vec<u8>> {
-    let bytes = read_file(path)?;
-    if !is_cooked(&bytes) {
-        drop(bytes);
-        let cooked =
-            progress::during(format!("reading {}", path.display()), || cook(path, options))?;
-        lines::warn(&cooked.warnings);
-        return Ok(cooked.bytes);
-    }
-    let is_reshaped = options.scale.to_whole() != Some(1)
-        || options.up != UpAxis::Y
-        || options.weld.is_some()
-        || options.srdf.is_some();
-    if is_reshaped {
-        let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
-        return Err(Error::new(cause).in_file(path));
-    }
-    match Mesh::from_bytes(&bytes) {
-        Ok(mesh) if options.hull => {
-            let points: Vec<Vec3> = mesh.triangles().flat_map(|facet| facet.corners).collect();
-            Ok(options.hull_builder(&points).build()?)
-        }
-        Ok(mesh) if ![mesh.tree(), Options::default().tree].contains(&options.tree) => {
-            let (file, tree) = (path.display(), mesh.tree().name());
-            lines::warn(&[format!("{file}: a cooked mesh keeps its own tree, {tree}")]);
-            Ok(bytes)
-        }
-        _ => Ok(bytes),
     }
 }

@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use samehit::{HullBuilder, MeshBuilder, Real, TreeKind, Vec3};
+use samehit::{CompoundBuilder, HullBuilder, MeshBuilder, Pose, Real, Sphere, TreeKind, Vec3};
 
 use crate::error::{Error, Result, refuse};
-use crate::files::{read_file, write_file};
+use crate::files::{is_same_file, read_file, write_file};
 use crate::model::Model;
 use crate::number::Number;
-use crate::read::{Transform, UpAxis, extension, parse_model};
+use crate::read::{
+    Heightmap, MAX_TRIANGLES, Transform, UpAxis, extension, parse_cloud, parse_heightmap,
+    parse_model,
+};
 
 /// How to cook. Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug)]
@@ -16,8 +19,10 @@ use crate::read::{Transform, UpAxis, extension, parse_model};
 pub struct Options {
     /// What every length is multiplied by before it is rounded.
     pub scale: Number,
-    /// The axis that points up in a mesh file.
+    /// The axis that points up in a mesh file. In a URDF it is that of the glTF meshes.
     pub up: UpAxis,
+    /// Takes `up` over the axis that a COLLADA or `.vox` file states, even when `up` is Y.
+    pub force_up: bool,
     /// Merges vertices within this distance of each other, after scaling.
     pub weld: Option<Real>,
     /// The tree of a mesh.
@@ -28,13 +33,21 @@ pub struct Options {
     pub hull: bool,
     /// Simplifies hulls outward to this many vertices.
     pub max_vertices: Option<u32>,
+    /// Cooks a ball of this radius, after scaling, round each point of a cloud, vertex of a mesh or
+    /// centre of a voxel. The result is a compound.
+    pub radius: Option<Real>,
     /// The distance between a heightmap's pixels along X and Z.
     pub spacing: [Number; 2],
     /// The height of white in a heightmap. Black is zero.
     pub height: Number,
+    /// The samples in a row of a raw heightmap that is not square.
+    pub columns: Option<u32>,
+    /// A raw heightmap has the high byte of each sample first.
+    pub big_endian: bool,
     /// The SRDF file that lists a robot's ignored pairs.
     pub srdf: Option<PathBuf>,
-    /// Folders to search for a URDF's packages, before those above it and on `ROS_PACKAGE_PATH`.
+    /// Folders to search for a URDF's packages, before those above it and on `ROS_PACKAGE_PATH`
+    /// and `AMENT_PREFIX_PATH`.
     pub package_paths: Vec<PathBuf>,
     /// Keeps the triangles of a robot's meshes, in place of their hulls.
     pub keep_triangles: bool,
@@ -45,13 +58,17 @@ impl Default for Options {
         Self {
             scale: 1.into(),
             up: UpAxis::Y,
+            force_up: false,
             weld: None,
             tree: TreeKind::Wide,
             materials: false,
             hull: false,
             max_vertices: None,
+            radius: None,
             spacing: [1.into(), 1.into()],
             height: 32.into(),
+            columns: None,
+            big_endian: false,
             srdf: None,
             package_paths: Vec::new(),
             keep_triangles: false,
@@ -73,7 +90,7 @@ pub struct Cooked {
     pub warnings: Vec<String>,
 }
 
-/// Cooks a mesh (OBJ, STL, glTF, GLB), a heightmap (PNG) or a robot (URDF), by its extension.
+/// Cooks a mesh, a point cloud, voxels, a heightmap or a robot, by its extension.
 pub fn cook(path: impl AsRef<Path>, options: &Options) -> Result<Cooked> {
     let path = path.as_ref();
     if !options.scale.is_positive() {
@@ -103,10 +120,17 @@ pub fn cook_in_build(path: impl AsRef<Path>, name: &str, options: &Options) -> R
     };
     options.check_storable()?;
     let cooked = cook(path, options)?;
-    write_file(&Path::new(&folder).join(name), &cooked.bytes)?;
+    let output = Path::new(&folder).join(name);
+    if cooked.inputs.iter().any(|input| is_same_file(input, &output)) {
+        return Err(
+            Error::new("the output would replace an input; choose another").in_file(&output)
+        );
+    }
+    write_file(&output, &cooked.bytes)?;
     cooked.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
     cooked.warnings.iter().for_each(|warning| println!("cargo::warning={warning}"));
     println!("cargo::rerun-if-env-changed=ROS_PACKAGE_PATH");
+    println!("cargo::rerun-if-env-changed=AMENT_PREFIX_PATH");
     Ok(cooked)
 }
 
@@ -121,29 +145,40 @@ fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
     }
     match extension(path).as_str() {
         "json" => refuse!("a scene is not cooked as a whole; cook each mesh that it names"),
-        #[cfg(feature = "png")]
-        "png" => cook_heightmap(&crate::read::parse_png(bytes)?, options),
-        #[cfg(not(feature = "png"))]
-        "png" => refuse!("reading heightmaps needs the `png` feature of samehit-cook"),
+        "png" | "raw" | "r16" | "r8" => {
+            let (map, warnings) = parse_heightmap(bytes, path, options)?;
+            Ok(Cooked { warnings, ..cook_heightmap(&map, options)? })
+        }
         #[cfg(feature = "urdf")]
         "urdf" | "xacro" | "xml" => crate::robot::cook_robot(bytes, path, options),
         #[cfg(not(feature = "urdf"))]
         "urdf" => refuse!("reading robots needs the `urdf` feature of samehit-cook"),
-        _ => {
-            let transform = Transform { up: options.up, ..Transform::scaled(&options.scale) };
-            cook_model(parse_model(bytes, path, &transform)?, options)
+        kind => {
+            let mut transform = options.transform();
+            let model = match (options.hull, options.radius) {
+                (true, Some(_)) => refuse!("give either --hull or --radius"),
+                (_, Some(_)) => parse_cloud(bytes, path, &transform)?,
+                (true, None) => parse_model(bytes, path, &transform)?,
+                (false, None) => {
+                    transform.max_triangles = MAX_TRIANGLES;
+                    parse_model(bytes, path, &transform)?
+                }
+            };
+            cook_model(model, options, kind == "vox")
         }
     }
 }
 
-fn cook_model(mut model: Model, options: &Options) -> Result<Cooked> {
+/// Voxels keep their palette indices whatever the options say, as those need no list of names.
+fn cook_model(mut model: Model, options: &Options, is_voxels: bool) -> Result<Cooked> {
     model.drop_stray_vertices();
     if let Some(distance) = options.weld {
         model.weld(distance);
     }
-    let bytes = match options.hull {
-        true => options.hull_builder(&model.vertices).build()?,
-        false => options.build_mesh(&model)?,
+    let bytes = match options.radius {
+        Some(radius) => build_balls(&model.vertices, radius)?,
+        None if options.hull => options.hull_builder(&model.vertices).build()?,
+        None => options.build_mesh(&model, options.materials || is_voxels)?,
     };
     let has_materials = options.materials && !options.hull;
     Ok(Cooked {
@@ -154,11 +189,26 @@ fn cook_model(mut model: Model, options: &Options) -> Result<Cooked> {
     })
 }
 
+fn build_balls(centres: &[Vec3], radius: Real) -> Result<Vec<u8>> {
+    if centres.len() > usize::from(u16::MAX) {
+        refuse!(
+            "there are {} points, and a cooked cloud has at most 65,535; thin it with \
+             --weld=DISTANCE, or name the file in a scene's \"points\"",
+            centres.len()
+        );
+    }
+    let ball = Sphere::new(radius)?.into();
+    let at = |&centre: &Vec3| (ball, Pose::new(centre, Default::default()));
+    Ok(CompoundBuilder::new(&centres.iter().map(at).collect::<Vec<_>>()).build()?)
+}
+
 /// A cell with a transparent corner becomes a hole.
-#[cfg(feature = "png")]
-fn cook_heightmap(map: &crate::Heightmap, options: &Options) -> Result<Cooked> {
+fn cook_heightmap(map: &Heightmap, options: &Options) -> Result<Cooked> {
     if options.hull || options.up != UpAxis::Y {
         refuse!("a heightmap has no hull, and its up axis is always Y");
+    }
+    if options.radius.is_some() {
+        refuse!("a heightmap is no point cloud; leave out --radius");
     }
     let scaled = |length: &Number| (length * &options.scale).to_real();
     let spacing = [scaled(&options.spacing[0])?, scaled(&options.spacing[1])?];
@@ -188,17 +238,25 @@ impl Options {
         Ok(())
     }
 
+    /// The scale and the up axis, for [`read_model`](crate::read_model).
+    pub fn transform(&self) -> Transform {
+        Transform { up: self.up, force_up: self.force_up, ..Transform::scaled(&self.scale) }
+    }
+
     /// A builder of the hull of `points`, within the vertex budget.
     pub fn hull_builder<'a>(&self, points: &'a [Vec3]) -> HullBuilder<'a> {
         self.max_vertices.into_iter().fold(HullBuilder::new(points), HullBuilder::max_vertices)
     }
 
-    pub(crate) fn build_mesh(&self, model: &Model) -> Result<Vec<u8>> {
+    pub(crate) fn build_mesh(&self, model: &Model, materials: bool) -> Result<Vec<u8>> {
         if model.triangles.is_empty() {
-            refuse!("the file has points but no faces; --hull makes their convex hull");
+            refuse!(
+                "the file has points but no faces; --radius makes a ball of each, and --hull \
+                 makes their convex hull"
+            );
         }
         let builder = MeshBuilder::new(&model.vertices, &model.triangles).tree(self.tree);
-        let builder = if self.materials { builder.materials(&model.materials) } else { builder };
+        let builder = if materials { builder.materials(&model.materials) } else { builder };
         builder.build().map_err(Error::from)
     }
 }

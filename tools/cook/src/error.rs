@@ -29,6 +29,11 @@ impl Error {
         self
     }
 
+    /// Names the line, in a format that has lines.
+    pub(crate) fn at_any_line(self, line: Option<usize>) -> Self {
+        line.into_iter().fold(self, Self::at_line)
+    }
+
     /// Names the file, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, file: &Path) -> Self {

@@ -4,10 +4,13 @@
 //! file gives the same bytes on every platform.
 //!
 //! [`cook`] does the whole job, and [`cook_in_build`] does it from a `build.rs`. OBJ and STL are
-//! always read; the features `gltf`, `png` and `urdf`, on by default, add the other formats.
+//! always read. The features `collada`, `gltf`, `pcd`, `ply`, `png`, `raw`, `urdf`, `vox` and `xyz`,
+//! on by default, add the other formats.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The readers share helpers, and a build with only some of the readers does not call them all.
+#![cfg_attr(not(feature = "default"), allow(dead_code))]
 
 mod cook;
 mod error;
@@ -19,10 +22,12 @@ mod read;
 #[cfg(feature = "urdf")]
 mod robot;
 mod text;
+#[cfg(any(feature = "collada", feature = "urdf"))]
+mod xml;
 
 pub use cook::{Cooked, Options, cook, cook_in_build, is_cooked};
 pub use error::{Error, Result};
-pub use files::{MAX_FILE_BYTES, read_file, write_file};
+pub use files::{MAX_FILE_BYTES, is_same_file, read_file, write_file};
 pub use model::Model;
 pub use number::Number;
 pub use read::*;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use samehit::{Real, Vec3};
 
-/// The geometry of a mesh file, rounded to steps. Triangles are in file order.
+/// The geometry of a mesh file, rounded to steps. Triangles are in file order, and a point
+/// cloud has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Model {
@@ -16,7 +17,10 @@ pub struct Model {
     /// An index into `material_names` for each triangle.
     pub materials: Vec<u16>,
     /// The materials in order of first use. Triangles that name none have the empty name.
+    /// The materials of a `.vox` file are its palette indices instead, each named by its number.
     pub material_names: Vec<String>,
+    /// How many points were left out for being NaN or infinite, as a sensor marks no return.
+    pub dropped_points: usize,
     /// The other files that were read, such as a glTF's buffers.
     pub side_files: Vec<PathBuf>,
     /// What was left out or lost on the way.

@@ -191,6 +191,14 @@ impl FromStr for Number {
     }
 }
 
+/// Whether a word is how some C library prints NaN or an infinity.
+pub(crate) fn is_non_finite(word: &str) -> bool {
+    let word = word.trim_start_matches(['+', '-']);
+    let name = word.split('(').next().unwrap_or(word);
+    ["nan", "nanq", "inf", "infinity"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        || word.starts_with("1.#")
+}
+
 fn not_a_number(text: &str) -> Error {
     let lower = text.to_ascii_lowercase();
     let cause = if ["nan", "inf", "#ind"].iter().any(|word| lower.contains(word)) {

@@ -1,10 +1,10 @@
 //! Polygons to triangles, with exact orientation tests.
 
-use samehit::Vec3;
+use samehit::{MAX_ERROR, Vec3};
 
 use crate::error::{Result, refuse};
 
-/// The most corners of a polygon that is not a fan. Ear clipping takes cubic time at worst.
+/// The most corners of a concave polygon. Ear clipping takes cubic time at worst.
 const MAX_CONCAVE_CORNERS: usize = 2048;
 
 type Point = [i64; 2];
@@ -28,16 +28,12 @@ pub(crate) fn triangulate(
         return Ok(Outline::Simple);
     }
     let mut ring: Vec<(u32, Point)> =
-        corners.iter().copied().zip(flatten(vertices, corners)).collect();
+        corners.iter().copied().zip(flatten(vertices, corners, corners.len())).collect();
     let mut at = 1;
     let mut tried = 0;
     if !is_fan(&ring) {
         if ring.len() > MAX_CONCAVE_CORNERS {
-            refuse!(
-                "a concave face has {} corners; the limit is {MAX_CONCAVE_CORNERS}; \
-                 export it triangulated",
-                ring.len()
-            );
+            return halve(ring, triangles).map(|()| Outline::Simple);
         }
         while ring.len() > 3 && tried < ring.len() {
             let around = [(at + ring.len() - 1) % ring.len(), at, (at + 1) % ring.len()];
@@ -55,8 +51,61 @@ pub(crate) fn triangulate(
     Ok(if is_fan(&ring) { Outline::Simple } else { Outline::SelfCrossing })
 }
 
+/// Cuts off every other corner, again and again. That covers a convex polygon, also one with so
+/// many corners that rounding has dented it. A dent gives a sliver that faces the wrong way.
+fn halve(mut ring: Vec<(u32, Point)>, triangles: &mut Vec<[u32; 3]>) -> Result<()> {
+    let count = ring.len();
+    while ring.len() > 2 {
+        for ear in ring.windows(3).step_by(2) {
+            let [a, b, c] = [0, 1, 2].map(|corner| ear[corner].1);
+            let edges = [(a, b), (b, c), (c, a)];
+            let spans = edges.map(|(p, q)| (p[0] - q[0]).abs().max((p[1] - q[1]).abs()));
+            let longest = spans.into_iter().fold(0, i64::max);
+            if turn(a, b, c) < -i128::from(longest) * i128::from(MAX_ERROR.to_bits()) {
+                refuse!(
+                    "a concave face has {count} corners; the limit is {MAX_CONCAVE_CORNERS}; \
+                     export it triangulated"
+                );
+            }
+            triangles.push([0, 1, 2].map(|corner| ear[corner].0));
+        }
+        let last = ring.last().copied().filter(|_| ring.len().is_multiple_of(2));
+        ring = ring.into_iter().step_by(2).chain(last).collect();
+    }
+    Ok(())
+}
+
+/// The triangles of a polygon with holes, wound as its outline is. `corners` lists the outline
+/// and then the holes, which begin at `hole_starts`.
+#[cfg(feature = "collada")]
+pub(crate) fn triangulate_with_holes(
+    vertices: &[Vec3],
+    corners: &[u32],
+    hole_starts: &[usize],
+) -> Result<Vec<[u32; 3]>> {
+    if corners.len() > MAX_CONCAVE_CORNERS {
+        refuse!(
+            "a face with holes has {} corners; the limit is {MAX_CONCAVE_CORNERS}; \
+             export it triangulated",
+            corners.len()
+        );
+    }
+    let outline = hole_starts.first().copied().unwrap_or(corners.len());
+    let points = flatten(vertices, corners, outline);
+    let mut cut: Vec<usize> = Vec::new();
+    // It uses only the arithmetic that IEEE 754 fixes bit for bit.
+    let floats = points.iter().map(|point| point.map(|along| along as f64));
+    earcut::Earcut::new().earcut(floats, hole_starts, &mut cut);
+    let wound = |&[a, b, c]: &[usize; 3]| {
+        let is_clockwise = turn(points[a], points[b], points[c]) < 0;
+        if is_clockwise { [a, c, b] } else { [a, b, c] }.map(|corner| corners[corner])
+    };
+    Ok(cut.as_chunks().0.iter().map(wound).collect())
+}
+
 /// The corners seen along the axis nearest the polygon's normal, so that they run anticlockwise.
-fn flatten(vertices: &[Vec3], corners: &[u32]) -> Vec<Point> {
+/// The first `outline` corners are the polygon's own, and any others those of its holes.
+fn flatten(vertices: &[Vec3], corners: &[u32], outline: usize) -> Vec<Point> {
     let view = |axis: usize| {
         corners.iter().map(move |&corner| {
             let position = vertices[corner as usize].to_bits();
@@ -65,7 +114,7 @@ fn flatten(vertices: &[Vec3], corners: &[u32]) -> Vec<Point> {
     };
     // A bow tie's halves cancel in the signed area, so the unsigned area breaks ties.
     let areas = [0, 1, 2].map(|axis| {
-        let points: Vec<Point> = view(axis).collect();
+        let points: Vec<Point> = view(axis).take(outline).collect();
         let turns = points[1..].windows(2).map(|edge| turn(points[0], edge[0], edge[1]));
         turns.fold((0, 0), |(signed, total), area| (signed + area, total + area.abs()))
     });

@@ -10,29 +10,28 @@ use std::path::Path;
 use overlay::Overlay;
 use samehit::robot::{LinkFrame, Robot};
 use samehit::{Aabb, Collider, Geometry, HeapScene, Id, Pose, Shape, SharedShape, Vec3};
-use samehit_cook::{Error, Number, Result, extension, read_file, write_file};
+use samehit_cook::{Error, Number, Result, extension, read_file};
 use space::{Camera, Extent, V};
 use trace::Tracer;
 
 use crate::arguments::Render;
 use crate::json::Json;
 use crate::world::World;
-use crate::{lines, query, robot};
+use crate::{lines, output, query, robot};
 
 pub fn run(arguments: &Render) -> Result<()> {
     if !["png", ""].contains(&extension(&arguments.output).as_str()) {
         return Err(Error::new("the picture is a PNG; name it .png").in_file(&arguments.output));
     }
-    if arguments
-        .output
-        .canonicalize()
-        .is_ok_and(|out| arguments.world.canonicalize().ok() == Some(out))
-    {
-        return Err(Error::new("the picture would replace the world").in_file(&arguments.output));
-    }
     let (mut world, has_robot) = load(arguments)?;
     let mut overlay = Overlay::new()?;
     if let Some(path) = &arguments.queries {
+        let is_standard_input = path == Path::new("-");
+        world.shapes.inputs.push(if is_standard_input {
+            "/dev/stdin".into()
+        } else {
+            path.clone()
+        });
         let mut outcome = Ok(());
         lines::read_each(Some(path), |line, _| {
             outcome = line.and_then(|line| overlay.add_query(&query::ask(&mut world, line)?));
@@ -40,6 +39,7 @@ pub fn run(arguments: &Render) -> Result<()> {
         })?;
         outcome.map_err(|error| error.in_file(path))?;
     }
+    output::check(&arguments.output, &world.shapes.inputs)?;
     if let Some(depth) = arguments.depth {
         overlay.add_trees(&world.scene, depth);
     }
@@ -78,30 +78,33 @@ pub fn run(arguments: &Render) -> Result<()> {
     };
     let mut canvas = tracer.draw(arguments.size);
     overlay.draw(&camera, &mut canvas);
-    write_file(&arguments.output, &canvas.to_png()?)
+    output::write(&arguments.output, &canvas.to_png()?)
 }
 
 /// The world with any robot's shapes added, and whether there was a robot.
 fn load(arguments: &Render) -> Result<(World, bool)> {
-    let (path, options) = (&arguments.world, arguments.reading.options());
+    let (path, reading) = (&arguments.world, &arguments.reading);
     let is_robot = ["urdf", "xacro", "xml"].contains(&extension(path).as_str())
         || Robot::from_bytes(&read_file(path)?).is_ok();
+    let has_robot = is_robot || arguments.robot_file.is_some();
+    let options = if has_robot { reading.options_beside_robot() } else { reading.options() };
     let mut world =
         if is_robot { World::empty(path, &options) } else { World::load(path, &options) }?;
     let robots: Vec<_> =
         is_robot.then_some(path).into_iter().chain(&arguments.robot_file).collect();
-    if robots.is_empty() && arguments.joints.is_some() {
+    if !has_robot && arguments.joints.is_some() {
         return Err(Error::new("--joints needs a robot; give one with --robot"));
     }
     for path in &robots {
-        add_robot(&mut world.scene, path, arguments)?;
+        add_robot(&mut world, path, arguments)?;
     }
-    Ok((world, !robots.is_empty()))
+    Ok((world, has_robot))
 }
 
-fn add_robot(scene: &mut HeapScene, path: &Path, arguments: &Render) -> Result<()> {
-    let bytes = robot::load(path, &arguments.robot.options(&arguments.reading))?;
-    let robot = Robot::from_bytes(&bytes)?;
+fn add_robot(world: &mut World, path: &Path, arguments: &Render) -> Result<()> {
+    let cooked = robot::load(path, &arguments.robot.options(&arguments.reading))?;
+    world.shapes.inputs.extend(cooked.inputs);
+    let (scene, robot) = (&mut world.scene, Robot::from_bytes(&cooked.bytes)?);
     let state = Json::parse(arguments.joints.as_deref().unwrap_or("{}"), 1, &Number::from(1))
         .and_then(|joints| robot::read_state(robot, joints))
         .map_err(|error| error.about("--joints"))?;

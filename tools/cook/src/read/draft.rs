@@ -4,14 +4,12 @@ use std::collections::HashMap;
 
 use samehit::{Vec3, WORLD_RADIUS};
 
+use super::limits::check_vertices;
 use super::{Transform, UpAxis};
 use crate::error::{Error, Result, refuse};
 use crate::model::{Model, cross};
 use crate::number::Number;
 use crate::polygon::{Outline, triangulate};
-
-/// The most vertices, and the most triangles, in one file once its instances are placed.
-pub const MAX_ELEMENTS: usize = 1 << 24;
 
 const STEPS_PER_UNIT: f64 = 65536.0;
 
@@ -25,6 +23,7 @@ struct Face {
 /// A model being read. Faces wait until the end, because they may name vertices still to come.
 pub(super) struct Draft<'a> {
     transform: &'a Transform,
+    up: UpAxis,
     model: Model,
     /// The vertices before rounding, only to word warnings and errors.
     unrounded: Vec<[f64; 3]>,
@@ -42,6 +41,7 @@ impl<'a> Draft<'a> {
     pub fn new(transform: &'a Transform) -> Self {
         Self {
             transform,
+            up: transform.up,
             model: Model::default(),
             unrounded: Vec::new(),
             outlier: None,
@@ -53,6 +53,12 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// For a file that says which of its axes is up.
+    pub fn with_stated_up(transform: &'a Transform, stated: UpAxis) -> Self {
+        let is_overridden = transform.force_up || transform.up != UpAxis::Y;
+        Self { up: if is_overridden { transform.up } else { stated }, ..Self::new(transform) }
+    }
+
     pub fn vertex_count(&self) -> usize {
         self.model.vertices.len()
     }
@@ -61,12 +67,28 @@ impl<'a> Draft<'a> {
         self.model.warnings.push(warning);
     }
 
+    /// Warns of `count` things of one kind, if there are any.
+    pub fn warn_of(&mut self, count: usize, what: &str) {
+        if count > 0 {
+            self.warn(format!("{what}: {count}"));
+        }
+    }
+
+    /// Adds a sensor's point, or counts it as dropped if it has no position.
+    pub fn point(&mut self, position: [Option<Number>; 3]) -> Result<Option<u32>> {
+        let [Some(x), Some(y), Some(z)] = position else {
+            self.model.dropped_points += 1;
+            return Ok(None);
+        };
+        self.vertex(&[x, y, z]).map(Some)
+    }
+
     /// Adds a vertex and gives its index.
     pub fn vertex(&mut self, position: &[Number; 3]) -> Result<u32> {
         let index = self.vertex_count();
-        check_count(index as u64 + 1, "vertices")?;
+        check_vertices(index as u64 + 1)?;
         let [x, y, z] = [0, 1, 2].map(|axis| &position[axis] * &self.transform.scale[axis]);
-        let position = match self.transform.up {
+        let position = match self.up {
             UpAxis::X => [-y, x, z],
             UpAxis::Y => [x, y, z],
             UpAxis::Z => [x, z, -y],
@@ -84,40 +106,61 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds a face of three or more corners.
-    pub fn face(&mut self, corners: &[u32], material: &str) -> Result<()> {
+    pub fn face(&mut self, corners: &[u32], material: u16) -> Result<()> {
         self.triangle_count += corners.len() - 2;
-        check_count(self.triangle_count as u64, "triangles")?;
-        let material = self.material_number(material)?;
+        self.transform.check_triangles(self.triangle_count as u64)?;
         self.corners.extend_from_slice(corners);
         self.faces.push(Face { corner_count: corners.len(), material, line: self.line });
         Ok(())
     }
 
-    fn material_number(&mut self, name: &str) -> Result<u16> {
-        if let Some(&number) = self.material_numbers.get(name) {
+    /// Adds a face of vertices that are all there. Its holes begin at `hole_starts` in `corners`.
+    #[cfg(feature = "collada")]
+    pub fn face_with_holes(
+        &mut self,
+        corners: &[u32],
+        hole_starts: &[usize],
+        material: u16,
+    ) -> Result<()> {
+        crate::polygon::triangulate_with_holes(&self.model.vertices, corners, hole_starts)?
+            .iter()
+            .try_for_each(|triangle| self.face(triangle, material))
+    }
+
+    /// The number of a material that is about to be used. Its `key` tells it from others, which
+    /// may have the same name.
+    pub fn material(&mut self, key: &str, name: &str) -> Result<u16> {
+        if let Some(&number) = self.material_numbers.get(key) {
             return Ok(number);
         }
         let Ok(number) = u16::try_from(self.material_numbers.len()) else {
             refuse!("there are too many materials; the limit is 65,536");
         };
-        self.material_numbers.insert(name.to_owned(), number);
+        self.material_numbers.insert(key.to_owned(), number);
         self.model.material_names.push(name.to_owned());
         Ok(number)
     }
 
     pub fn finish(mut self) -> Result<Model> {
-        if self.model.vertices.is_empty() {
-            refuse!("the file holds no geometry");
+        match (self.model.vertices.is_empty(), self.model.dropped_points) {
+            (true, 0) => refuse!("the file holds no geometry"),
+            (true, dropped) => refuse!("all {dropped} points of the file are NaN or infinite"),
+            (false, dropped) => self.warn_of(dropped, "points that are NaN or infinite left out"),
         }
         if let Some((vertex, line)) = self.outlier {
             let distance = self.distance(vertex);
+            let advice = match self.transform.is_for_link {
+                true => "check the scale of the <mesh>".to_owned(),
+                false => {
+                    format!("try --scale {}", self.scale_times(largest_fitting_factor(distance)))
+                }
+            };
             let cause = format!(
-                "vertex {} is {} units from the origin; the limit is 16,000; try --scale {}",
+                "vertex {} is {} units from the origin; the limit is 16,000; {advice}",
                 vertex + 1,
                 if distance < 1e15 { format!("{distance:.1}") } else { format!("{distance:.1e}") },
-                self.scale_times(largest_fitting_factor(distance)),
             );
-            return Err(at(Error::new(cause), line));
+            return Err(Error::new(cause).at_any_line(line));
         }
         self.cut_faces()?;
         self.warn_of_collapse();
@@ -134,17 +177,18 @@ impl<'a> Draft<'a> {
             if let Some(missing) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
                 let (number, count) = (u64::from(*missing) + 1, vertices.len());
                 let cause = format!("a face uses vertex {number}, but there are only {count}");
-                return Err(at(Error::new(cause), face.line));
+                return Err(Error::new(cause).at_any_line(face.line));
             }
-            match triangulate(vertices, corners, triangles).map_err(|e| at(e, face.line))? {
+            match triangulate(vertices, corners, triangles).map_err(|e| e.at_any_line(face.line))? {
                 Outline::Simple => {}
-                Outline::SelfCrossing => crossing.extend(face.line),
+                Outline::SelfCrossing => crossing.push(face.line),
             }
             materials.resize(triangles.len(), face.material);
         }
         if let Some(first) = crossing.first() {
+            let place = first.map(|line| format!(", the first on line {line}")).unwrap_or_default();
             warnings.push(format!(
-                "faces that cross themselves: {}, the first on line {first}; \
+                "faces that cross themselves: {}{place}; \
                  export them triangulated to choose how they are cut",
                 crossing.len()
             ));
@@ -166,6 +210,8 @@ impl<'a> Draft<'a> {
         // Rounding moves a corner by under a step, so a triangle 4 steps wide survives it.
         let wanted = (4.0 / STEPS_PER_UNIT / narrowest).log10().ceil() as i32;
         let advice = match wanted.min(largest_fitting_factor(farthest)) {
+            // Scaling a robot would change the unit of all its answers.
+            _ if self.transform.is_for_link => "they were narrower than two steps".to_owned(),
             ..=0 => "the model is too large to be scaled up tenfold".to_owned(),
             power => format!("try --scale {}", self.scale_times(power)),
         };
@@ -182,17 +228,6 @@ impl<'a> Draft<'a> {
         let factor = format!("1e{power}").parse().unwrap_or_else(|_| Number::from(1));
         (&self.transform.scale[0] * &factor).approximate().abs()
     }
-}
-
-pub(super) fn check_count(count: u64, what: &str) -> Result<()> {
-    if count > MAX_ELEMENTS as u64 {
-        refuse!("there are more than {MAX_ELEMENTS} {what}, which is the limit; split the model");
-    }
-    Ok(())
-}
-
-fn at(error: Error, line: Option<usize>) -> Error {
-    line.into_iter().fold(error, Error::at_line)
 }
 
 /// The largest power of ten by which a point at `distance` stays in the world.

@@ -2,6 +2,8 @@
 
 use super::Transform;
 use super::draft::Draft;
+use super::limits::check_vertices;
+use super::records::text_coordinate;
 use crate::error::{Result, quoted, refuse};
 use crate::model::Model;
 use crate::number::Number;
@@ -12,16 +14,49 @@ use crate::text::decode_text;
 const NO_SURFACE: &str = "vt vn vp vc vw g o s t mg mtllib usemap maplib bevel c_interp d_interp \
     lod shadow_obj trace_obj ctech stech cstype deg bmat step parm trim hole scrv sp end con";
 
-/// Reads the bytes of an OBJ file. Material libraries are never opened.
+/// Statements that give a name, which may have a `#` in it.
+const NAMING: [&str; 4] = ["usemtl", "g", "o", "mtllib"];
+
+/// Reads the bytes of an OBJ file. Material libraries are never opened. A file with no faces is a
+/// point cloud.
 pub fn parse_obj(bytes: &[u8], transform: &Transform) -> Result<Model> {
     let text = decode_text(bytes)?;
-    let mut reader =
-        Reader { draft: Draft::new(transform), material: String::new(), strays: 0, weighted: 0 };
-    let mut statement = String::new();
+    // Counting is far quicker than reading, so a file over the limits is refused first.
+    let (mut vertices, mut triangles) = (0, 0);
+    each_statement(&text, |_, statement| {
+        let mut words = statement.split_whitespace();
+        match words.next() {
+            Some("v" | "V") => vertices += 1,
+            Some(keyword) if is_face(keyword) => triangles += words.skip(2).count() as u64,
+            _ => {}
+        }
+        check_vertices(vertices).and_then(|()| transform.check_triangles(triangles))
+    })?;
+
+    let mut reader = Reader {
+        draft: Draft::new(transform),
+        is_cloud: triangles == 0,
+        material: String::new(),
+        strays: 0,
+        weighted: 0,
+    };
+    each_statement(&text, |line, statement| {
+        reader.draft.line = Some(line);
+        reader.statement(statement).map_err(|error| error.at_line(line))
+    })?;
+    let Reader { mut draft, strays, weighted, .. } = reader;
+    draft.warn_of(strays, "points, lines and curves left out");
+    draft.warn_of(weighted, "vertices whose fourth number, a weight, is ignored");
+    draft.finish()
+}
+
+/// Visits each statement with the number of its first line, joined up and without comments.
+fn each_statement(text: &str, mut visit: impl FnMut(usize, &str) -> Result<()>) -> Result<()> {
+    let (mut first_line, mut statement) = (1, String::new());
     // The empty line at the end closes a last statement that ends in a backslash.
     for (number, line) in (1..).zip(text.lines().chain([""])) {
         if statement.is_empty() {
-            reader.draft.line = Some(number);
+            first_line = number;
         }
         let line = without_comment(line).trim_end();
         statement.push_str(line.strip_suffix('\\').unwrap_or(line));
@@ -29,31 +64,39 @@ pub fn parse_obj(bytes: &[u8], transform: &Transform) -> Result<Model> {
             statement.push(' ');
             continue;
         }
-        let first_line = reader.draft.line.unwrap_or(number);
-        reader.statement(&statement).map_err(|error| error.at_line(first_line))?;
+        visit(first_line, &statement)?;
         statement.clear();
     }
-    let Reader { mut draft, strays, weighted, .. } = reader;
-    if strays > 0 {
-        draft.warn(format!("points, lines and curves left out: {strays}"));
-    }
-    if weighted > 0 {
-        draft.warn(format!("vertices whose fourth number, a weight, is ignored: {weighted}"));
-    }
-    draft.finish()
+    Ok(())
 }
 
 fn without_comment(line: &str) -> &str {
-    // Old Windows tools print NaN as `1.#QNAN` or `-1.#IND`, which must not pass for a 1.
     let is_comment = |&at: &usize| {
-        let is_nan = ["#QNAN", "#SNAN", "#IN"].iter().any(|word| line[at..].starts_with(word));
-        !(is_nan && line[..at].ends_with('.'))
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        let mut words = before.split_whitespace();
+        let keyword = words.next().unwrap_or_default();
+        if NAMING.iter().any(|naming| naming.eq_ignore_ascii_case(keyword)) {
+            // Exporters name materials `Material_#25`, `Material #25` and `#ff8000`.
+            let goes_on = match words.next() {
+                Some(_) => after.starts_with(|next: char| next.is_ascii_digit()),
+                None => after.starts_with(|next: char| !next.is_whitespace()),
+            };
+            return before.ends_with(char::is_whitespace) && !goes_on;
+        }
+        // Old Windows tools print NaN as `1.#QNAN` or `-1.#IND`, and round that to `1.#J` or
+        // `1.#R`. None of them may pass for a 1.
+        !(before.ends_with("1.") && after.starts_with(['Q', 'S', 'I', 'J', 'R']))
     };
     line.match_indices('#').map(|(at, _)| at).find(is_comment).map_or(line, |at| &line[..at])
 }
 
+fn is_face(keyword: &str) -> bool {
+    keyword.eq_ignore_ascii_case("f") || keyword.eq_ignore_ascii_case("fo")
+}
+
 struct Reader<'a> {
     draft: Draft<'a>,
+    is_cloud: bool,
     material: String,
     strays: usize,
     weighted: usize,
@@ -67,6 +110,7 @@ impl Reader<'_> {
             "v" => self.vertex(words)?,
             "f" | "fo" => self.face(words)?,
             "usemtl" => self.material = words.collect::<Vec<_>>().join(" "),
+            "p" if self.is_cloud => {}
             "p" | "l" | "curv" | "curv2" => self.strays += 1,
             "surf" => refuse!("free-form surfaces are not supported; export them as polygons"),
             other if NO_SURFACE.split(' ').any(|known| known == other) => {}
@@ -79,14 +123,28 @@ impl Reader<'_> {
     }
 
     fn vertex<'w>(&mut self, words: impl Iterator<Item = &'w str>) -> Result<()> {
-        let numbers = words.take(8).map(str::parse).collect::<Result<Vec<Number>>>()?;
-        let (Some(position), 3 | 4 | 6 | 7) = (numbers.first_chunk(), numbers.len()) else {
+        let words: Vec<&str> = words.take(8).collect();
+        let (Some(&position), 3 | 4 | 6 | 7) = (words.first_chunk::<3>(), words.len()) else {
+            // A decimal comma or the like is the better clue.
+            words.iter().try_for_each(|word| word.parse::<Number>().map(drop))?;
             refuse!("a vertex needs x y z, then at most a weight and a colour");
         };
-        if let [_, _, _, weight] = numbers.as_slice() {
-            self.weighted += usize::from(weight.approximate() != 1.0);
+        // What follows the position is not used, but it must not be the next statement.
+        let is_keyword = |word: &str| {
+            is_face(word) || ["v", "vn", "vt"].iter().any(|known| known.eq_ignore_ascii_case(word))
+        };
+        if let Some(keyword) = words[3..].iter().find(|word| is_keyword(word)) {
+            refuse!("{} follows a vertex; start a new line before it", quoted(keyword));
         }
-        self.draft.vertex(position).map(drop)
+        if let [_, _, _, weight] = words.as_slice() {
+            self.weighted += usize::from(weight.parse() != Ok(1.0));
+        }
+        if self.is_cloud {
+            let [x, y, z] = position.map(text_coordinate);
+            return self.draft.point([x?, y?, z?]).map(drop);
+        }
+        let [x, y, z] = position.map(str::parse);
+        self.draft.vertex(&[x?, y?, z?]).map(drop)
     }
 
     fn face<'w>(&mut self, words: impl Iterator<Item = &'w str>) -> Result<()> {
@@ -94,14 +152,16 @@ impl Reader<'_> {
         if corners.len() < 3 {
             refuse!("a face needs 3 or more corners, and this one has {}", corners.len());
         }
-        self.draft.face(&corners, &self.material)
+        let material = self.draft.material(&self.material, &self.material)?;
+        self.draft.face(&corners, material)
     }
 
-    /// The vertex of a corner written `v`, `v/t`, `v//n` or `v/t/n`.
+    /// The vertex of a corner written `v`, `v/t`, `v//n` or `v/t/n`. A flaw in `t` or `n` does no
+    /// harm, unless it shows that two corners have run together.
     fn corner(&self, word: &str) -> Result<u32> {
-        let mut parts = word.splitn(3, '/');
+        let mut parts = word.split('/');
         let vertex = parts.next().and_then(|part| part.parse::<i32>().ok());
-        let rest_is_sound = parts.all(|part| part.is_empty() || part.parse::<i64>().is_ok());
+        let rest_is_sound = parts.count() <= 2 && !word.contains([',', ';']);
         let known = self.draft.vertex_count() as u32;
         match vertex.filter(|_| rest_is_sound) {
             None => refuse!("{} is not a vertex number", quoted(word)),

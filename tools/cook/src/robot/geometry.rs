@@ -6,14 +6,14 @@ use samehit::{
     Angle, Capsule, Cuboid, Cylinder, Dir, Geometry as _, Hull, Pose, Real, Rotation, Shape,
     SharedShape, Sphere, Vec3,
 };
-use urdf_rs::Geometry;
 
 use super::package::find_mesh;
+use super::urdf::{Geometry, Link, Origin};
 use crate::cook::Options;
 use crate::error::{Result, refuse};
 use crate::model::{Model, cross, difference};
 use crate::number::Number;
-use crate::read::{Transform, read_model};
+use crate::read::{MAX_TRIANGLES, Transform, UpAxis, extension, read_model};
 
 /// A hull with more than this many times its mesh's volume gets a warning.
 const MUCH_LARGER: f64 = 1.25;
@@ -22,26 +22,46 @@ const MUCH_LARGER: f64 = 1.25;
 pub(super) struct Shapes<'a> {
     urdf: &'a Path,
     options: &'a Options,
-    pub inputs: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    inputs: Vec<PathBuf>,
+    warnings: Vec<String>,
+    /// How many glTF meshes were turned to have Z up.
+    turned: usize,
 }
 
 impl<'a> Shapes<'a> {
     pub fn new(urdf: &'a Path, options: &'a Options) -> Self {
-        Self { urdf, options, inputs: Vec::new(), warnings: Vec::new() }
+        Self { urdf, options, inputs: Vec::new(), warnings: Vec::new(), turned: 0 }
     }
 
-    pub fn of_link(&mut self, link: &urdf_rs::Link) -> Result<Vec<(SharedShape, Pose)>> {
-        link.collision.iter().map(|collision| self.place(&link.name, collision)).collect()
+    pub fn of_link(&mut self, link: &Link) -> Result<Vec<(SharedShape, Pose)>> {
+        let collisions = link.collisions.iter();
+        collisions.map(|(geometry, origin)| self.place(&link.name, geometry, origin)).collect()
     }
 
-    fn place(&mut self, link: &str, collision: &urdf_rs::Collision) -> Result<(SharedShape, Pose)> {
+    /// The files that were read, and the warnings.
+    pub fn finish(mut self) -> (Vec<PathBuf>, Vec<String>) {
+        if self.turned > 0 {
+            self.warnings.push(format!(
+                "glTF meshes turned from {:?} up to Z up: {}; RViz turns them from Y up, and \
+                 --up z leaves them as they are",
+                self.options.up, self.turned
+            ));
+        }
+        (self.inputs, self.warnings)
+    }
+
+    fn place(
+        &mut self,
+        link: &str,
+        geometry: &Geometry,
+        origin: &Origin,
+    ) -> Result<(SharedShape, Pose)> {
         let scale = &self.options.scale;
         let whole = |value: f64| -> Result<Real> { (&number(value)? * scale).to_real() };
         let half = |value: f64| -> Result<Real> { (&number(value)?.half() * scale).to_real() };
-        let [x, y, z] = collision.origin.xyz.map(whole);
-        let mut pose = Pose::new(Vec3::new(x?, y?, z?), rotation(*collision.origin.rpy)?);
-        let shape = match collision.geometry {
+        let [x, y, z] = origin.position.map(whole);
+        let mut pose = Pose::new(Vec3::new(x?, y?, z?), origin.rotation);
+        let shape = match *geometry {
             Geometry::Sphere { radius } => Sphere::new(whole(radius)?)?.into(),
             Geometry::Box { size } => {
                 let [x, y, z] = size.map(half);
@@ -53,12 +73,10 @@ impl<'a> Shapes<'a> {
             Geometry::Capsule { radius, length } => {
                 Capsule::new(half(length)?, whole(radius)?)?.into()
             }
-            Geometry::Mesh { ref filename, scale } => {
-                self.mesh(link, filename, scale.map_or([1.0; 3], |scale| *scale))?
-            }
+            Geometry::Mesh { ref address, scale } => self.mesh(link, address, scale)?,
         };
         // URDF's run along Z, and ours along Y.
-        if matches!(collision.geometry, Geometry::Cylinder { .. } | Geometry::Capsule { .. }) {
+        if matches!(geometry, Geometry::Cylinder { .. } | Geometry::Capsule { .. }) {
             pose.rotation *= Rotation::from_axis_angle(Dir::X, Angle::QUARTER);
         }
         Ok((shape, pose))
@@ -68,17 +86,17 @@ impl<'a> Shapes<'a> {
         if scale.contains(&0.0) {
             refuse!("the mesh {address} has a scale of zero");
         }
-        let path = find_mesh(address, self.urdf, &self.options.package_paths)?;
-        let [x, y, z] = scale.map(|factor| number(factor).map(|n| &n * &self.options.scale));
-        let transform = Transform { scale: [x?, y?, z?], ..Transform::default() };
-        let mut model = read_model(&path, &transform)?;
+        let path = find_mesh(address, self.urdf, &self.options.package_paths, &mut self.inputs)?;
+        let mut model = self.read(&path, scale)?;
         model.drop_stray_vertices();
         self.inputs.push(path);
         self.inputs.append(&mut model.side_files);
         let mut warn = |text: &str| self.warnings.push(format!("link {link:?}: {text}"));
         model.warnings.iter().for_each(|warning| warn(warning));
         if self.options.keep_triangles {
-            return Ok(SharedShape::from_bytes(self.options.build_mesh(&model)?)?);
+            return Ok(SharedShape::from_bytes(
+                self.options.build_mesh(&model, self.options.materials)?,
+            )?);
         }
         let bytes = self.options.hull_builder(&model.vertices).compact().build()?;
         let (outer, inner) = (hull_volume(&Hull::from_bytes(&bytes)?), mesh_volume(&model));
@@ -91,26 +109,41 @@ impl<'a> Shapes<'a> {
         }
         Ok(SharedShape::from_bytes(bytes)?)
     }
+
+    /// A mesh in its link's frame, as RViz shows it. A glTF file is turned to have Z up, and then
+    /// scaled. Any other keeps its axes, whichever it says is up.
+    fn read(&mut self, path: &Path, scale: [f64; 3]) -> Result<Model> {
+        let is_turned =
+            ["gltf", "glb"].contains(&extension(path).as_str()) && self.options.up != UpAxis::Z;
+        let up = if is_turned { self.options.up } else { UpAxis::Y };
+        // The link's axes that the file's X, Y and Z come to lie along.
+        let axes = match up {
+            _ if !is_turned => [0, 1, 2],
+            UpAxis::X => [2, 0, 1],
+            _ => [0, 2, 1],
+        };
+        let [x, y, z] = axes.map(|axis| number(scale[axis]).map(|n| &n * &self.options.scale));
+        let mut transform = Transform { scale: [x?, y?, z?], up, ..Transform::default() };
+        (transform.force_up, transform.is_for_link) = (true, true);
+        if self.options.keep_triangles {
+            transform.max_triangles = MAX_TRIANGLES;
+        }
+        let mut model = read_model(path, &transform)?;
+        if is_turned {
+            self.turned += 1;
+            model.vertices.iter_mut().for_each(|v| *v = Vec3::new(v.x, -v.z, v.y));
+        }
+        Ok(model)
+    }
 }
 
 pub(super) fn borrow(shapes: &[(SharedShape, Pose)]) -> Vec<(Shape<'_>, Pose)> {
     shapes.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect()
 }
 
-/// The decimal that `urdf-rs` read into a float. Up to 15 digits it is the very one in the file.
+/// The decimal that was read into a float. Up to 15 digits it is the very one in the file.
 pub(super) fn number(value: f64) -> Result<Number> {
     format!("{value:e}").parse()
-}
-
-/// Roll about X, then pitch about Y, then yaw about Z. `libm` gives the same bits everywhere.
-pub(super) fn rotation(angles: [f64; 3]) -> Result<Rotation> {
-    let [(sr, cr), (sp, cp), (sy, cy)] = angles.map(|angle| libm::sincos(angle / 2.0));
-    Ok(Rotation::from_f64([
-        sr * cp * cy - cr * sp * sy,
-        cr * sp * cy + sr * cp * sy,
-        cr * cp * sy - sr * sp * cy,
-        cr * cp * cy + sr * sp * sy,
-    ])?)
 }
 
 fn mesh_volume(model: &Model) -> f64 {

@@ -1,17 +1,19 @@
 //! Robots: a URDF's links and joints, put in order and handed to the library's builder.
 
-mod description;
+mod elements;
 mod geometry;
 mod package;
-mod xml;
+mod srdf;
+mod urdf;
 
 use std::path::Path;
 
-pub use description::{Srdf, Urdf, parse_srdf, parse_urdf};
-use geometry::{Shapes, number, rotation};
+use geometry::{Shapes, number};
 use samehit::robot::{self, Joint, RobotBuilder};
 use samehit::{Dir, Wide};
-use urdf_rs::JointType;
+pub use srdf::{Srdf, parse_srdf};
+use urdf::JointKind;
+pub use urdf::{Urdf, parse_urdf};
 
 use crate::cook::{Cooked, Options};
 use crate::error::{Error, Result, refuse};
@@ -20,13 +22,13 @@ use crate::number::Number;
 
 /// A link in its place in the tree.
 struct Branch<'a> {
-    link: &'a urdf_rs::Link,
+    link: &'a urdf::Link,
     /// The parent's index and the joint to it.
-    above: Option<(u8, &'a urdf_rs::Joint)>,
+    above: Option<(u8, &'a urdf::Joint)>,
 }
 
 pub(crate) fn cook_robot(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
-    let Urdf(urdf) = parse_urdf(bytes)?;
+    let urdf = parse_urdf(bytes)?;
     let tree = order(&urdf)?;
     let mut loader = Shapes::new(path, options);
     let mut owned = Vec::new();
@@ -34,7 +36,8 @@ pub(crate) fn cook_robot(bytes: &[u8], path: &Path, options: &Options) -> Result
         let about = |error: Error| error.about(format_args!("link {:?}", link.name));
         owned.push(loader.of_link(link).map_err(about)?);
     }
-    let (mut inputs, mut warnings) = (loader.inputs, loader.warnings);
+    let (mut inputs, of_meshes) = loader.finish();
+    let mut warnings = [urdf.warnings.clone(), of_meshes].concat();
     if owned.iter().all(Vec::is_empty) {
         warnings.push("no link has a <collision> element, so nothing can collide".into());
     }
@@ -65,7 +68,7 @@ pub(crate) fn cook_robot(bytes: &[u8], path: &Path, options: &Options) -> Result
 }
 
 /// The links depth first from the root, with children in the order of their joints.
-fn order(urdf: &urdf_rs::Robot) -> Result<Vec<Branch<'_>>> {
+fn order(urdf: &Urdf) -> Result<Vec<Branch<'_>>> {
     let find = |name: &str| urdf.links.iter().find(|link| link.name == name);
     for (index, link) in urdf.links.iter().enumerate() {
         if urdf.links[..index].iter().any(|earlier| earlier.name == link.name) {
@@ -73,16 +76,16 @@ fn order(urdf: &urdf_rs::Robot) -> Result<Vec<Branch<'_>>> {
         }
     }
     for (index, joint) in urdf.joints.iter().enumerate() {
-        let (name, child, earlier) = (&joint.name, &joint.child.link, &urdf.joints[..index]);
-        if let Some(link) = [&joint.parent.link, child].into_iter().find(|l| find(l).is_none()) {
+        let (name, child, earlier) = (&joint.name, &joint.child, &urdf.joints[..index]);
+        if let Some(link) = [&joint.parent, child].into_iter().find(|l| find(l).is_none()) {
             refuse!("joint {name:?} names the link {link:?}, which is missing");
         } else if earlier.iter().any(|other| other.name == *name) {
             refuse!("two joints are named {name:?}; rename one");
-        } else if earlier.iter().any(|other| other.child.link == *child) {
+        } else if earlier.iter().any(|other| other.child == *child) {
             refuse!("joint {name:?} gives link {child:?} a second parent; cut the loop open");
         }
     }
-    let is_root = |link: &&urdf_rs::Link| urdf.joints.iter().all(|j| j.child.link != link.name);
+    let is_root = |link: &&urdf::Link| urdf.joints.iter().all(|j| j.child != link.name);
     let mut waiting: Vec<_> =
         urdf.links.iter().filter(is_root).map(|link| Branch { link, above: None }).collect();
     if let [first, second, ..] = waiting.as_slice() {
@@ -91,9 +94,9 @@ fn order(urdf: &urdf_rs::Robot) -> Result<Vec<Branch<'_>>> {
     }
     let mut tree = Vec::new();
     while let Some(branch) = waiting.pop() {
-        for joint in urdf.joints.iter().rev().filter(|j| j.parent.link == branch.link.name) {
+        for joint in urdf.joints.iter().rev().filter(|j| j.parent == branch.link.name) {
             let above = Some((tree.len() as u8, joint));
-            waiting.extend(find(&joint.child.link).map(|link| Branch { link, above }));
+            waiting.extend(find(&joint.child).map(|link| Branch { link, above }));
         }
         tree.push(branch);
     }
@@ -103,60 +106,57 @@ fn order(urdf: &urdf_rs::Robot) -> Result<Vec<Branch<'_>>> {
     }
 }
 
-fn joint<'a>(source: &'a urdf_rs::Joint, tree: &[Branch], scale: &Number) -> Result<Joint<'a>> {
+fn joint<'a>(source: &'a urdf::Joint, tree: &[Branch], scale: &Number) -> Result<Joint<'a>> {
     let length = |value: f64| (&number(value)? * scale).to_wide();
     let angle = |value: f64| number(value)?.to_wide();
     let axis = || -> Result<Dir> {
-        let [x, y, z] = source.axis.xyz.map(number);
+        let [x, y, z] = source.axis.map(number);
         Ok(Dir::from_bits(Number::to_direction(&[x?, y?, z?]))?)
     };
-    let (name, lower, upper) = (&source.name, source.limit.lower, source.limit.upper);
-    let mut joint = match source.joint_type {
-        JointType::Fixed => Joint::FIXED,
-        JointType::Continuous => Joint::continuous(name, axis()?),
+    let (name, [lower, upper]) = (&source.name, source.limits);
+    let mut joint = match source.kind {
+        JointKind::Fixed => Joint::FIXED,
+        JointKind::Continuous => Joint::continuous(name, axis()?),
         _ if lower > upper => refuse!("its lower limit {lower} is above its upper limit {upper}"),
         // Files say "no limit" with any huge number.
-        JointType::Revolute => Joint::revolute(
+        JointKind::Revolute => Joint::revolute(
             name,
             axis()?,
             angle(lower).unwrap_or(Wide::MIN),
             angle(upper).unwrap_or(Wide::MAX),
         ),
-        JointType::Prismatic => Joint::prismatic(
+        JointKind::Prismatic => Joint::prismatic(
             name,
             axis()?,
             length(lower).unwrap_or(Wide::MIN),
             length(upper).unwrap_or(Wide::MAX),
         ),
-        _ => refuse!("its type is not supported"),
     };
-    if source.mimic.is_some() && source.joint_type != JointType::Fixed {
+    if source.mimic.is_some() {
         let (link, multiplier, offset) = mimicked(source, tree)?;
         // A length is scaled and an angle is not, on either side of the multiplier.
-        let unit = |joint: &urdf_rs::Joint| match joint.joint_type {
-            JointType::Prismatic => scale.approximate(),
+        let unit = |joint: &urdf::Joint| match joint.kind {
+            JointKind::Prismatic => scale.approximate(),
             _ => 1.0,
         };
         let from = tree[usize::from(link)].above.map_or(1.0, |(_, driver)| unit(driver));
         let multiplier = angle(multiplier * (unit(source) / from))?;
         joint = joint.mimicking(link, multiplier, angle(offset * unit(source))?);
     }
-    let [x, y, z] = source.origin.xyz.map(length);
-    Ok(joint.precisely_at([x?, y?, z?], rotation(*source.origin.rpy)?))
+    let [x, y, z] = source.origin.position.map(length);
+    Ok(joint.precisely_at([x?, y?, z?], source.origin.rotation))
 }
 
 /// The link whose joint drives a mimic, and the multiplier and offset, through any chain of mimics.
-fn mimicked<'a>(mut joint: &'a urdf_rs::Joint, tree: &[Branch<'a>]) -> Result<(u8, f64, f64)> {
+fn mimicked<'a>(mut joint: &'a urdf::Joint, tree: &[Branch<'a>]) -> Result<(u8, f64, f64)> {
     let (mut link, mut multiplier, mut offset) = (0, 1.0, 0.0);
     for _ in tree {
         let Some(mimic) = &joint.mimic else { return Ok((link, multiplier, offset)) };
-        offset += multiplier * mimic.offset.unwrap_or(0.0);
-        multiplier *= mimic.multiplier.unwrap_or(1.0);
+        offset += multiplier * mimic.offset;
+        multiplier *= mimic.multiplier;
         let mut joints = (0..u8::MAX).zip(tree).filter_map(|(at, b)| Some((at, b.above?.1)));
-        match joints.find(|(_, other)| other.name == mimic.joint) {
-            Some(found) if found.1.joint_type != JointType::Fixed => (link, joint) = found,
-            _ => refuse!("it mimics {:?}, which is missing or fixed", mimic.joint),
-        }
+        let Some(found) = joints.find(|(_, other)| other.name == mimic.joint) else { break };
+        (link, joint) = found;
     }
     refuse!("its mimics form a loop; give one of them a value of its own")
 }

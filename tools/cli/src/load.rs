@@ -1,0 +1,62 @@
+//! Reading one file of geometry, and showing its warnings.
+
+use std::path::Path;
+
+use samehit::{Mesh, Vec3};
+use samehit_cook::{Cooked, Error, Model, Options, Result, UpAxis, cook, is_cooked, read_file};
+
+use crate::{lines, progress};
+
+/// The cooked bytes of a file: its own if it is cooked, and otherwise made now.
+pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
+    let bytes = read_file(path)?;
+    if !is_cooked(&bytes) {
+        drop(bytes);
+        let cooked =
+            progress::during(format!("reading {}", path.display()), || cook(path, options))?;
+        lines::warn(&cooked.warnings);
+        return Ok(cooked);
+    }
+    let is_reshaped = options.scale.to_whole() != Some(1)
+        || options.up != UpAxis::Y
+        || options.weld.is_some()
+        || options.srdf.is_some();
+    if is_reshaped {
+        let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
+        return Err(Error::new(cause).in_file(path));
+    }
+    let mut cooked = Cooked::default();
+    cooked.inputs.push(path.to_owned());
+    cooked.bytes = match Mesh::from_bytes(&bytes) {
+        Ok(mesh) if options.hull => {
+            let points: Vec<Vec3> = mesh.triangles().flat_map(|facet| facet.corners).collect();
+            options.hull_builder(&points).build()?
+        }
+        Ok(mesh) if ![mesh.tree(), Options::default().tree].contains(&options.tree) => {
+            let (file, tree) = (path.display(), mesh.tree().name());
+            lines::warn(&[format!("{file}: a cooked mesh keeps its own tree, {tree}")]);
+            bytes
+        }
+        _ => bytes,
+    };
+    Ok(cooked)
+}
+
+/// A file's geometry, welded but not cooked. With a radius it is a cloud.
+pub fn model(path: &Path, options: &Options) -> Result<Model> {
+    if is_cooked(&read_file(path)?) {
+        return Err(Error::new("a cooked file is no point cloud; give its source").in_file(path));
+    }
+    let transform = options.transform();
+    let mut model =
+        progress::during(format!("reading {}", path.display()), || match options.radius {
+            Some(_) => samehit_cook::read_cloud(path, &transform),
+            None => samehit_cook::read_model(path, &transform),
+        })?;
+    let placed = |warning| format!("{}: {warning}", path.display());
+    lines::warn(&model.warnings.iter().map(placed).collect::<Vec<_>>());
+    if let Some(distance) = options.weld {
+        model.weld(distance);
+    }
+    Ok(model)
+}
