@@ -1,10 +1,13 @@
 //! The command, run as its users run it.
 
 mod cook;
+mod formats;
 mod interop;
+mod output;
 mod query;
 mod render;
 mod robot;
+mod urdf;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,6 +17,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const KEEP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/keep");
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../cook/tests/files");
 
 /// A floor from -4 to 4, as one face.
 const FLOOR: &str = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\n";
@@ -43,6 +48,15 @@ impl Folder {
         folder
     }
 
+    /// A folder with a copy of the cooker's sample of each format.
+    fn with_samples() -> Self {
+        let folder = Self::with(&[]);
+        for entry in Path::new(SAMPLES).read_dir().unwrap().map(Result::unwrap) {
+            folder.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+        folder
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -61,6 +75,7 @@ impl Folder {
         command
             .current_dir(self.0.path())
             .env_remove("ROS_PACKAGE_PATH")
+            .env_remove("AMENT_PREFIX_PATH")
             .args(arguments.split(' '));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -1,12 +1,26 @@
 //! The readers, on files as exporters and people write them.
 
+#[cfg(feature = "collada")]
+mod collada;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "gltf")]
+mod gltf_scenes;
 #[cfg(feature = "png")]
 mod heightmap;
 mod obj;
+#[cfg(feature = "pcd")]
+mod pcd;
+#[cfg(feature = "ply")]
+mod ply;
+#[cfg(feature = "raw")]
+mod raw;
 mod real_files;
 mod stl;
+#[cfg(feature = "vox")]
+mod vox;
+#[cfg(feature = "xyz")]
+mod xyz;
 
 use samehit_cook::{Model, Result};
 
@@ -14,6 +28,16 @@ use samehit_cook::{Model, Result};
 fn corners(model: &Model) -> Vec<[[i32; 3]; 3]> {
     let position = |index: u32| model.vertices[index as usize].to_bits();
     model.triangles.iter().map(|triangle| triangle.map(position)).collect()
+}
+
+/// The vertices in units.
+fn points(model: &Model) -> Vec<[f64; 3]> {
+    model.vertices.iter().map(|v| v.to_bits().map(|steps| f64::from(steps) / 65536.0)).collect()
+}
+
+#[track_caller]
+fn assert_warns(model: &Model, words: &str) {
+    assert!(model.warnings.iter().any(|text| text.contains(words)), "{:?}", model.warnings);
 }
 
 /// Whole units as steps.

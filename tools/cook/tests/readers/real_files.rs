@@ -21,6 +21,14 @@ fn triangle_counts_are_the_published_ones() {
         ("meshes/mustard_bottle.obj", 16_384),
         ("formats/box.obj", 12),
         ("formats/box_without_lineending.obj", 12),
+        #[cfg(feature = "ply")]
+        ("formats/cube.ply", 12),
+        #[cfg(feature = "ply")]
+        ("formats/cube_binary.ply", 12),
+        #[cfg(feature = "ply")]
+        ("formats/cube_binary_header_with_RN_newline.ply", 12),
+        #[cfg(feature = "ply")]
+        ("formats/points.ply", 0),
         ("formats/cube_with_vertexcolors.obj", 12),
         ("formats/multiple_spaces.obj", 1),
         ("formats/point_cloud.obj", 0),

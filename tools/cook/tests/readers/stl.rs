@@ -1,6 +1,6 @@
 use samehit_cook::{Model, Result, Transform, parse_stl};
 
-use crate::{assert_refused, corners, damage, encodings, units};
+use crate::{assert_refused, assert_warns, corners, damage, encodings, units};
 
 const TEXT: &str = "solid a part\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\n\
     vertex 0 1 0\nendloop\nendfacet\nendsolid a part\n";
@@ -34,6 +34,17 @@ fn every_form_gives_the_same_triangle() {
 fn several_solids_are_joined_and_share_their_corners() {
     let model = read(TEXT.to_owned() + &TEXT.replace("2 0 0", "0 0 2")).unwrap();
     assert_eq!(model.triangles, [[0, 1, 2], [0, 3, 2]]);
+}
+
+#[test]
+fn what_follows_the_last_facet_gets_a_warning_unless_it_could_be_one() {
+    for rest in ["endsolid\n".into(), "written by a slicer\r\n".repeat(9).into(), vec![0xcd; 4]] {
+        let model = read([binary("solid part", 1, 2.0), rest.clone()].concat()).unwrap();
+        assert_eq!(corners(&model), units(&[[[0, 0, 0], [2, 0, 0], [0, 1, 0]]]));
+        assert_warns(&model, &format!("after the last triangle left out: {}", rest.len()));
+    }
+    let two = [&binary("", 1, 2.0)[..], &binary("", 1, 3.0)[84..]].concat();
+    assert_refused(read(two), &["counts 1", "holds 2"]);
 }
 
 #[test]

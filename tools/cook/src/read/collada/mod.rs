@@ -70,7 +70,7 @@ pub fn parse_collada(bytes: &[u8], transform: &Transform) -> Result<Model> {
 /// The metres in a unit, if an `<asset>` says.
 fn unit(asset: &Element) -> Result<Option<Number>> {
     let Some(unit) = asset.child("unit") else { return Ok(None) };
-    match unit.attribute("meter").map(|text| text.trim().parse::<Number>()).transpose() {
+    match unit.attribute("meter").map(number).transpose() {
         Ok(Some(metres)) if !metres.is_positive() => Err(unit.error("the unit must be above zero")),
         other => other.map_err(|error| error.about("meter").at_line(unit.line)),
     }
@@ -103,7 +103,7 @@ fn place(
     let first = draft.vertex_count() as u32;
     for &(words, line) in &geometry.positions {
         let on_line = |error: Error| error.at_line(line);
-        let [x, y, z] = words.map(|word| word.parse::<Number>().map_err(on_line));
+        let [x, y, z] = words.map(|word| number(word).map_err(on_line));
         let mut position = [x?, y?, z?];
         // A mesh that no node moves keeps its decimals exactly.
         if instance.place != Affine::IDENTITY {
@@ -132,6 +132,13 @@ fn place(
         }
     }
     Ok(())
+}
+
+/// Some exporters write their locale's decimal comma. Only spaces part numbers here, so it cannot
+/// mean anything else.
+fn number(word: &str) -> Result<Number> {
+    let word = word.trim();
+    word.parse().or_else(|error| word.replace(',', ".").parse().map_err(|_| error))
 }
 
 /// The id that an address within the file names.

@@ -1,8 +1,8 @@
 //! The elements that place a COLLADA node within its parent.
 
+use super::number;
 use crate::error::{Result, refuse};
 use crate::model::cross;
-use crate::number::Number;
 use crate::read::affine::{Affine, dot};
 use crate::xml::Element;
 
@@ -65,7 +65,7 @@ fn unit(vector: [f64; 3]) -> Option<[f64; 3]> {
 }
 
 fn floats<const N: usize>(element: &Element) -> Result<[f64; N]> {
-    let float = |word: &str| word.parse().map(|number: Number| number.approximate());
+    let float = |word: &str| number(word).map(|number| number.approximate());
     let floats = element.text.split_whitespace().map(float).collect::<Result<Vec<f64>>>()?;
     match floats.as_slice().try_into() {
         Ok(floats) => Ok(floats),
