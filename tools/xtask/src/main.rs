@@ -1,6 +1,7 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod cooking;
 mod cross;
 mod crossplay;
 mod firmware;
@@ -61,7 +62,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["lint", "boards"] => lint::boards(),
         ["package"] => package::run(),
         ["package", "--features"] => package::features(),
-        ["package", "--powerpc"] => package::cook_on_powerpc(),
+        ["package", "--powerpc"] => cooking::on_powerpc(),
         ["crossplay"] => crossplay::run(),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {

@@ -1,4 +1,4 @@
-//! What a user does from outside the checkout: install, depend, pick features, cook elsewhere.
+//! What a user does from outside the checkout: install, depend, pick features.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -6,8 +6,6 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cross::Build;
-use crate::platform::POWERPC;
 use crate::process::{self, cargo, output, root, target_dir};
 
 /// Installs the command from a git URL and cooks a level with it. Then runs the README's examples
@@ -101,52 +99,11 @@ pub fn features() -> Result<()> {
     Ok(())
 }
 
-/// Cooks files of every format here and on big-endian PowerPC, and compares the bytes.
-pub fn cook_on_powerpc() -> Result<()> {
-    let scratch = Scratch::new()?;
-    let foreign = Build { folder: "tools/cli", ..Build::default() }.program(POWERPC, "samehit")?;
-    let mut files = vec![root().join("examples/keep/keep.obj")];
-    files.extend(
-        ["arm.urdf", "turned.gltf"].map(|name| root().join("tools/cook/tests/files").join(name)),
-    );
-    if let Some(data) = env::var_os("SAMEHIT_DATA").map(|data| root().join(data)) {
-        files.push(data.join("mountain_heights.png"));
-        files.push(data.join("moveit_resources_panda_description/urdf/panda.urdf"));
-        for folder in ["meshes", "formats"] {
-            files.extend(data.join(folder).read_dir()?.flatten().map(|entry| entry.path()));
-        }
-    }
-    // A cloud of points has only a hull, and a heightmap has none.
-    let applies = |file: &Path, option| match option {
-        "--hull" => file.extension().is_some_and(|extension| extension != "png"),
-        _ => !file.ends_with("point_cloud.obj"),
-    };
-    let mut count = 0;
-    for file in &files {
-        let options = ["--tree=wide", "--tree=compressed", "--hull"];
-        for option in options.into_iter().filter(|option| applies(file, option)) {
-            let mut native = cargo("");
-            native.args(["run", "--quiet", "--package", "samehit-cli", "--"]);
-            let [here, there] = [native, POWERPC.command(&foreign)?].map(|mut samehit| {
-                let cooked = scratch.0.join("cooked");
-                output(
-                    samehit.arg("cook").arg(file).args([option, "--scale=1.1", "-o"]).arg(&cooked),
-                )?;
-                anyhow::Ok(fs::read(cooked)?)
-            });
-            ensure!(here? == there?, "{} cooks differently with {option}", file.display());
-            count += 1;
-        }
-    }
-    println!("{count} cooks of {} files gave the same bytes on PowerPC", files.len());
-    Ok(())
-}
-
 /// A folder outside the checkout, removed when dropped.
-struct Scratch(PathBuf);
+pub struct Scratch(pub PathBuf);
 
 impl Scratch {
-    fn new() -> Result<Self> {
+    pub fn new() -> Result<Self> {
         let folder = env::temp_dir().join(format!("samehit-package-{}", std::process::id()));
         fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         Ok(Self(folder))
