@@ -5,7 +5,7 @@
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesStart, BytesText, Event};
 
 use crate::error::{Error, Result, refuse};
 use crate::text::decode_text;
@@ -26,41 +26,49 @@ impl Element {
     /// The root of a document whose elements nest at most `max_depth` deep.
     pub fn parse(bytes: &[u8], max_depth: usize) -> Result<Self> {
         let text = decode_text(bytes)?;
-        let mut reader = Reader::from_str(&text);
-        reader.config_mut().allow_dangling_amp = true;
-        reader.config_mut().expand_empty_elements = true;
-        let (mut open, mut prefix) = (Vec::<Self>::new(), String::new());
-        let (mut line, mut counted) = (1, 0);
+        let mut events = Events::new(&text);
+        // Each open element, with its name as it is written.
+        let (mut open, mut prefix) = (Vec::<(Self, String)>::new(), String::new());
         loop {
-            let start = reader.buffer_position() as usize;
-            line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
-            counted = start;
+            let (event, line) = events.next();
             let invalid = move |error: Error| error.about("not valid XML").at_line(line);
-            match (reader.read_event().map_err(|e| invalid(Error::new(e)))?, open.last_mut()) {
+            match (event.map_err(invalid)?, open.last_mut()) {
                 (Event::Start(tag), parent) => {
-                    let mut element = Self::open(&tag, line).map_err(invalid)?;
+                    let written = first_word(&tag);
+                    let mut name = written.to_ascii_lowercase();
                     if parent.is_none() {
-                        prefix =
-                            element.name[..element.name.find(':').map_or(0, |at| at + 1)].into();
+                        prefix = name[..name.find(':').map_or(0, |at| at + 1)].into();
                     }
-                    if element.name.starts_with(&prefix) {
-                        element.name.drain(..prefix.len());
+                    if name.starts_with(&prefix) {
+                        name.drain(..prefix.len());
                     }
-                    open.push(element);
+                    let tag = BytesStart::from_content(tag.trim_start(), written.len());
+                    let attributes = attributes(&tag).map_err(invalid)?;
+                    open.push((Self { name, attributes, line, ..Self::default() }, written.into()));
                     if open.len() > max_depth {
                         refuse!("elements nest more than {max_depth} deep, which is the limit");
                     }
                 }
-                (Event::End(_), _) => match (open.pop(), open.last_mut()) {
-                    (Some(element), Some(parent)) => parent.children.push(element),
-                    (root, _) => return Ok(root.unwrap_or_default()),
-                },
-                (Event::Text(part), Some(element)) => element.text.push_str(&part),
-                (Event::CData(part), Some(element)) => element.text.push_str(&part),
-                (Event::GeneralRef(name), Some(element)) => {
+                (Event::End(tag), _) => {
+                    let found = first_word(&tag);
+                    let Some((element, _)) = open.pop_if(|(_, written)| written == found) else {
+                        let cause = match open.last() {
+                            Some((_, written)) => format!("</{found}> comes before </{written}>"),
+                            None => format!("</{found}> closes nothing"),
+                        };
+                        return Err(invalid(Error::new(cause)));
+                    };
+                    match open.last_mut() {
+                        Some((parent, _)) => parent.children.push(element),
+                        None => return Ok(element),
+                    }
+                }
+                (Event::Text(part), Some((element, _))) => element.text.push_str(&part),
+                (Event::CData(part), Some((element, _))) => element.text.push_str(&part),
+                (Event::GeneralRef(name), Some((element, _))) => {
                     element.text.push_str(&unescaped(&format!("&{};", &*name)));
                 }
-                (Event::Eof, Some(element)) => {
+                (Event::Eof, Some((element, _))) => {
                     let cause = format!("the file ends inside <{}>; it is cut short", element.name);
                     return Err(invalid(Error::new(cause)));
                 }
@@ -68,16 +76,6 @@ impl Element {
                 _ => {}
             }
         }
-    }
-
-    fn open(tag: &BytesStart, line: usize) -> Result<Self> {
-        let mut attributes = Vec::new();
-        for attribute in tag.attributes() {
-            let attribute = attribute.map_err(Error::new)?;
-            let value = unescaped(&attribute.value.replace(['\t', '\n'], " "));
-            attributes.push((attribute.key.0.to_owned(), value));
-        }
-        Ok(Self { name: tag.name().0.to_ascii_lowercase(), attributes, line, ..Self::default() })
     }
 
     pub fn children<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> + Clone {
@@ -108,6 +106,55 @@ impl Element {
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(cause).at_line(self.line)
     }
+}
+
+/// The tags and text of a document.
+struct Events<'a> {
+    /// What `reader` reads.
+    text: &'a str,
+    reader: Reader<&'a [u8]>,
+    line: usize,
+}
+
+impl<'a> Events<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut reader = Reader::from_str(text);
+        let config = reader.config_mut();
+        (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
+        // Its own check of closing tags is stricter about spaces than ROS is.
+        (config.check_end_names, config.allow_unmatched_ends) = (false, true);
+        Self { text, reader, line: 1 }
+    }
+
+    /// The next event and the line that it begins on.
+    fn next(&mut self) -> (Result<Event<'a>>, usize) {
+        let (start, line) = (self.reader.buffer_position() as usize, self.line);
+        let event = self.reader.read_event();
+        let after_bang = self.text.get(start..).and_then(|rest| rest.strip_prefix("<!"));
+        let unknown = after_bang.filter(|rest| event.is_err() && !rest.starts_with(['-', '[']));
+        // Any `<!...>` that means nothing to XML is skipped.
+        if let Some((skipped, rest)) = unknown.and_then(|rest| rest.split_once('>')) {
+            *self = Self { line: line + skipped.matches('\n').count(), ..Self::new(rest) };
+            return (Ok(Event::Text(BytesText::new(""))), line);
+        }
+        let read = self.text.as_bytes().get(start..self.reader.buffer_position() as usize);
+        self.line += read.unwrap_or_default().iter().filter(|&&byte| byte == b'\n').count();
+        (event.map_err(Error::new), line)
+    }
+}
+
+fn first_word(tag: &str) -> &str {
+    tag.split_whitespace().next().unwrap_or_default()
+}
+
+fn attributes(tag: &BytesStart) -> Result<Vec<(String, String)>> {
+    let mut attributes = Vec::new();
+    for attribute in tag.attributes() {
+        let attribute = attribute.map_err(Error::new)?;
+        let value = unescaped(&attribute.value.replace(['\t', '\n'], " "));
+        attributes.push((attribute.key.0.to_owned(), value));
+    }
+    Ok(attributes)
 }
 
 /// Resolves references, and keeps an ampersand that begins none.

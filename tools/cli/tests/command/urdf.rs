@@ -45,6 +45,13 @@ fn what_urdfdom_forgives_cooks_to_the_same_bytes() {
             "<link name=\"bulb\"><visual><origin xyz=\"${x}\"/></visual></link>",
             "",
         ),
+        ("<link name=\"foot\">", "<! the base\n>< link name=\"foot\">", ""),
+        ("</joint>", "</joint name=\"x\"><!ELEMENT x>", ""),
+        (
+            "</link>",
+            "<collision><geometry/></collision><collision/></link>",
+            "line 2: <collision> has no shape",
+        ),
         ("link=\"shade\"", "link=\" shade \"", ""),
         (
             "<child link=\"bulb\"/>",
@@ -75,6 +82,32 @@ fn what_urdfdom_forgives_cooks_to_the_same_bytes() {
             warnings.contains(warning) && warnings.is_empty() == warning.is_empty(),
             "{warnings}"
         );
+    }
+}
+
+#[test]
+fn slips_that_would_lose_or_misplace_a_shape_are_refused() {
+    for (from, to, words) in [
+        (
+            "<geometry><box size=\"1 2 3\"/></geometry>",
+            "<box size=\"1 2 3\"/>",
+            "line 2: the shape must",
+        ),
+        ("xyz=\"0 0 1\"", "ryp=\"0 0 1\"", "line 6: <origin> has \"ryp\""),
+        (
+            "<link name=\"bulb\"/>",
+            "<!x\n><link name=\"bulb\"></Link>",
+            "line 5: not valid XML: </Link>",
+        ),
+        (
+            "<link name=\"bulb\"/>",
+            "<link name=\"bulb\"><xacro:shape/></link>",
+            "line 4: this is a xacro",
+        ),
+    ] {
+        Folder::with(&[("a.urdf", &URDF.replace(from, to))])
+            .run("info a.urdf", "")
+            .fails_with(&[words]);
     }
 }
 

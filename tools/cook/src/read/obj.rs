@@ -20,22 +20,12 @@ const NAMING: [&str; 4] = ["usemtl", "g", "o", "mtllib"];
 /// Reads the bytes of an OBJ file. Material libraries are never opened. A file with no faces is a
 /// point cloud.
 pub fn parse_obj(bytes: &[u8], transform: &Transform) -> Result<Model> {
+    check_counts(bytes, transform)?;
     let text = decode_text(bytes)?;
-    // Counting is far quicker than reading, so a file over the limits is refused first.
-    let (mut vertices, mut triangles) = (0, 0);
-    each_statement(&text, |_, statement| {
-        let mut words = statement.split_whitespace();
-        match words.next() {
-            Some("v" | "V") => vertices += 1,
-            Some(keyword) if is_face(keyword) => triangles += words.skip(2).count() as u64,
-            _ => {}
-        }
-        check_vertices(vertices).and_then(|()| transform.check_triangles(triangles))
-    })?;
-
+    let has_faces = text.lines().any(|line| line.split_whitespace().next().is_some_and(is_face));
     let mut reader = Reader {
         draft: Draft::new(transform),
-        is_cloud: triangles == 0,
+        is_cloud: !has_faces,
         material: String::new(),
         strays: 0,
         weighted: 0,
@@ -48,6 +38,24 @@ pub fn parse_obj(bytes: &[u8], transform: &Transform) -> Result<Model> {
     draft.warn_of(strays, "points, lines and curves left out");
     draft.warn_of(weighted, "vertices whose fourth number, a weight, is ignored");
     draft.finish()
+}
+
+/// Refuses a file over the limits in a small part of the time and memory that reading it takes.
+/// What this misses, such as a continued line, is counted as it is read.
+fn check_counts(bytes: &[u8], transform: &Transform) -> Result<()> {
+    let (mut vertices, mut triangles) = (0, 0);
+    for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
+        let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        match words.next() {
+            Some(b"v" | b"V") => vertices += 1,
+            Some(b"f" | b"F") => {
+                let corners = words.take_while(|word| !matches!(word[0], b'#' | b'\\'));
+                triangles += corners.skip(2).count() as u64;
+            }
+            _ => {}
+        }
+    }
+    check_vertices(vertices).and_then(|()| transform.check_triangles(triangles))
 }
 
 /// Visits each statement with the number of its first line, joined up and without comments.

@@ -26,8 +26,11 @@ pub fn parse_stl(bytes: &[u8], transform: &Transform) -> Result<Model> {
     if stated.is_some_and(|count| count * FACET as u64 == facets.len() as u64) {
         read_binary(facets, transform, &mut draft)?;
     } else {
+        let words = bytes.split(u8::is_ascii_whitespace);
+        let corners = words.filter(|word| word.eq_ignore_ascii_case(b"vertex")).count();
+        transform.check_triangles(corners as u64 / 3)?;
         match (decode_text(bytes), stated) {
-            (Ok(text), _) => read_text(&text, transform, &mut draft)?,
+            (Ok(text), _) => read_text(&text, &mut draft)?,
             (Err(_), Some(count)) => {
                 read_binary(counted_facets(facets, count, &mut draft)?, transform, &mut draft)?;
             }
@@ -81,9 +84,7 @@ fn read_binary(facets: &[u8], transform: &Transform, draft: &mut Draft) -> Resul
     Ok(())
 }
 
-fn read_text(text: &str, transform: &Transform, draft: &mut Draft) -> Result<()> {
-    let corners = text.split_ascii_whitespace().filter(|word| word.eq_ignore_ascii_case("vertex"));
-    transform.check_triangles(corners.count() as u64 / 3)?;
+fn read_text(text: &str, draft: &mut Draft) -> Result<()> {
     let words = (1..)
         .zip(text.lines())
         .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));

@@ -6,12 +6,12 @@ use super::limits::{MAX_ELEMENTS, check_count};
 use super::records::{filled_lines, text_coordinate};
 use crate::error::{Result, quoted, refuse};
 use crate::model::Model;
-use crate::number::is_non_finite;
+use crate::number::{Number, is_non_finite};
 use crate::text::decode_text;
 
 /// Reads the bytes of a list of points. Spaces, tabs, commas or semicolons part the columns. The
 /// position is in the first three, unless a heading names others x, y and z. Points that are NaN or
-/// infinite are dropped and counted.
+/// infinite, or have an empty cell, are dropped and counted.
 pub fn parse_xyz(bytes: &[u8], transform: &Transform) -> Result<Model> {
     let text = decode_text(bytes)?;
     // Rows of one number count the points that follow, and those with no digit hold none.
@@ -22,6 +22,7 @@ pub fn parse_xyz(bytes: &[u8], transform: &Transform) -> Result<Model> {
     let mut reader = Reader {
         draft: Draft::new(transform),
         position: [0, 1, 2],
+        headings: None,
         columns: None,
         stated: None,
         found: 0,
@@ -47,6 +48,7 @@ struct Reader<'a> {
     draft: Draft<'a>,
     /// The columns of x, y and z.
     position: [usize; 3],
+    headings: Option<usize>,
     /// How many columns the first point of this scan has.
     columns: Option<usize>,
     /// How many points the file says that it has.
@@ -59,18 +61,19 @@ impl Reader<'_> {
     fn line(&mut self, line: &str) -> Result<()> {
         let fields = fields(line.trim_start_matches(['#', '/', '%']));
         let named = |name: &str| fields.iter().position(|field| heading(field) == name);
-        let is_text = |field: &&str| !field.is_empty() && !is_numeric(field);
         if let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(named) {
             // A comment may be a sentence that mentions them, so it must begin as the columns do.
             if !is_comment(line) || x.max(y).max(z) == 2 {
                 self.position = [x, y, z];
+                // Spaces may be part of a heading, but commas are not.
+                self.headings = line.contains([',', ';']).then_some(fields.len());
             }
         } else if is_comment(line) || fields.iter().all(|field| field.is_empty()) {
             // Nothing to read.
         } else if is_count(line) && (self.found == 0 || self.stated == Some(self.found)) {
             let count = line.parse().unwrap_or(u64::MAX);
             (self.stated, self.columns) = (Some(self.found.saturating_add(count)), None);
-        } else if self.found == 0 && fields.get(self.position[0]).is_some_and(is_text) {
+        } else if self.found == 0 && self.is_title(&fields) {
             self.titles += 1;
         } else {
             self.point(line, &fields)?;
@@ -78,15 +81,29 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// A first point with one bad number is no title, and is refused.
+    fn is_title(&self, fields: &[&str]) -> bool {
+        let position = self.position.iter().filter_map(|&column| fields.get(column));
+        position.filter(|field| field.parse::<Number>().is_ok() || is_non_finite(field)).count() < 2
+            && !fields.iter().all(|field| field.is_empty() || is_numeric(field))
+    }
+
     fn point(&mut self, line: &str, fields: &[&str]) -> Result<()> {
         let [Some(x), Some(y), Some(z)] = self.position.map(|column| fields.get(column)) else {
             refuse!("{} is no point, which needs x, y and z", quoted(line));
         };
-        let position = [text_coordinate(x)?, text_coordinate(y)?, text_coordinate(z)?];
+        // Tables write NaN as an empty cell.
+        let coordinate =
+            |field: &str| if field.is_empty() { Ok(None) } else { text_coordinate(field) };
+        let position = [coordinate(x)?, coordinate(y)?, coordinate(z)?];
         // A gap or a separator of thousands would shift the columns.
         let (found, first) = (fields.len(), *self.columns.get_or_insert(fields.len()));
         if found != first {
             refuse!("{} has {found} columns, where the first point has {first}", quoted(line));
+        }
+        let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+        if let Some(headings) = self.headings.filter(|&headings| filled > headings) {
+            refuse!("{} has {filled} columns under {headings} headings", quoted(line));
         }
         self.found += 1;
         self.draft.point(position).map(drop)

@@ -10,6 +10,8 @@ use crate::xml::Element;
 /// The most links that a robot has.
 const MAX_LINKS: usize = 255;
 
+const SHAPES: [&str; 5] = ["box", "sphere", "cylinder", "capsule", "mesh"];
+
 /// The links and joints of a URDF file, before its meshes are read.
 #[derive(Clone, Debug)]
 pub struct Urdf {
@@ -117,13 +119,22 @@ impl Parser {
     fn link(&mut self, link: &Element) -> Result<Link> {
         self.reader.check_children(link)?;
         let name = required(link, "name")?;
-        let collisions = link.children("collision").map(|collision| {
+        let mut collisions = Vec::new();
+        for collision in link.children("collision") {
             self.reader.check_children(collision)?;
             let origin = self.origin(collision)?;
-            let geometry = self.reader.needed(collision, "geometry")?;
-            Ok((self.geometry(geometry)?, origin))
-        });
-        Ok(Link { name, collisions: collisions.collect::<Result<_>>()? })
+            let geometry = self.reader.first(collision, "geometry");
+            // A shape that is not in a `<geometry>` is a slip, and must not be lost.
+            let is_stray = |child: &Element| SHAPES.contains(&child.name.as_str());
+            match geometry.filter(|geometry| !geometry.children.is_empty()) {
+                Some(geometry) => collisions.push((self.geometry(geometry)?, origin)),
+                None if collision.children.iter().any(is_stray) => {
+                    return Err(collision.error("the shape must be inside a <geometry>"));
+                }
+                None => self.reader.warn(collision, "<collision> has no shape, so it is ignored"),
+            }
+        }
+        Ok(Link { name, collisions })
     }
 
     fn geometry(&mut self, geometry: &Element) -> Result<Geometry> {

@@ -1,5 +1,6 @@
 //! The readers, on files as exporters and people write them.
 
+mod build_script;
 #[cfg(feature = "collada")]
 mod collada;
 #[cfg(feature = "gltf")]

@@ -16,6 +16,7 @@ fn every_form_gives_the_same_points() {
         [
             TEXT.replace('\n', " 255 0 wall\n"),
             format!("# from the y or x or z scanner\n//X Y Z\n\n{TEXT}% done\n"),
+            "x,y,z\n1.5,-2,3\n7,,7\n-4,5,0.25".into(),
             format!("3\n{TEXT}"),
             "1\n1.5 -2 3 0\n2\ninf 0 0\n-4 5 0.25".into(),
             "\"id\",\"Z (m)\",\"X (m)\",\"Y (m)\"\na,3,1.5,-2\nb,nan,0,0\n,,,\nc,\"0.25\",-4,5"
@@ -36,7 +37,6 @@ fn faults_name_their_line_and_cause() {
     for (line, words) in [
         ("1,5 2,5 3,5", "decimal comma"),
         ("1,5;2;3", "decimal comma"),
-        ("1,,3", "not a number"),
         ("1 2", "needs x, y and z"),
         ("1 000 2 3", "4 columns, where the first point has 3"),
         ("total 2 3", "not a number"),
@@ -45,7 +45,10 @@ fn faults_name_their_line_and_cause() {
         assert_refused(read(format!("{TEXT}{line}\n")), &["line 4", words]);
     }
     assert_refused(read(format!("4\n{TEXT}")), &["counts 4 points but holds 3"]);
-    assert_refused(read("2\nhydrogen\nH 0 0 0\nH 0 0 0.74\n"), &["no line holds a point"]);
+    assert_refused(read("2\nhydrogen\nH 0 0 0\nH 0 0 0.74\n"), &["line 3", "\"H\""]);
+    assert_refused(read("x,y,z\nn/a,2,3\n1,2,3"), &["line 2", "\"n/a\""]);
+    assert_refused(read("x,y,z\n1,234.5,2,3"), &["line 2", "4 columns under 3 headings"]);
+    assert_refused(read("x,y,z\n"), &["no line holds a point"]);
 }
 
 #[test]
