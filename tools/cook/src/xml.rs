@@ -51,7 +51,10 @@ impl Element {
                 }
                 (Event::End(tag), _) => {
                     let found = first_word(&tag);
-                    let Some((element, _)) = open.pop_if(|(_, written)| written == found) else {
+                    // The end of `< name/>` comes with no name.
+                    let Some((element, _)) =
+                        open.pop_if(|(_, written)| found.is_empty() || written == found)
+                    else {
                         let cause = match open.last() {
                             Some((_, written)) => format!("</{found}> comes before </{written}>"),
                             None => format!("</{found}> closes nothing"),

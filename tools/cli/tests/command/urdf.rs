@@ -46,6 +46,7 @@ fn what_urdfdom_forgives_cooks_to_the_same_bytes() {
             "",
         ),
         ("<link name=\"foot\">", "<! the base\n>< link name=\"foot\">", ""),
+        ("<axis", "< axis", ""),
         ("</joint>", "</joint name=\"x\"><!ELEMENT x>", ""),
         (
             "</link>",

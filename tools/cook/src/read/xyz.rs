@@ -111,7 +111,10 @@ impl Reader<'_> {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', '%']) || line.starts_with("//")
+    // A spreadsheet's error in the first cell is a bad number.
+    let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    (line.starts_with(['#', '%']) || line.starts_with("//"))
+        && !errors.iter().any(|error| line.starts_with(error))
 }
 
 fn is_count(line: &str) -> bool {

@@ -37,6 +37,7 @@ fn faults_name_their_line_and_cause() {
     for (line, words) in [
         ("1,5 2,5 3,5", "decimal comma"),
         ("1,5;2;3", "decimal comma"),
+        ("#DIV/0!,2,3", "not a number"),
         ("1 2", "needs x, y and z"),
         ("1 000 2 3", "4 columns, where the first point has 3"),
         ("total 2 3", "not a number"),
