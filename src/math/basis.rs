@@ -28,6 +28,7 @@ impl Basis {
     }
 
     /// Turns one lattice vector of any length to within 0.2 step, as a fine vector.
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> Fine {
         if rotation.is_identity() {
             Fine::of(vector)

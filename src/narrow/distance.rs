@@ -121,6 +121,7 @@ fn read_gap(search: &Gjk, ending: Ending, gap: &mut Separation) -> bool {
     true
 }
 
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn apart_with_points(
     difference: &MinkowskiDifference,

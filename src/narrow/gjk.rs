@@ -74,6 +74,7 @@ impl Gjk {
         Some(Ending::Near)
     }
 
+    #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn turn_and_is_near(&mut self, near: u32) -> bool {
         self.direction = exact::fit(self.simplex.direction);
@@ -83,6 +84,7 @@ impl Gjk {
 }
 
 /// Whether `point` lies more than `length` along a fitted direction. The length is at most 2^31.
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
     let height = dot(*direction, *point);

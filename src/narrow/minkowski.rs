@@ -36,6 +36,7 @@ pub(super) struct MinkowskiDifference<'p> {
 
 impl<'p> MinkowskiDifference<'p> {
     #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn new(a: &'p Piece<'p>, b: &'p Piece<'p>) -> Self {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = ball_a.center - ball_b.center;

@@ -9,6 +9,7 @@ use crate::small::in_own_frame;
 use crate::{Dir, Hull};
 
 /// Whether one core is a point and the other is no hull.
+#[cfg_attr(not(small), inline(always))]
 pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
     let is_hull = |piece: &Piece| matches!(piece.core, Core::Hull(_));
     (a.is_ball() && !is_hull(b)) || (b.is_ball() && !is_hull(a))
@@ -134,6 +135,7 @@ enum Region {
 
 /// Finds the nearest point of a triangle and the direction from it, unless that is clearly farther
 /// than `reach`.
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn on_triangle(point: &Fine, corners: &[I3; 3], reach: i64, gap: &mut Separation) -> Option<()> {
     let front =
@@ -162,6 +164,7 @@ fn on_triangle(point: &Fine, corners: &[I3; 3], reach: i64, gap: &mut Separation
 }
 
 /// `up` is the triangle's normal, fitted.
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
     let (mut region, mut least) = (Region::Face, i128::MAX);
@@ -189,6 +192,7 @@ fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
     region
 }
 
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn on_face(point: &Fine, &corner: &I3, front: &L3, gap: &mut Separation) -> Option<()> {
     let front = Dir::from_long(*front)?;
@@ -200,6 +204,7 @@ fn on_face(point: &Fine, &corner: &I3, front: &L3, gap: &mut Separation) -> Opti
 
 /// The direction from an edge to a point beside it. The rounding of the point's foot would tilt
 /// it along that edge.
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn away_from_edge(point: &Fine, corners: &[I3; 3], first: usize) -> L3 {
     let (from, to) = (corners[first], corners[next(first)]);

@@ -17,6 +17,7 @@ pub(super) struct Balls {
 }
 
 impl Balls {
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn new(target: &Placed, query: &Placed) -> Option<Self> {
         let (Shape::Sphere(a), Shape::Sphere(b)) = (&target.shape, &query.shape) else {
             return None;
@@ -66,6 +67,7 @@ impl Balls {
         self.query_radius.fine() >= Tolerance::Loose.least_width() / 2 && !self.touch()
     }
 
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn sweep(&self, path: &Path) -> Option<SweepHit<()>> {
         let radius = self.radius();
         if !narrow::nears_origin(self.offset, path.span(), radius - 2) {

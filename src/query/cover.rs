@@ -16,6 +16,8 @@ use crate::{Dir, Id, Real, Unit};
 
 /// The cosine of one degree. Normals that are nearer than that are the same to a solver.
 const AGREEING: Unit = Unit::ratio(99_985, 100_000);
+/// By how much one cosine must pass another for its normal to be the better backed.
+const CLEARLY: Unit = Unit::ratio(1, 16);
 /// How many touches are remembered, to spare finding them a second time.
 const REMEMBERED: usize = if IS_SMALL { 0 } else { 48 };
 
@@ -114,7 +116,7 @@ impl Covers {
             let as_deep =
                 self.deepest.iter().filter(|cover| cover.distance <= distance + self.slack);
             let backing = |normal| as_deep.clone().map(|cover| cover.normal.dot(normal)).max();
-            backing(site.frame.world_dir(touch.gap.normal)) > backing(normal)
+            backing(site.frame.world_dir(touch.gap.normal)) > backing(normal).map(|it| it + CLEARLY)
                 || as_deep.clone().any(|cover| !agree(cover.normal, normal) && is_behind(cover))
         };
         let deepest = self.deepest.iter().map(|cover| cover.distance).min().filter(|&it| it < 0);

@@ -92,6 +92,7 @@ impl<'b, T: Ranked> Collector<'b, T> {
         Self { buffer, len, overflowed }
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, item: T) {
         if let Some(free) = self.buffer.get_mut(self.len) {
             *free = item;

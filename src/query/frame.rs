@@ -80,6 +80,7 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// The way back to the world.
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn world(&self) -> World {
         World { origin: self.target.pose.position, turn: Placement::new(Fine::ZERO, self.turn) }
     }
@@ -177,10 +178,12 @@ pub(super) struct World {
 }
 
 impl World {
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn point(&self, point: Fine) -> Vec3 {
         self.origin + Vec3::from_fine(self.turn.fine_point(point))
     }
 
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn dir(&self, direction: Dir) -> Dir {
         self.turn.dir(direction)
     }

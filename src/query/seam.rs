@@ -105,11 +105,7 @@ impl Colliders<'_> {
             });
         });
         touch.is_buried = junction.is_buried;
-        let ways = junction
-            .faces
-            .iter()
-            .filter(|face| (face.is_flush || face.is_creased) && !face.is_inside);
-        if let Some(face) = ways.max_by_key(|face| face.gap).filter(|_| junction.is_buried) {
+        if let Some(face) = junction.way_out() {
             (touch.normal, touch.is_level) = (face.own_normal, face.is_flush);
         }
     }
@@ -126,8 +122,8 @@ struct Way {
     /// A neighbour continues it in its plane, or bends up from it by less than 60 degrees.
     is_flush: bool,
     is_creased: bool,
-    /// It is against a neighbour that continues another face.
-    is_inside: bool,
+    /// A bit for each other face that is continued by a neighbour which rises over this one.
+    under: u8,
 }
 
 /// What the neighbours at a closest point do to the touched piece.
@@ -156,7 +152,7 @@ impl Junction {
                     height,
                     is_flush: false,
                     is_creased: false,
-                    is_inside: false,
+                    under: 0,
                 };
                 if let Err(way) = faces.push(way)
                     && let Some(deepest) = faces.iter_mut().min_by_key(|way| way.gap)
@@ -167,6 +163,18 @@ impl Junction {
             });
         }
         Self { normal: site.frame.world_dir(touch.gap.normal), is_buried: false, faces }
+    }
+
+    fn mask(&self, is_set: impl Fn(&Way) -> bool) -> u8 {
+        self.faces.iter().rev().fold(0, |mask, way| mask << 1 | u8::from(is_set(way)))
+    }
+
+    /// The nearest face that a neighbour continues, if the touch is buried. The side of a tile is
+    /// not one: it lies under the next tile, which continues the open top.
+    fn way_out(&self) -> Option<&Way> {
+        let open = self.mask(|way| way.under == 0);
+        let is_way_out = |way: &&Way| (way.is_flush || way.is_creased) && way.under & open == 0;
+        self.faces.iter().filter(is_way_out).max_by_key(|way| way.gap).filter(|_| self.is_buried)
     }
 
     /// Takes in a neighbour, whose query is the closest point. Their order does not matter.
@@ -182,11 +190,11 @@ impl Junction {
         self.is_buried |= rises;
 
         let rise = |way: &Way| height(way.normal) - way.height;
-        let continues_one = self.faces.iter().any(|way| rise(way).abs() <= FLUSH);
+        let continued = self.mask(|way| rise(way).abs() <= FLUSH);
         for way in &mut self.faces {
             let rise = rise(way);
             way.is_flush |= rise.abs() <= FLUSH;
-            way.is_inside |= continues_one && rise > FLUSH;
+            way.under |= if rise > FLUSH { continued } else { 0 };
             way.is_creased |= rises
                 && way.height <= NEAR.fine()
                 && looks_along(neighbour.query, neighbour.target, frame.frame_dir(way.normal));

@@ -245,6 +245,7 @@ impl<S: Storage> Scene<S> {
     }
 }
 
+#[inline]
 pub(super) fn check(shape: &impl Geometry, pose: Pose) -> Result<(), Error> {
     Placed::new(shape.shape(), pose).map(|_| ())
 }

@@ -187,10 +187,8 @@ fn a_bumpy_cliff_with_no_ledge_is_not_climbed() {
 
 /// `SAMEHIT_SCALE=100` makes the four a million steps.
 fn on_real_level(name: &str, steps: u64) {
-    let Some(data) = std::env::var_os("SAMEHIT_DATA") else {
-        return eprintln!("skipped {name}: SAMEHIT_DATA is not set");
-    };
-    let path = std::path::Path::new(&data).join(name);
+    let Some(data) = samehit_oracle::real_data() else { return };
+    let path = data.join(name);
     let bytes = if name.ends_with(".png") {
         let map = samehit_cook::read_heightmap(path).unwrap();
         let builder = HeightfieldBuilder::new(&map.samples, map.columns as _, [Real::ONE; 2]);

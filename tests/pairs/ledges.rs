@@ -2,10 +2,10 @@
 
 use samehit::{
     Body, Dir, Flight, Heightfield, HeightfieldBuilder, Manifold, Mesh, MeshBuilder, Pose, Real,
-    Shape, Sweep, SweepHit, Turns, Vec3, real, vec3,
+    Shape, Sweep, SweepHit, Turns, Unit, Vec3, real, vec3,
 };
 use samehit_oracle::Source;
-use samehit_oracle::bodies::{length, point, reach_down};
+use samehit_oracle::bodies::{length, point, reach_down, turn};
 
 use crate::{assert_along, assert_near, body, cuboid, float, sphere, unwelded_floor};
 
@@ -63,7 +63,10 @@ fn a_body_on_a_ledge_is_only_held_up() {
     let mut source = Source::seeded(1);
     for case in 0..4000 {
         let ((ground, edge), size) = (source.pick(&grounds), source.pick(&[0.1, 0.25, 0.5]));
-        let (shape, stance) = (source.prop(size), source.stance(&[0.0, 0.0, 90.0]));
+        let (shape, stance) = (
+            source.prop(size),
+            source.stance(&[0.0]) * turn(Dir::X, source.pick(&[0.0, 0.0, 90.0])),
+        );
         let sunk = size * source.pick(&[0.0002, 0.01, 0.04, 0.1, -0.01]);
         // Its middle is over the top, and it may hang out or stop short of the edge.
         let place = [
@@ -135,15 +138,19 @@ fn a_mover_that_is_sunk_in_level_ground_gets_out_by_the_way_that_it_is_told() {
             if is_ledge { source.stance(&[0.0]) } else { source.stance(&[0.0, 2.0, 40.0]) };
         let reach = reach_down(shape, stance);
         let sunk = if is_ledge { size / 20.0 } else { reach * source.between(0.01, 0.9) };
-        let x =
-            if is_ledge { size * source.between(0.3, 0.6) } else { source.pick(&[0.0, 0.01, 0.3]) };
+        let x = if is_ledge {
+            // It hangs over the edge by less than it is sunk, or by more.
+            reach_down(shape, turn(Dir::Z, 90.0) * stance) - sunk * source.pick(&[0.5, 2.0, 6.0])
+        } else {
+            source.pick(&[0.0, 0.01, 0.3])
+        };
         let start = Pose::new(point([x, reach - sunk, source.pick(&[0.0, 0.02, 0.6])]), stance);
         let (ground, mover) = (if is_ledge { top } else { floor }, body(shape, start));
         let motion = point([(); 3].map(|()| source.between(-0.3, 0.3)));
 
         let (sweep, mut hits) = (Sweep::new(mover, motion).unwrap(), [SweepHit::EMPTY; 256]);
         let hit = ground.sweep(sweep).unwrap();
-        assert_along(hit.normal, Dir::Y);
+        assert!(hit.normal.y() > Unit::ratio(9999, 10_000), "case {case}: {hit:?} for {mover:?}");
         assert_near(hit.depth, sunk, 2e-4 + sunk / 1000.0);
         let out = body(shape, Pose { position: start.position + hit.normal * hit.depth, ..start });
         assert!(float(ground.nearest(out, Real::MAX).unwrap().distance) > -2e-4 - sunk / 1000.0);

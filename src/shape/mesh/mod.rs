@@ -157,6 +157,7 @@ impl<'a> Mesh<'a> {
         MeshLayout::read(self.0).details(self.0, slot).inner
     }
 
+    #[cfg_attr(not(small), inline(always))]
     fn nodes(&self) -> Nodes<'a> {
         Nodes::trusted(self.0.get(layout::TREE..).unwrap_or_default())
     }

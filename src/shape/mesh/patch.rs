@@ -63,6 +63,7 @@ pub(super) struct RayShear {
 
 impl RayShear {
     /// Bits: `span` is shorter than 2^31, and so is the way from `from` to any vertex.
+    #[cfg_attr(not(small), inline(always))]
     pub fn new(from: I3, span: I3) -> Self {
         let [x, y, z] = [span[0].unsigned_abs(), span[1].unsigned_abs(), span[2].unsigned_abs()];
         let most = x.max(y).max(z);

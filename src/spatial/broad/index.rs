@@ -310,6 +310,7 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
+    #[cfg_attr(not(small), inline(always))]
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());
@@ -346,6 +347,7 @@ impl<A: Arena> BoxIndex<A> {
         }
     }
 
+    #[cfg_attr(not(small), inline(always))]
     fn home_for(&self, bounds: &Aabb) -> Home {
         if self.capacity() <= MAX_LISTED || *bounds == EVERYTHING {
             Home::List

@@ -120,7 +120,7 @@ impl Reference {
 
 /// The reference, the cooked robot and the number of states, if there is data.
 fn panda() -> Option<(Reference, Vec<u8>, u32)> {
-    let data = PathBuf::from(std::env::var_os("SAMEHIT_DATA")?);
+    let data = samehit_oracle::real_data()?;
     let mut options = Options::default();
     options.srdf = Some(data.join(PACKAGE).join("panda.srdf"));
     let bytes = cook(data.join(PACKAGE).join("urdf/panda.urdf"), &options).unwrap().bytes;

@@ -214,6 +214,7 @@ const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
 
 /// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`.
+#[cfg_attr(not(small), inline(always))]
 fn close_lanes(
     lanes: impl Lanes,
     first: &DynamicNode,

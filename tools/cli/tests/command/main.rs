@@ -13,6 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use samehit_oracle::real_data;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -142,9 +143,4 @@ fn assert_like(found: &Value, expected: &Value, slack: f64) {
         }
     }
     assert!(is_like(found, expected, slack), "{found} is not like {expected}");
-}
-
-/// The folder of real files, if `SAMEHIT_DATA` names one.
-fn real_data() -> Option<PathBuf> {
-    std::env::var_os("SAMEHIT_DATA").map(|folder| std::path::absolute(folder).unwrap())
 }

@@ -7,7 +7,7 @@ use samehit_cook::{Model, Transform, read_model};
 use crate::corners;
 
 fn real(name: &str) -> Option<Model> {
-    let folder = PathBuf::from(std::env::var_os("SAMEHIT_DATA")?);
+    let folder = samehit_oracle::real_data()?;
     Some(read_model(folder.join(name), &Transform::default()).unwrap())
 }
 
