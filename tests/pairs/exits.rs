@@ -15,7 +15,7 @@ fn exit(solid: &Placed, ray: Ray) -> Option<Real> {
 #[test]
 fn a_ray_is_inside_until_its_exit_and_outside_after_it() {
     let (mut source, mut exits) = (Source::seeded(6), 0);
-    for _ in 0..3000 {
+    for _ in 0..crate::cases(3000) {
         let size = source.pick(&[0.1, 1.0, 30.0]);
         let solid =
             body(source.prop(size), Pose::new(vec3!(50, -3, 7), source.stance(&[0.0, 25.0])));

@@ -61,7 +61,7 @@ fn a_body_on_a_ledge_is_only_held_up() {
         meshes.iter().map(|bytes| (Mesh::from_bytes(bytes).unwrap().into(), Vec3::ZERO)).collect();
     grounds.push((Heightfield::from_bytes(&field).unwrap().into(), vec3!(2, 0, 2)));
     let mut source = Source::seeded(1);
-    for case in 0..4000 {
+    for case in 0..crate::cases(4000) {
         let ((ground, edge), size) = (source.pick(&grounds), source.pick(&[0.1, 0.25, 0.5]));
         let (shape, stance) = (
             source.prop(size),
@@ -96,7 +96,7 @@ fn no_contact_on_rough_ground_is_deeper_than_the_deepest_triangle() {
     let heights = [(); 169].map(|()| length(source.between(0.0, 1.0).powi(4)));
     let bytes = HeightfieldBuilder::from_heights(&heights, 13, [real!(0.5); 2]).build().unwrap();
     let ground = body(Heightfield::from_bytes(&bytes).unwrap(), Vec3::ZERO);
-    for _ in 0..1500 {
+    for _ in 0..crate::cases(1500) {
         let (shape, stance) = (source.prop(0.5), source.stance(&[0.0, 5.0, 40.0]));
         let above = point([source.between(1.0, 5.0), 3.0, source.between(1.0, 5.0)]);
         let drop = Sweep::new(body(shape, Pose::new(above, stance)), vec3!(0, -4, 0)).unwrap();
@@ -131,7 +131,7 @@ fn a_mover_that_is_sunk_in_level_ground_gets_out_by_the_way_that_it_is_told() {
     let [floor, top] =
         [&floor, &top].map(|bytes| body(Mesh::from_bytes(bytes).unwrap(), Vec3::ZERO));
     let mut source = Source::seeded(3);
-    for case in 0..1500 {
+    for case in 0..crate::cases(1500) {
         let (is_ledge, size) = (case % 3 == 0, source.pick(&[0.05, 0.3, 0.5]));
         let shape = source.prop(size);
         let stance =

@@ -13,6 +13,7 @@ mod resting;
 mod sweeps;
 
 use samehit::{Body, Cuboid, Dir, MeshBuilder, Pose, Real, Shape, Sphere, Vec3};
+use samehit_oracle::cases;
 
 fn body<'a>(shape: impl Into<Shape<'a>>, pose: impl Into<Pose>) -> Body<'a> {
     Body::new(shape, pose).unwrap()

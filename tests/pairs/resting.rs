@@ -55,7 +55,7 @@ fn four_points_span_the_patch_and_keep_their_features_as_it_rocks() {
         Placed::new(Plane::new(Dir::Y), Vec3::ZERO).unwrap(),
     ];
     let mut source = Source::seeded(4);
-    for _ in 0..1500 {
+    for _ in 0..crate::cases(1500) {
         let (floor, half_height, radius) =
             (source.pick(&floors), source.between(0.1, 1.0), source.between(0.1, 2.0));
         let sides = source.pick(&[5, 6, 7, 8, 12, 16, 24]);
@@ -97,7 +97,7 @@ fn a_wheel_rolls_over_a_floor_and_stops_at_a_wall() {
         Placed::new(Plane::new(Dir::Y), Vec3::ZERO).unwrap(),
     ];
     let mut source = Source::seeded(5);
-    for _ in 0..60 {
+    for _ in 0..crate::cases(60) {
         let (floor, radius, half_width) =
             (source.pick(&floors), source.between(0.1, 0.8), length(source.between(0.05, 0.5)));
         let shapes: [Shape; 2] = [

@@ -102,7 +102,7 @@ fn a_level_floor_of_any_make_only_holds_a_body_up() {
     for (kind, frame) in (0..floors.len()).flat_map(|kind| [(kind, 0.0), (kind, 20.0)]) {
         let frame = Pose::new(vec3!(100, 3, -40), source.stance(&[frame]));
         let (scene, up) = (level(&floors[kind], frame), frame.rotation * Dir::Y);
-        for case in 0..600 {
+        for case in 0..crate::cases(600) {
             let size = source.pick(&[0.1, 0.3, 0.5]);
             let (shape, stance) =
                 (source.prop(size), source.stance(&[0.0, 0.0, 0.3, 2.0, 30.0, 90.0]));
@@ -131,7 +131,7 @@ fn a_body_that_slides_into_a_kerb_or_a_wall_is_stopped_by_that_alone() {
         }));
         let scene =
             level(&if is_one_collider { compound(&pieces) } else { pieces }, Pose::IDENTITY);
-        for case in 0..600 {
+        for case in 0..crate::cases(600) {
             let half = [(); 3].map(|()| source.between(0.1, 0.4));
             let shapes: [Shape; 2] = [
                 Cuboid::new(point(half)).unwrap().into(),

@@ -1,4 +1,4 @@
-//! Finding the real data that some tests run on.
+//! What the environment tells a test: where the real data is, and how long to run.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,4 +14,9 @@ pub fn real_data() -> Option<PathBuf> {
         _ = writeln!(std::io::stderr(), "SKIPPED on real data, as SAMEHIT_DATA is not set: {test}");
     }
     folder
+}
+
+/// The number of random cases to run: `usual` times `SAMEHIT_SCALE`, if that is set.
+pub fn cases(usual: u64) -> u64 {
+    std::env::var("SAMEHIT_SCALE").map_or(usual, |scale| usual * scale.parse::<u64>().unwrap())
 }

@@ -16,7 +16,7 @@ mod vector;
 
 pub use cases::{Case, Kind};
 pub use check::{Checker, Fault, Measure, Tally};
-pub use data::real_data;
+pub use data::{cases, real_data};
 pub use solid::Arithmetic;
 pub use source::Source;
 
