@@ -78,13 +78,13 @@ impl<'p> MinkowskiDifference<'p> {
         let away = |offset: Fine| (self.center() + offset).length_bound();
         // The 16 steps are room for a nudge.
         self.shift = shift_for(away(from).max(away(to)) + 16 * STEP, self.size, WORLD_SPAN) as u8;
-        self.offset = self.offset + from;
+        self.offset += from;
         (self.translation, self.is_swept) = (to - from, true);
     }
 
     #[cfg_attr(small, inline(never))]
     fn move_within(&mut self, offset: &Fine, most: i64) {
-        self.offset = self.offset + *offset;
+        self.offset += *offset;
         self.shift = shift_for(self.center().length_bound(), self.size, most) as u8;
     }
 
@@ -121,9 +121,9 @@ impl<'p> MinkowskiDifference<'p> {
 
     #[cfg_attr(small, inline(never))]
     fn point_between(&self, direction: &I3, [on_a, on_b]: &mut WitnessPair) -> I3 {
-        *on_a = *on_a + self.offset;
+        *on_a += self.offset;
         if self.is_swept && exact::dot_wide(self.translation.0, *direction) < 0 {
-            *on_a = *on_a + self.translation;
+            *on_a += self.translation;
         }
         self.on_lattice(*on_a - *on_b)
     }

@@ -49,7 +49,7 @@ impl Separation {
             self.on_a = self.on_a - Fine::stretch(self.normal.to_bits(), a);
         }
         if b != 0 && self.has_points {
-            self.on_b = self.on_b + Fine::stretch(self.normal.to_bits(), b);
+            self.on_b += Fine::stretch(self.normal.to_bits(), b);
         }
     }
 }

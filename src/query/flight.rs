@@ -7,7 +7,7 @@ use super::found::Ranked;
 use super::frame::{Frame, Pieces};
 use super::path::Path;
 use super::sweep::stop;
-use super::{Impact, Sweep, SweepHit};
+use super::{Impact, Sweep};
 use crate::math::exact;
 use crate::math::time::Time;
 use crate::math::{Fine, WORLD_RADIUS};
@@ -276,7 +276,7 @@ impl Course {
     ) -> Option<()> {
         if self.is_straight() {
             narrow::sweep(mover.piece, target, &self.translation, limit, result)?;
-            result.gap.on_b = result.gap.on_b + result.time.vector(self.target_travel);
+            result.gap.on_b += result.time.vector(self.target_travel);
             return Some(());
         }
         match target {
@@ -314,11 +314,12 @@ impl Placed<'_> {
     #[cold]
     #[inline(never)]
     fn find_way_out(&self, body: &Body, impact: &mut Impact<()>) {
-        let hit = Sweep::new(*body, Vec3::ZERO).ok().and_then(|still| self.sweep(still));
-        if let Some(hit) = hit.filter(|hit| hit.status.started_inside()) {
-            let SweepHit { depth, query_part, point, normal, triangle, material, status, .. } = hit;
-            *impact =
-                Impact { depth, query_part, point, normal, triangle, material, status, ..*impact };
+        if let Some(hit) = &self.first_piece_hit(&Sweep::still(body), Real::ZERO)
+            && hit.status.started_inside()
+        {
+            (impact.depth, impact.point, impact.normal) = (hit.depth, hit.point, hit.normal);
+            (impact.triangle, impact.material) = (hit.triangle, hit.material);
+            (impact.query_part, impact.status) = (hit.query_part, hit.status);
         }
     }
 }

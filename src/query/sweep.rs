@@ -65,6 +65,13 @@ impl<'a> Sweep<'a> {
         Ok(Self { body, path, skips_back_faces: false, skips_started_inside: false })
     }
 
+    /// A mover that stays where it is.
+    #[cfg_attr(small, inline(never))]
+    pub(super) fn still(body: &Body<'a>) -> Self {
+        let path = Path::whole(body.pose.position, body.pose.position);
+        Self { body: *body, path, skips_back_faces: false, skips_started_inside: false }
+    }
+
     /// The same sweep, passing through triangles whose front looks the way that it moves.
     #[must_use]
     pub const fn skip_back_faces(mut self) -> Self {
@@ -272,7 +279,11 @@ impl Placed<'_> {
         }
     }
 
-    fn first_piece_hit(&self, sweep: &Sweep<'_>, mut limit: Real) -> Option<SweepHit<()>> {
+    pub(super) fn first_piece_hit(
+        &self,
+        sweep: &Sweep<'_>,
+        mut limit: Real,
+    ) -> Option<SweepHit<()>> {
         let mut best = None;
         sweep.walk(self, limit, &mut |frame, pieces, result| {
             let distance = sweep.path.distance(result.time);

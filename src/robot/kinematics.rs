@@ -57,7 +57,7 @@ impl LinkFrame {
         let basis = Basis::new(rotation);
         if link.kind() == Some(JointKind::Prismatic) {
             let slide = Fine::stretch(link.axis().to_bits(), value.to_bits());
-            position = position + basis.turn_fine(slide);
+            position += basis.turn_fine(slide);
         }
         Self { position, rotation, basis, center: Vec3::ZERO }
     }
