@@ -1,7 +1,7 @@
 //! A character of any shape among colliders of any shape keeps the mover's promises.
 
 use samehit::character::{
-    Character, CharacterState, Hit, Member, Obstacles, Step, Surface, step_together,
+    Character, CharacterState, Hit, Member, Obstacles, Solidity, Step, step_together,
 };
 use samehit::conformance::Generator;
 use samehit::{
@@ -17,9 +17,9 @@ pub fn run(input: &[u8]) -> u64 {
     let size = world::size(random, 24);
     let sources = world::list(random, 5, |random| (Source::new(random, size), random.pose(size)));
     let surfaces = [(); 5].map(|()| match random.below(6) {
-        0 => Surface::OneWay(random.dir()),
-        1 => Surface::NotGround,
-        _ => Surface::Solid,
+        0 => Solidity::OneWay(random.dir()),
+        1 => Solidity::NotGround,
+        _ => Solidity::Solid,
     });
 
     // The same colliders, with other trees, another broad phase and the opposite order.
@@ -35,7 +35,7 @@ pub fn run(input: &[u8]) -> u64 {
 
     let surface = |id: Id| surfaces[id.0 as usize];
     let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surface);
-    let is_solid = |id| !matches!(surface(id), Surface::OneWay(_));
+    let is_solid = |id| !matches!(surface(id), Solidity::OneWay(_));
     let solids = Filter::ALL.with_predicate(&is_solid);
     let walker = Walker::new(random, size);
     let (mut state, mut digest) = (CharacterState::at(random.vec3(size)), Digest::new());
@@ -55,7 +55,7 @@ pub fn run(input: &[u8]) -> u64 {
             scene.nearest(body, Real::ZERO, solids).map_or(Real::ZERO, |it| -it.distance)
         };
         assert!(step.is_stuck || depth(step.state.position) <= MAX_ERROR, "{step:?}");
-        assert!(step.floor.is_none_or(|floor| surface(floor.id) != Surface::NotGround));
+        assert!(step.floor.is_none_or(|floor| surface(floor.id) != Solidity::NotGround));
         if is_still && depth(state.position) == Real::ZERO {
             walker.check_speed(state, wish, &step);
         }

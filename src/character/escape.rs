@@ -1,7 +1,7 @@
 //! Getting out of overlaps.
 
 use super::mover::Mover;
-use super::planes::Planes;
+use super::planes::ClipPlanes;
 use super::{Hit, SKIN};
 use crate::{Aabb, Dir, Id, MAX_ERROR, Ray, Real, Shape, Storage, Sweep, Vec3};
 
@@ -116,7 +116,7 @@ impl<S: Storage> Mover<'_, S> {
     /// Pushes the shape out of the deepest overlap, again and again.
     #[inline(never)]
     fn push_out(&self, mut position: Vec3) -> (Vec3, Real) {
-        let mut planes = Planes::NONE;
+        let mut planes = ClipPlanes::NONE;
         for push in 0..=MAX_PUSHES {
             let Some((hit, depth)) = self.overlap(position) else { break };
             let (wanted, normal) = (depth + SKIN, self.felt(hit.normal));

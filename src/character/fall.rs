@@ -1,9 +1,8 @@
-//! Falling, landing and sliding down what is too steep.
+//! Landing, and sliding down what is too steep.
 
 use super::ground::Footing;
-use super::mover::{Mover, Stop};
-use super::planes::{Planes, remainder};
-use super::walk::Walk;
+use super::mover::{Halt, Mover};
+use super::planes::{ClipPlanes, remainder};
 use super::{Hit, SKIN};
 use crate::{Dir, MAX_ERROR, Real, Storage, Unit, Vec3};
 
@@ -29,7 +28,7 @@ impl<S: Storage> Mover<'_, S> {
         from: Vec3,
         reach: Real,
         footing: Option<&Footing>,
-    ) -> (Stop, Option<Hit>) {
+    ) -> (Halt, Option<Hit>) {
         let motion = self.up() * -reach;
         let stop = self.advance(from, motion);
         if let (true, Some(grazed)) = (stop.is_graze, &stop.hit) {
@@ -47,48 +46,11 @@ impl<S: Storage> Mover<'_, S> {
         (stop, floor)
     }
 
-    /// Falls by `drop` at the end of a walk, or farther by up to the snap distance if that had a
-    /// footing and this finds ground. With no `stray` it goes straight down. With one it slides
-    /// along what is steep, and snaps to ground that is up to that far aside.
-    #[inline(never)]
-    pub fn fall(&self, walk: &Walk, drop: Real, stray: Option<Real>) -> Landing {
-        let (from, footing) = (walk.position, walk.footing.as_ref());
-        let snap = footing.map_or(Real::ZERO, |_| self.character.snap_distance + walk.overshoot);
-        let (reach, down) = (drop + snap + self.hover(), -self.up());
-        let (stop, floor) = self.descend(from, reach, footing);
-        if floor.is_some() {
-            return Landing { position: stop.position, floor };
-        }
-        let end = from + self.unlocked(down * drop);
-        if stop.position == from + self.unlocked(down * reach) && self.overlap(end).is_none() {
-            return Landing { position: end, floor: None };
-        }
-        if stop.hit.is_some() {
-            // Something steep is in the way, but there may be ground at its foot.
-            let logged = self.log.len.get();
-            let foot = self.slide_down(from, reach, footing);
-            if foot.floor.is_some() && foot.position.distance(stop.position) <= self.hover() {
-                return Landing { position: stop.position, ..foot };
-            } else if foot.floor.is_some()
-                && Some(self.level(foot.position - from).length()) <= stray
-            {
-                return foot;
-            }
-            self.log.len.set(logged);
-        }
-        if stray.is_some() {
-            return self.slide_down(from, drop, footing);
-        }
-        let stop = self.advance(from, down * drop);
-        stop.hit.inspect(|hit| self.log.add(hit));
-        Landing { position: stop.position, floor: None }
-    }
-
     /// Goes down along steep surfaces until it meets ground, or they hold it between them.
     #[inline(never)]
     pub fn slide_down(&self, from: Vec3, drop: Real, footing: Option<&Footing>) -> Landing {
         let (mut position, mut left) = (from, self.up() * -drop);
-        let (mut planes, mut may_wedge) = (Planes::NONE, true);
+        let (mut planes, mut may_wedge) = (ClipPlanes::NONE, true);
         for _ in 0..MAX_SLIDES {
             let heading = planes.clip(left);
             let stop = self.advance(position, heading);
@@ -113,7 +75,7 @@ impl<S: Storage> Mover<'_, S> {
     }
 
     /// Whether the planes leave no way down that is steeper than ground may be.
-    fn is_wedge(&self, planes: &Planes) -> bool {
+    fn is_wedge(&self, planes: &ClipPlanes) -> bool {
         let way = planes.clip(self.up() * -Real::ONE);
         planes.normals().len() > 1
             && self.level(way).length() + SKIN >= way.length() * self.character.least_flatness

@@ -3,10 +3,10 @@
 //! A slow character spends many ticks on the edge or the slanted riser of a step, which a fast one
 //! passes in one. So that both get up, a steep contact is ground if it is part of a step.
 
-use super::mover::{Mover, Stop};
+use super::mover::{Halt, Mover};
 use super::planes::within_plane;
 use super::state::hit_of;
-use super::{Hit, SKIN, Surface};
+use super::{Hit, SKIN, Solidity};
 use crate::{Body, Capsule, Dir, MAX_ERROR, Ray, Real, Storage, Sweep, Unit, Vec3};
 
 /// The ground that a step's height is measured from.
@@ -29,7 +29,7 @@ impl<S: Storage> Mover<'_, S> {
     }
 
     pub fn may_stand_on(&self, hit: &Hit) -> bool {
-        self.obstacles.surface(hit.id) != Surface::NotGround
+        self.obstacles.surface(hit.id) != Solidity::NotGround
     }
 
     /// How much higher than `point` the top of a step there may be. The rise of the footing's own
@@ -42,7 +42,7 @@ impl<S: Storage> Mover<'_, S> {
 
     /// The ground that a downward motion has stopped on, if it is any.
     #[inline(never)]
-    pub fn floor(&self, stop: &Stop, footing: Option<&Footing>) -> Option<Hit> {
+    pub fn floor(&self, stop: &Halt, footing: Option<&Footing>) -> Option<Hit> {
         let hit = stop.hit.as_ref().filter(|hit| self.may_stand_on(hit) && !stop.is_graze)?;
         if self.is_walkable(hit.normal) {
             if self.is_walkable(stop.face) {

@@ -5,7 +5,7 @@ use core::cell::Cell;
 
 use super::planes::{is_parallel, within_plane};
 use super::state::hit_of;
-use super::{Character, Hit, Obstacles, SKIN, Surface};
+use super::{Character, Hit, Obstacles, SKIN, Solidity};
 use crate::{
     Aabb, Body, Dir, Error, Filter, Id, MAX_ERROR, Real, Scene, Storage, Sweep, SweepHit, Unit,
     Vec3,
@@ -29,7 +29,7 @@ pub(super) struct Mover<'m, S> {
 }
 
 /// The end of a straight motion.
-pub(super) struct Stop {
+pub(super) struct Halt {
     pub position: Vec3,
     pub hit: Option<Hit>,
     /// The normal of the face that was hit, which at an edge is not the hit's.
@@ -38,7 +38,7 @@ pub(super) struct Stop {
     pub is_graze: bool,
 }
 
-impl Stop {
+impl Halt {
     fn at(position: Vec3) -> Self {
         Self { position, hit: None, face: Dir::Y, is_graze: false }
     }
@@ -141,35 +141,35 @@ impl<'m, S: Storage> Mover<'m, S> {
     }
 
     /// Goes straight until a skin short of a surface.
-    pub fn advance(&self, from: Vec3, motion: Vec3) -> Stop {
+    pub fn advance(&self, from: Vec3, motion: Vec3) -> Halt {
         let stop = self.cast(from, motion, |sweep| sweep);
         if stop.position == from {
             return stop;
         }
         let Some((hit, _)) = self.overlap(stop.position) else { return stop };
         let hit = Some(Hit { normal: self.felt(hit.normal), ..hit });
-        Stop { position: from, hit, face: -self.up(), is_graze: true }
+        Halt { position: from, hit, face: -self.up(), is_graze: true }
     }
 
     /// The same with a sweep that `adjust` has changed, and no care for where it ends.
     #[inline(never)]
-    pub fn cast(&self, from: Vec3, motion: Vec3, adjust: fn(Sweep<'m>) -> Sweep<'m>) -> Stop {
+    pub fn cast(&self, from: Vec3, motion: Vec3, adjust: fn(Sweep<'m>) -> Sweep<'m>) -> Halt {
         let motion = self.unlocked(motion);
         let sweep = self.character.body(from).and_then(|body| Sweep::new(body, motion));
         let (Ok(sweep), Some(heading)) = (&sweep.map(adjust), motion.normalize()) else {
-            return Stop::at(from);
+            return Halt::at(from);
         };
         let mut first = self.of_solids(|solids| self.scene.sweep(sweep, solids));
         if self.obstacles.surfaces.is_some() {
             self.meet_one_way(sweep, heading, &mut first);
         }
-        let Some(hit) = &first else { return Stop::at(sweep.end()) };
+        let Some(hit) = &first else { return Halt::at(sweep.end()) };
         // A glancing approach would need a long retreat for a full skin, and gets less.
         let retreat = SKIN / (-heading.dot(hit.normal)).max(Unit::ratio(1, 4)).to_real();
         // A distance is rounded, and a character at rest must not creep by that.
         let is_far = hit.distance > retreat + Real::STEP * 2;
         let position = from + self.unlocked(hit.position - heading * retreat - from);
-        Stop {
+        Halt {
             position: if is_far && self.character.body(position).is_ok() { position } else { from },
             hit: Some(Hit { normal: self.felt(hit.normal), ..hit_of!(hit) }),
             face: self.felt(hit.surface_normal),
@@ -209,7 +209,7 @@ impl<'m, S: Storage> Mover<'m, S> {
     }
 
     fn is_blocking_side(&self, body: &Body, hit: &SweepHit) -> bool {
-        let (Surface::OneWay(side), Some(placed)) =
+        let (Solidity::OneWay(side), Some(placed)) =
             (self.obstacles.surface(hit.id), self.scene.placed(hit.id))
         else {
             return false;

@@ -8,7 +8,7 @@ use crate::{Dir, Filter, Id};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum Surface {
+pub enum Solidity {
     /// It blocks from all sides, and is ground where it is flat enough.
     #[default]
     Solid,
@@ -21,7 +21,7 @@ pub enum Surface {
 }
 
 /// The colliders that a character meets. A [`Filter`] converts into one where all are
-/// [`Surface::Solid`].
+/// [`Solidity::Solid`].
 ///
 /// ```
 /// use samehit::character::{Obstacles, Surface};
@@ -37,7 +37,7 @@ pub enum Surface {
 #[derive(Clone, Copy)]
 pub struct Obstacles<'o> {
     pub(super) filter: Filter<'o>,
-    pub(super) surfaces: Option<&'o dyn Fn(Id) -> Surface>,
+    pub(super) surfaces: Option<&'o dyn Fn(Id) -> Solidity>,
 }
 
 impl<'o> Obstacles<'o> {
@@ -49,16 +49,16 @@ impl<'o> Obstacles<'o> {
     /// Says how each collider treats the character. The answer must depend on the id alone, as a
     /// filter's predicate must.
     #[must_use]
-    pub const fn with_surfaces(self, surfaces: &'o dyn Fn(Id) -> Surface) -> Self {
+    pub const fn with_surfaces(self, surfaces: &'o dyn Fn(Id) -> Solidity) -> Self {
         Self { surfaces: Some(surfaces), ..self }
     }
 
-    pub(super) fn surface(&self, id: Id) -> Surface {
-        self.surfaces.map_or(Surface::Solid, |surfaces| surfaces(id))
+    pub(super) fn surface(&self, id: Id) -> Solidity {
+        self.surfaces.map_or(Solidity::Solid, |surfaces| surfaces(id))
     }
 
     pub(super) fn is_one_way(&self, id: Id) -> bool {
-        matches!(self.surface(id), Surface::OneWay(_))
+        matches!(self.surface(id), Solidity::OneWay(_))
     }
 }
 

@@ -8,14 +8,14 @@ pub(super) const LIFT: Real = Real::from_bits(4);
 
 /// The normals of the last few surfaces that a motion has met, latest first.
 #[derive(Clone, Copy)]
-pub(super) struct Planes {
+pub(super) struct ClipPlanes {
     normals: [Dir; 3],
     len: u8,
     /// How far a slide leaves its surface. It grows each time that one is met again.
     lift: Real,
 }
 
-impl Planes {
+impl ClipPlanes {
     pub const NONE: Self = Self { normals: [Dir::Y; 3], len: 0, lift: Real::ZERO };
 
     pub fn normals(&self) -> &[Dir] {

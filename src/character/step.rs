@@ -2,8 +2,9 @@
 
 use super::fall::{Landing, MAX_SLIDES};
 use super::ground::Footing;
-use super::mover::{Mover, Stop};
-use super::planes::{LIFT, Planes, remainder};
+use super::mover::{Halt, Mover};
+use super::planes::{ClipPlanes, LIFT, remainder};
+use super::walk::Walk;
 use super::{CharacterState, Ground, Step};
 use crate::{Dir, Id, MAX_ERROR, Real, Storage, Sweep, Vec3, Wide};
 
@@ -140,9 +141,9 @@ impl<S: Storage> Mover<'_, S> {
         mut position: Vec3,
         mut left: Vec3,
         slides: usize,
-        go: impl Fn(Vec3, Vec3) -> Stop,
+        go: impl Fn(Vec3, Vec3) -> Halt,
     ) -> (Vec3, Option<(Id, Dir)>) {
-        let (mut planes, mut last) = (Planes::NONE, None);
+        let (mut planes, mut last) = (ClipPlanes::NONE, None);
         for _ in 0..slides {
             let heading = planes.clip(left);
             let stop = go(position, heading);
@@ -154,5 +155,42 @@ impl<S: Storage> Mover<'_, S> {
             last = Some((hit.id, hit.normal));
         }
         (position, last)
+    }
+
+    /// Falls by `drop` at the end of a walk, or farther by up to the snap distance if that had a
+    /// footing and this finds ground. With no `stray` it goes straight down. With one it slides
+    /// along what is steep, and snaps to ground that is up to that far aside.
+    #[inline(never)]
+    fn fall(&self, walk: &Walk, drop: Real, stray: Option<Real>) -> Landing {
+        let (from, footing) = (walk.position, walk.footing.as_ref());
+        let snap = footing.map_or(Real::ZERO, |_| self.character.snap_distance + walk.overshoot);
+        let (reach, down) = (drop + snap + self.hover(), -self.up());
+        let (stop, floor) = self.descend(from, reach, footing);
+        if floor.is_some() {
+            return Landing { position: stop.position, floor };
+        }
+        let end = from + self.unlocked(down * drop);
+        if stop.position == from + self.unlocked(down * reach) && self.overlap(end).is_none() {
+            return Landing { position: end, floor: None };
+        }
+        if stop.hit.is_some() {
+            // Something steep is in the way, but there may be ground at its foot.
+            let logged = self.log.len.get();
+            let foot = self.slide_down(from, reach, footing);
+            if foot.floor.is_some() && foot.position.distance(stop.position) <= self.hover() {
+                return Landing { position: stop.position, ..foot };
+            } else if foot.floor.is_some()
+                && Some(self.level(foot.position - from).length()) <= stray
+            {
+                return foot;
+            }
+            self.log.len.set(logged);
+        }
+        if stray.is_some() {
+            return self.slide_down(from, drop, footing);
+        }
+        let stop = self.advance(from, down * drop);
+        stop.hit.inspect(|hit| self.log.add(hit));
+        Landing { position: stop.position, floor: None }
     }
 }

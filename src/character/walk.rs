@@ -3,7 +3,7 @@
 use super::fall::Landing;
 use super::ground::Footing;
 use super::mover::Mover;
-use super::planes::{LIFT, Planes, is_parallel, remainder, within_plane};
+use super::planes::{ClipPlanes, LIFT, is_parallel, remainder, within_plane};
 use super::{Hit, SKIN};
 use crate::{Dir, Id, Real, Storage, Vec3, Wide};
 
@@ -25,7 +25,7 @@ pub(super) struct Walk {
     /// What is left of the wish.
     left: Vec3,
     /// All that is too steep, as upright walls.
-    walls: Planes,
+    walls: ClipPlanes,
     /// The normal of the slope that it is going up.
     ramp: Option<Dir>,
     /// What it rises by besides, to get clear of ground that it keeps grazing.
@@ -52,7 +52,7 @@ impl<S: Storage> Mover<'_, S> {
             has_left_footing: false,
             wall: None,
             left: wish,
-            walls: Planes::NONE,
+            walls: ClipPlanes::NONE,
             ramp: None,
             hop: Real::ZERO,
             overshoot: Real::ZERO,

@@ -3,7 +3,9 @@
 use super::Generator;
 use super::arithmetic::digest;
 use super::record::{Outcome, Record};
-use crate::character::{Character, CharacterState, Hit, Member, Obstacles, Surface, step_together};
+use crate::character::{
+    Character, CharacterState, Hit, Member, Obstacles, Solidity, step_together,
+};
 use crate::robot::{Checker, Drive, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder, Verdict};
 use crate::{
     Angle, Body, Capsule, Collider, Cuboid, Cylinder, Digest, Dir, Error, Filter, FixedScene, Id,
@@ -51,9 +53,9 @@ fn walk(
     walker: &Character,
 ) -> Outcome {
     let surfaces = |id: Id| match id.0 {
-        4 => Surface::OneWay(Dir::Y),
-        5 => Surface::NotGround,
-        _ => Surface::Solid,
+        4 => Solidity::OneWay(Dir::Y),
+        5 => Solidity::NotGround,
+        _ => Solidity::Solid,
     };
     let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surfaces);
     let crouched = walker.with_shape(Capsule::new(real!(0.1), real!(0.4))?);

@@ -46,7 +46,7 @@ pub(super) struct Covers {
 
 /// A touch, and where it is.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'s> {
+pub(super) struct TouchSite<'s> {
     pub(super) collider: Id,
     pub(super) frame: &'s Frame<'s, 's>,
     pub(super) pieces: &'s Pieces<'s>,
@@ -64,7 +64,7 @@ impl Covers {
         Self { deepest: Vec::new(), slack }
     }
 
-    fn cover(&self, site: &Site, touch: &Touch) -> Cover {
+    fn cover(&self, site: &TouchSite, touch: &Touch) -> Cover {
         let (normal, distance) = (touch.gap.normal, touch.gap.distance);
         // Of a top and the back of a wall that are equally deep, the top comes first.
         let is_back = site.pieces.target.faces_along(-Fine::of(normal.to_bits()));
@@ -77,7 +77,7 @@ impl Covers {
     }
 
     #[inline(never)]
-    pub(super) fn offer(&mut self, site: &Site, touch: &Touch) {
+    pub(super) fn offer(&mut self, site: &TouchSite, touch: &Touch) {
         if !agree(touch.normal, touch.gap.normal) {
             return;
         }
@@ -95,7 +95,7 @@ impl Covers {
 
     /// Whether a touch is to be reported. If so, it limits the depth that a face's normal may give it.
     #[inline(never)]
-    pub(super) fn admit(&self, site: &Site, touch: &mut Touch) -> bool {
+    pub(super) fn admit(&self, site: &TouchSite, touch: &mut Touch) -> bool {
         let (normal, distance) = (site.frame.world_dir(touch.normal), touch.gap.distance);
         let is_behind = |cover: &Cover| {
             let direction = site.frame.frame_dir(cover.normal);
@@ -129,7 +129,7 @@ impl Covers {
     }
 
     /// Whether an earlier contact has the same normal as this one.
-    pub(super) fn repeat(&self, site: &Site, touch: &Touch) -> bool {
+    pub(super) fn repeat(&self, site: &TouchSite, touch: &Touch) -> bool {
         let (normal, order) = (site.frame.world_dir(touch.normal), self.cover(site, touch).order);
         self.deepest.iter().any(|cover| agree(cover.normal, normal) && cover.order < order)
     }
@@ -137,8 +137,8 @@ impl Covers {
 
 impl Frame<'_, '_> {
     /// The site of two pieces where there is only one collider.
-    pub(super) fn site<'s>(&'s self, pieces: &'s Pieces<'s>) -> Site<'s> {
-        Site { collider: Id(0), frame: self, pieces }
+    pub(super) fn site<'s>(&'s self, pieces: &'s Pieces<'s>) -> TouchSite<'s> {
+        TouchSite { collider: Id(0), frame: self, pieces }
     }
 
     /// [`each_touch`](Self::each_touch) on a surface, without those that others cover.

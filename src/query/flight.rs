@@ -152,7 +152,7 @@ impl<'a> Flight<'a> {
         mut limit: Unit,
     ) -> Option<Impact<()>> {
         let frame = Frame::new(target, self.body());
-        let (course, mut best) = (Course::new(&frame, self, escape), None);
+        let (course, mut best) = (Trajectory::new(&frame, self, escape), None);
         frame.all_query_pieces(None, |query, query_slot| {
             let mover = course.mover(&frame, query);
             let walk = |reach, found: VisitPiece<Reach>| match target.shape.composite() {
@@ -187,7 +187,7 @@ impl<'a> Flight<'a> {
     fn cast_in<'p>(
         &self,
         frame: &Frame,
-        course: &Course,
+        course: &Trajectory,
         query: &'p Piece<'p>,
     ) -> (Cast, Option<&'p Piece<'p>>) {
         let motion = Vec3::from_fine(course.translation.motion);
@@ -232,7 +232,7 @@ impl<'a> Flight<'a> {
 }
 
 /// How the mover and the target fly in their working frame.
-struct Course {
+struct Trajectory {
     /// The mover's travel as the target sees it.
     translation: Translation,
     target_travel: Fine,
@@ -240,7 +240,7 @@ struct Course {
     spins: [Spin; 2],
 }
 
-impl Course {
+impl Trajectory {
     #[cfg_attr(small, inline(never))]
     fn new(frame: &Frame, flight: &Flight, escape: Option<&Flight>) -> Self {
         let in_frame = |flight: &Flight| {

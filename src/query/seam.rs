@@ -6,7 +6,7 @@
 use heapless::Vec;
 
 use super::contacts::manifold;
-use super::cover::{Covers, Site};
+use super::cover::{Covers, TouchSite};
 use super::frame::{Frame, Pieces};
 use super::touch::Touch;
 use super::{CULL_MARGIN, Manifold};
@@ -63,7 +63,7 @@ impl Colliders<'_> {
         body: &Placed,
         slot: u32,
         margin: Real,
-        visit: &mut dyn FnMut(&Site, &mut Touch),
+        visit: &mut dyn FnMut(&TouchSite, &mut Touch),
     ) {
         let Some(bounds) = body.piece_bounds(slot) else { return };
         (self.around)(
@@ -72,7 +72,7 @@ impl Colliders<'_> {
                 let frame = &Frame::new(placed, body);
                 let Some(query) = &frame.query_piece(slot) else { return };
                 frame.each_touch(query, slot, margin, &mut |pieces, touch| {
-                    let site = &Site { collider, frame, pieces };
+                    let site = &TouchSite { collider, frame, pieces };
                     if !touch.is_at_seam() {
                         self.expose(site, touch);
                     }
@@ -85,7 +85,7 @@ impl Colliders<'_> {
     /// If a neighbour rises over the plane of a touch, says so, and gives it the normal of the face
     /// that the neighbour continues.
     #[inline(never)]
-    fn expose(self, site: &Site, touch: &mut Touch) {
+    fn expose(self, site: &TouchSite, touch: &mut Touch) {
         let Pieces { query, target, target_slot, .. } = *site.pieces;
         if !touch.gap.has_points {
             let (normal, distance) = (touch.gap.normal, touch.gap.distance);
@@ -136,7 +136,7 @@ struct Junction {
 }
 
 impl Junction {
-    fn new(site: &Site, touch: &Touch) -> Self {
+    fn new(site: &TouchSite, touch: &Touch) -> Self {
         let (Pieces { query, target, .. }, mut faces) = (site.pieces, Vec::<Way, 4, u8>::new());
         if let Obstacle::Piece(piece) = target {
             piece.each_outward_face(&mut |face| {

@@ -29,14 +29,14 @@ digest_fields!(Clearance: distance, parts, points, status);
 
 /// A link that has shapes, or the held object.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
+pub(super) struct RigidPart {
     pub part: Part,
     /// The link that it moves with.
     pub link: u8,
 }
 
 /// A member and either a later member or, for `None`, all that surrounds the robot.
-pub(super) type MemberPair = (Member, Option<Member>);
+pub(super) type MemberPair = (RigidPart, Option<RigidPart>);
 
 /// A robot in one state, from [`Checker::posture`].
 #[derive(Clone, Copy, Debug)]
@@ -126,17 +126,17 @@ impl<'a> Posture<'a> {
     }
 
     /// The link with this index if it has shapes. The index after the last link's is the held object.
-    fn member(&self, index: u8) -> Option<Member> {
+    fn member(&self, index: u8) -> Option<RigidPart> {
         let robot = self.checker.robot;
         if index == robot.links().end {
             return self
                 .checker
                 .held
                 .as_ref()
-                .map(|held| Member { part: Part::Held, link: held.link });
+                .map(|held| RigidPart { part: Part::Held, link: held.link });
         }
         let has_shapes = !robot.record(index).shapes().is_empty();
-        has_shapes.then_some(Member { part: Part::Link(index), link: index })
+        has_shapes.then_some(RigidPart { part: Part::Link(index), link: index })
     }
 
     /// Every pair to check, in order.
@@ -144,7 +144,7 @@ impl<'a> Posture<'a> {
         Pairs { posture: *self, firsts: 0..=self.checker.robot.links().end, row: None }
     }
 
-    fn is_checked(&self, a: Member, b: Member) -> bool {
+    fn is_checked(&self, a: RigidPart, b: RigidPart) -> bool {
         let robot = self.checker.robot;
         let is_ignored = match b.part {
             Part::Held => robot.rigid_root(a.link) == robot.rigid_root(b.link),
@@ -153,7 +153,7 @@ impl<'a> Posture<'a> {
         !is_ignored && !self.checker.allows(a.part, b.part)
     }
 
-    fn members_collide(&self, a: Member, b: Member) -> bool {
+    fn members_collide(&self, a: RigidPart, b: RigidPart) -> bool {
         let gap = self.checker.margin + self.padding(a) + self.padding(b);
         !self.are_apart(a, b, gap)
             && self.shapes(a).any(|own| {
@@ -163,7 +163,7 @@ impl<'a> Posture<'a> {
     }
 
     /// The lowest id above `after` that collides with a member.
-    fn next_collider(&self, member: Member, after: Option<Id>) -> Option<Id> {
+    fn next_collider(&self, member: RigidPart, after: Option<Id>) -> Option<Id> {
         let Checker { margin, surroundings, .. } = self.checker;
         let gap = *margin + self.padding(member);
         let counts = |id| Some(id) > after && !self.checker.allows(member.part, Part::Collider(id));
@@ -205,7 +205,7 @@ impl<'a> Posture<'a> {
         }
     }
 
-    fn are_apart(&self, a: Member, b: Member, reach: Real) -> bool {
+    fn are_apart(&self, a: RigidPart, b: RigidPart, reach: Real) -> bool {
         let (extent_a, extent_b) = (self.extent(a), self.extent(b));
         let (frame_a, frame_b) = (self.frame(a), self.frame(b));
         // The held object comes last, so it is never `a`.
@@ -221,23 +221,23 @@ impl<'a> Posture<'a> {
             )
     }
 
-    fn frame(&self, member: Member) -> &'a LinkFrame {
+    fn frame(&self, member: RigidPart) -> &'a LinkFrame {
         self.frames.get(usize::from(member.link)).unwrap_or(&LinkFrame::EMPTY)
     }
 
-    pub(super) fn extent(&self, member: Member) -> Extent {
+    pub(super) fn extent(&self, member: RigidPart) -> Extent {
         match (&self.checker.held, member.part) {
             (Some(held), Part::Held) => held.extent,
             _ => self.checker.robot.record(member.link).extent(),
         }
     }
 
-    fn padding(&self, member: Member) -> Real {
+    fn padding(&self, member: RigidPart) -> Real {
         let padding = self.checker.padding.get(usize::from(member.link));
         padding.filter(|_| member.part != Part::Held).copied().unwrap_or_default()
     }
 
-    fn shapes(&self, member: Member) -> Range<u16> {
+    fn shapes(&self, member: RigidPart) -> Range<u16> {
         if member.part == Part::Held {
             0..1
         } else {
@@ -246,7 +246,7 @@ impl<'a> Posture<'a> {
     }
 
     /// One of a member's shapes in the world, where `new` found it to lie.
-    fn body(&self, member: Member, shape: u16) -> Body<'a> {
+    fn body(&self, member: RigidPart, shape: u16) -> Body<'a> {
         let (shape, pose) = match (&self.checker.held, member.part) {
             (Some(held), Part::Held) => (held.shape, held.pose),
             _ => self.checker.robot.shape(shape),
@@ -260,7 +260,7 @@ pub(super) struct Pairs<'a> {
     posture: Posture<'a>,
     firsts: RangeInclusive<u8>,
     /// The present first member, and the indices that it has yet to meet.
-    row: Option<(Member, RangeInclusive<u8>)>,
+    row: Option<(RigidPart, RangeInclusive<u8>)>,
 }
 
 impl Iterator for Pairs<'_> {

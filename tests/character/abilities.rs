@@ -2,17 +2,17 @@
 
 use crate::each_case;
 use crate::stage::*;
-use samehit::character::{CharacterState, Ground, Hit, Obstacles, SKIN, Surface};
+use samehit::character::{CharacterState, Ground, Hit, Obstacles, SKIN, Solidity};
 use samehit::*;
 
 /// Collider 0 is solid, and the others are `surface`.
-fn all_but_ground(surface: Surface) -> impl Fn(Id) -> Surface {
-    move |id| if id == Id(0) { Surface::Solid } else { surface }
+fn all_but_ground(surface: Solidity) -> impl Fn(Id) -> Solidity {
+    move |id| if id == Id(0) { Solidity::Solid } else { surface }
 }
 
 #[test]
 fn it_jumps_up_through_one_way_platforms_and_drops_through_on_request() {
-    let surfaces = all_but_ground(Surface::OneWay(Dir::Y));
+    let surfaces = all_but_ground(Solidity::OneWay(Dir::Y));
     let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surfaces);
     for (case, mut dice) in each_case(45) {
         let (top, thickness) = (dice.between(real!(0.5), real!(3)), dice.length(real!(0.4)));
@@ -55,7 +55,7 @@ fn one_way_ramps_hold_it_and_one_way_doors_let_it_in_but_not_out() {
         let (build, speed) = (Build::any(case, &mut dice), dice.magnitude(Real::STEP, real!(0.2)));
         let top = real!(50) * dice.length(real!(0.9));
         let ramp = extruded(&[(real!(-50), -top), (real!(50), top)], [real!(-9), real!(9)]);
-        let surfaces = |_| Surface::OneWay(Dir::Y);
+        let surfaces = |_| Solidity::OneWay(Dir::Y);
         let (scene, obstacles) =
             (scene_of([ramp]), Obstacles::new(Filter::ALL).with_surfaces(&surfaces));
         let mut player = Player::new(build, Vec3::Y).settled(&scene);
@@ -65,7 +65,7 @@ fn one_way_ramps_hold_it_and_one_way_doors_let_it_in_but_not_out() {
         assert!(player.feet().x >= speed * 199, "{speed} {player:?}");
 
         let (frame, surfaces) =
-            (turn(dice.length(real!(360))), all_but_ground(Surface::OneWay(Dir::X)));
+            (turn(dice.length(real!(360))), all_but_ground(Solidity::OneWay(Dir::X)));
         let scene = scene_of([
             ground(),
             solid(vec3!(-0.1, -3, -9), vec3!(0.1, 3, 9), dice.one_in(2)).at(frame),
@@ -187,7 +187,7 @@ fn a_wider_shape_makes_room_beside_a_wall() {
 
 #[test]
 fn no_one_stands_on_a_head_or_steps_onto_a_crate_that_is_not_ground() {
-    let surfaces = all_but_ground(Surface::NotGround);
+    let surfaces = all_but_ground(Solidity::NotGround);
     let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surfaces);
     for (case, mut dice) in each_case(54) {
         let (build, other) = (Build::any(case, &mut dice), Build::any(case / 3, &mut dice));

@@ -2,7 +2,7 @@
 //! kinematics on its own. `SAMEHIT_PANDA=10000` checks that many states, and a tenth as many motions.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use parry3d_f64::math::{Pose, Rotation, Vector};
 use parry3d_f64::query;

@@ -1,7 +1,5 @@
 //! Other people's files, when `SAMEHIT_DATA` names their folder.
 
-use std::path::PathBuf;
-
 use samehit_cook::{Model, Transform, read_model};
 
 use crate::corners;

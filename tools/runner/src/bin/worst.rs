@@ -69,7 +69,9 @@ fn shape<'b>(
         }
         6 => Points::new(points, SIZE / 2)?.into(),
         7 => {
-            let heights = [(); 16].map(|()| random.real(SIZE / 2));
+            // Only level ground has the seams that send a sunk sweep on a second walk.
+            let roughness = if random.one_in(2) { Real::ZERO } else { SIZE / 2 };
+            let heights = [(); 16].map(|()| random.real(roughness));
             HeightfieldBuilder::from_heights(&heights, 4, [SIZE / 3; 2]).build_into(bytes)?.into()
         }
         8..12 => {
