@@ -24,13 +24,13 @@ pub enum Solidity {
 /// [`Solidity::Solid`].
 ///
 /// ```
-/// use samehit::character::{Obstacles, Surface};
+/// use samehit::character::{Obstacles, Solidity};
 /// use samehit::{Dir, Filter, Id};
 ///
 /// let surfaces = |id: Id| match id.0 {
-///     100..200 => Surface::OneWay(Dir::Y),
-///     200.. => Surface::NotGround,
-///     _ => Surface::Solid,
+///     100..200 => Solidity::OneWay(Dir::Y),
+///     200.. => Solidity::NotGround,
+///     _ => Solidity::Solid,
 /// };
 /// let obstacles = Obstacles::new(Filter::ALL).with_surfaces(&surfaces);
 /// ```

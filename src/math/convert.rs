@@ -5,7 +5,7 @@ use core::str::FromStr;
 use fixed::types::{I32F32, I48F16};
 
 use super::decimal;
-use crate::{Error, Real, Unit, Wide};
+use crate::{Error, Real, Turns, Unit, Wide};
 
 macro_rules! from_decimals {
     ($($name:ident: $bits:ty),+) => {$(
@@ -41,7 +41,7 @@ macro_rules! from_decimals {
     )+};
 }
 
-from_decimals!(Real: i32, Unit: i32, Wide: i64);
+from_decimals!(Real: i32, Unit: i32, Wide: i64, Turns: i64);
 
 /// Rounds toward zero.
 impl TryFrom<I32F32> for Real {

@@ -84,7 +84,7 @@ impl Vec3 {
         )))
     }
 
-    /// The cross product, rounded to steps. For its direction use [`Dir::normal`], which rounds nothing first.
+    /// The cross product, rounded to steps. For its direction use [`Dir::normal`](crate::Dir::normal), which rounds nothing first.
     pub const fn cross(self, other: Self) -> Self {
         Self::shortened(exact::cross(self.to_bits(), other.to_bits()), exact::FINE)
     }

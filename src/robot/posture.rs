@@ -50,7 +50,7 @@ impl Checker<'_> {
     /// Puts the robot in a state, ready for checks. `frames` needs an entry for each link.
     ///
     /// # Errors
-    /// As for [`Robot::link_frames`].
+    /// As for [`Robot::link_frames`](super::Robot::link_frames).
     pub fn posture<'f>(
         &'f self,
         state: &[Wide],
