@@ -57,7 +57,7 @@ proptest! {
     #[test]
     fn native_lanes_equal_plain_ones(
         rows in prop::array::uniform2(prop::array::uniform2(prop::array::uniform16(
-            prop_oneof![Just(0u8), Just(0x7f), Just(0x80), Just(0xff), any::<u8>()],
+            (0..5usize, any::<u8>()).prop_map(|(kind, byte)| [0, 0x7f, 0x80, 0xff, byte][kind]),
         ))),
         number: u32,
     ) {
