@@ -26,11 +26,13 @@ pub(crate) enum Kind {
     Tree = 5,
     Robot = 6,
     Snapshot = 7,
+    Voxels = 8,
+    Terrain = 9,
 }
 
 impl Kind {
     /// In the order of their numbers.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Mesh,
         Self::Hull,
         Self::Heightfield,
@@ -38,11 +40,17 @@ impl Kind {
         Self::Tree,
         Self::Robot,
         Self::Snapshot,
+        Self::Voxels,
+        Self::Terrain,
     ];
 
     /// The kind whose number is in an envelope.
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
-        Self::ALL.get(usize::from(u16_at(bytes, 4)).wrapping_sub(1)).copied()
+        Self::numbered(u16_at(bytes, 4))
+    }
+
+    pub(crate) fn numbered(number: u16) -> Option<Self> {
+        Self::ALL.get(usize::from(number).wrapping_sub(1)).copied()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Tokens that stand for a Cargo feature being on.
 //!
-//! A token has no size, and no value at all when its feature is off. A shape or a kind of
-//! tree that holds one
-//! therefore cannot exist in such a build, and the compiler drops every `match` arm that handles it.
+//! A token has no size, and no value at all when its feature is off. A shape or a kind of tree that
+//! holds one therefore cannot exist in such a build, and the compiler drops every `match` arm that
+//! handles it.
 
 use crate::{Error, Feature};
 
@@ -35,6 +35,44 @@ macro_rules! token {
         }
     };
 }
+
+/// Defines a token, and a holder of any value that has no size and no value without the feature.
+macro_rules! holder {
+    ($name:ident, $token:ident, $feature:literal, $variant:ident) => {
+        token!($token, $feature, $variant);
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) struct $name<T>(
+            #[cfg(feature = $feature)] T,
+            #[cfg(not(feature = $feature))]
+            (core::convert::Infallible, core::marker::PhantomData<T>),
+        );
+
+        impl<T: Copy> $name<T> {
+            #[cfg(feature = $feature)]
+            pub(crate) const fn new(value: T, _: $token) -> Self {
+                Self(value)
+            }
+
+            #[cfg(not(feature = $feature))]
+            pub(crate) const fn new(_: T, on: $token) -> Self {
+                match on.0 {}
+            }
+
+            #[inline(always)]
+            pub(crate) const fn get(&self) -> &T {
+                #[cfg(feature = $feature)]
+                return &self.0;
+                #[cfg(not(feature = $feature))]
+                match self.0.0 {}
+            }
+        }
+    };
+}
+
+holder!(WithScale, ScaleOn, "scale", Scale);
+holder!(WithVoxels, VoxelsOn, "voxels", Voxels);
+holder!(WithTerrain, TerrainOn, "terrain", Terrain);
 
 token!(HullOn, "hull", Hull);
 token!(CurvedOn, "curved", Curved);

@@ -30,6 +30,7 @@
 //! | `alloc` | `HeapScene`, `SharedShape`, and builders that return a `Vec` | yes |
 //! | `wide`, `aabb`, `compressed`, `boxtree`, `sphere`, `obb`, `kdop`, `kd`, `bsp`, or `all-trees` | that [`TreeKind`] | yes |
 //! | `hull`, `curved`, `heightfield`, `compound`, `points`, or `all-shapes` | that family of shapes; `curved` is cylinders and cones | yes |
+//! | `scale`, `voxels`, `terrain` | [`Scaled`] instances, [`Voxels`], and the [`Terrain`] that can be edited | yes |
 //! | `grid` | the grid and hash broad phases | yes |
 //! | `character`, `robot`, `conformance` | the module of that name | |
 //! | `float` | conversions from and to `f32` and `f64` | |
@@ -71,7 +72,10 @@ pub mod spatial;
 mod volume;
 
 pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};
-pub use error::{CookedError, Error, Feature, HullError, MeshError, RobotError, SceneError};
+pub use error::{
+    CookedError, EditError, Error, Feature, HullError, MeshError, RobotError, ScaleError,
+    SceneError,
+};
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
@@ -90,8 +94,9 @@ pub use scene::{HeapScene, HeapStorage};
 #[cfg(feature = "alloc")]
 pub use shape::SharedShape;
 pub use shape::{
-    Body, Compound, CompoundBuilder, Facet, Geometry, Heightfield, HeightfieldBuilder, Mesh,
-    MeshBuilder, PieceId, Placed, Points, Shape,
+    Body, Compound, CompoundBuilder, Edit, EditWord, Facet, Geometry, Heightfield,
+    HeightfieldBuilder, Mesh, MeshBuilder, PieceId, Placed, Points, Scaled, Shape, Terrain,
+    TerrainBuilder, Voxels, VoxelsBuilder,
 };
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};

@@ -3,7 +3,7 @@
 use super::mover::Mover;
 use super::planes::ClipPlanes;
 use super::{Hit, SKIN};
-use crate::{Aabb, Dir, Id, MAX_ERROR, Ray, Real, Shape, Storage, Sweep, Vec3};
+use crate::{Aabb, Dir, Id, MAX_ERROR, Ray, Real, Storage, Sweep, Vec3};
 
 /// The most pushes that may be needed to get out of an overlap.
 const MAX_PUSHES: usize = 12;
@@ -51,8 +51,7 @@ impl<S: Storage> Mover<'_, S> {
     /// How deep its feet are in the collider, if that is a heightfield that its centre is under.
     #[inline(never)]
     fn depth_under_terrain(&self, position: Vec3, id: Id) -> Option<Real> {
-        let terrain =
-            self.scene.placed(id).filter(|it| matches!(it.shape(), Shape::Heightfield(_)));
+        let terrain = self.scene.placed(id).filter(|it| it.shape().is_ground());
         let center = self.center(position);
         let is_solid = self.sees(id) && !self.obstacles.is_one_way(id);
         let hit = terrain.filter(|_| is_solid)?.raycast(Ray::new(center, self.up(), Real::MAX))?;

@@ -2,8 +2,8 @@
 
 use crate::feature::CurvedOn;
 use crate::math::exact::{self, I3};
-use crate::math::{Fine, root};
-use crate::{Aabb, Dir, Hull, Vec3};
+use crate::math::{Fine, Scale, root};
+use crate::{Aabb, Dir, Hull, Real, Vec3};
 
 /// All points within `radius` steps of `core`.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Curved {
     }
 }
 
-/// A lattice point, or a fine one where a curve needs it.
+/// A lattice point, or a fine one where a curve or a scale needs it.
 pub(crate) enum Support {
     Lattice(I3),
     Fine(Fine),
@@ -108,6 +108,9 @@ impl Core<'_> {
                 points[if c > a.max(b) { 2 } else { usize::from(b > a) }]
             }
             Self::Curved(curved) => return Support::Fine(curved.support(direction)),
+            Self::Hull(hull) if hull.scale().is_some() => {
+                return Support::Fine(hull.fine_vertex(hull.support(direction)));
+            }
             Self::Hull(hull) => hull.vertex(hull.support(direction)).to_bits(),
         })
     }
@@ -162,8 +165,8 @@ impl Core<'_> {
         }
     }
 
-    /// The least width in steps, rounded down. A hull's may saturate above 128.
-    pub(crate) fn least_width(&self) -> u32 {
+    /// The least width in steps, rounded down. A hull's may saturate from `enough` up, which is at most 128.
+    pub(crate) fn least_width(&self, enough: u32) -> u32 {
         match *self {
             Self::Point | Self::Segment(_) | Self::Triangle(_) => 0,
             Self::Cuboid([x, y, z]) => 2 * x.min(y).min(z) as u32,
@@ -172,12 +175,38 @@ impl Core<'_> {
                     exact::mul(2 * curved.radius, curved.side_normal()[0]) >> exact::UNIT_BITS;
                 (across as u32).min(2 * curved.half_height as u32)
             }
-            Self::Hull(hull) => hull.least_width(),
+            Self::Hull(hull) => {
+                hull.scale().map_or(hull.least_width(), |scale| hull.scaled_width(scale, enough))
+            }
         }
     }
 }
 
 impl Convex<'_> {
+    /// Whether only an even scale keeps it of its kind.
+    pub(crate) fn is_round(&self) -> bool {
+        self.radius > 0 || matches!(self.core, Core::Curved(_))
+    }
+
+    /// At a scale that it can take, saturating. A cone still points up.
+    pub(crate) fn scaled(&self, scale: &Scale) -> Self {
+        let size = |extents: I3| scale.point(Vec3::from_bits(extents)).abs().to_bits();
+        let core = match self.core {
+            Core::Point => Core::Point,
+            Core::Segment(half_height) => Core::segment(size([0, half_height, 0])[1]),
+            Core::Cuboid(half_extents) => Core::Cuboid(size(half_extents)),
+            Core::Triangle(corners) => {
+                Core::triangle(scale.triangle(&corners.map(Vec3::from_bits)))
+            }
+            Core::Curved(curved) => {
+                let [radius, half_height, _] = size([curved.radius, curved.half_height, 0]);
+                Core::Curved(Curved { radius, half_height, ..curved })
+            }
+            Core::Hull(hull) => Core::Hull(hull.scaled(scale)),
+        };
+        Self { core, radius: scale.radius(Real::from_bits(self.radius)).to_bits() }
+    }
+
     /// The steps from the origin to the farthest point, rounded up.
     #[inline]
     pub(crate) fn reach(&self) -> u32 {

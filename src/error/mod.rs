@@ -1,15 +1,19 @@
 //! Everything that can go wrong. Only construction and changes fail; a query on valid values cannot.
 
+mod edit;
 mod hull;
 mod mesh;
 mod robot;
+mod scale;
 mod scene;
 
 use core::fmt;
 
+pub use edit::EditError;
 pub use hull::HullError;
 pub use mesh::MeshError;
 pub use robot::RobotError;
+pub use scale::ScaleError;
 pub use scene::SceneError;
 
 use crate::Real;
@@ -70,6 +74,10 @@ pub enum Error {
     Robot(RobotError),
     /// A character that is locked to a plane which is neither upright nor level.
     SlantedLock,
+    /// A scale that a shape cannot take.
+    Scale(ScaleError),
+    /// Voxels or a terrain that cannot be built, or an edit of them that is refused.
+    Edit(EditError),
 }
 
 impl fmt::Display for Error {
@@ -96,6 +104,8 @@ impl fmt::Display for Error {
             Self::Hull(error) => error.fmt(f),
             Self::Scene(error) => error.fmt(f),
             Self::Robot(error) => error.fmt(f),
+            Self::Scale(error) => error.fmt(f),
+            Self::Edit(error) => error.fmt(f),
             Self::SlantedLock => f.write_str("the character is locked to a slanted plane; give a normal that is along its up direction or at a right angle to it"),
         }
     }
@@ -138,6 +148,12 @@ pub enum Feature {
     Bsp,
     /// The uniform grid and the spatial hash as broad phases.
     Grid,
+    /// Scaled instances.
+    Scale,
+    /// Grids of filled cells.
+    Voxels,
+    /// Heightfields that can be edited.
+    Terrain,
 }
 
 impl Feature {
@@ -159,6 +175,9 @@ impl Feature {
             Self::Kd => "kd",
             Self::Bsp => "bsp",
             Self::Grid => "grid",
+            Self::Scale => "scale",
+            Self::Voxels => "voxels",
+            Self::Terrain => "terrain",
         }
     }
 }
@@ -205,6 +224,18 @@ impl core::error::Error for CookedError {}
 impl From<CookedError> for Error {
     fn from(error: CookedError) -> Self {
         Self::Cooked(error)
+    }
+}
+
+impl From<EditError> for Error {
+    fn from(error: EditError) -> Self {
+        Self::Edit(error)
+    }
+}
+
+impl From<ScaleError> for Error {
+    fn from(error: ScaleError) -> Self {
+        Self::Scale(error)
     }
 }
 

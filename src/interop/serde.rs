@@ -178,15 +178,20 @@ mod shared {
         Triangle(Triangle),
         Plane(Plane),
         Cooked { bytes: Cow<'a, [u8]>, rounding: Real },
+        Scaled { bytes: Cow<'a, [u8]>, rounding: Real, scale: Vec3 },
     }
 
     /// Cooked geometry is written out in full for each handle. A set of points is an error.
     impl Serialize for SharedShape {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let shape = self.shape();
-            let cooked = |rounding| Stored::Cooked {
-                bytes: shape.as_bytes().unwrap_or_default().into(),
-                rounding,
+            let bytes = || match shape.as_bytes() {
+                Some(bytes) => Ok(Cow::from(bytes)),
+                None => {
+                    let mut bytes = alloc::vec![0; shape.cooked_len()];
+                    shape.cook_into(&mut bytes).map_err(serde::ser::Error::custom)?;
+                    Ok(bytes.into())
+                }
             };
             let stored = match shape {
                 Shape::Sphere(shape) => Stored::Sphere(shape),
@@ -196,8 +201,19 @@ mod shared {
                 Shape::Cone(shape) => Stored::Cone(shape),
                 Shape::Triangle(shape) => Stored::Triangle(shape),
                 Shape::Plane(shape) => Stored::Plane(shape),
-                Shape::Hull(hull) => cooked(hull.rounding()),
-                Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => cooked(Real::ZERO),
+                Shape::Hull(_)
+                | Shape::Mesh(_)
+                | Shape::Heightfield(_)
+                | Shape::Compound(_)
+                | Shape::Voxels(_)
+                | Shape::Terrain(_) => {
+                    Stored::Cooked { bytes: bytes()?, rounding: shape.rounding() }
+                }
+                Shape::Scaled(it) => Stored::Scaled {
+                    bytes: bytes()?,
+                    rounding: it.unscaled().rounding(),
+                    scale: it.scale(),
+                },
                 Shape::Points(_) => {
                     return Err(serde::ser::Error::custom("store the points, not their shape"));
                 }
@@ -217,7 +233,10 @@ mod shared {
                 Stored::Triangle(shape) => shape.into(),
                 Stored::Plane(shape) => shape.into(),
                 Stored::Cooked { bytes, rounding } => Self::from_bytes(bytes)
-                    .and_then(|sharp| sharp.with_rounding(rounding))
+                    .and_then(|sharp| sharp.restyled(rounding, None))
+                    .map_err(D::Error::custom)?,
+                Stored::Scaled { bytes, rounding, scale } => Self::from_bytes(bytes)
+                    .and_then(|plain| plain.restyled(rounding, Some(scale)))
                     .map_err(D::Error::custom)?,
             })
         }

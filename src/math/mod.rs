@@ -14,6 +14,7 @@ mod pose;
 pub(crate) mod root;
 mod rotation;
 mod scalar;
+mod scale;
 pub(crate) mod time;
 mod vector;
 
@@ -25,6 +26,7 @@ pub(crate) use fine::Fine;
 pub use pose::Pose;
 pub use rotation::Rotation;
 pub use scalar::{Real, Unit, Wide};
+pub(crate) use scale::Scale;
 pub use vector::Vec3;
 
 /// The world is the ball of this radius, 16,000 units. It holds every position and every point of a

@@ -34,7 +34,7 @@ impl Tolerance {
 
     pub(super) fn is_thin(self, mover: &Piece) -> bool {
         let missing = self.least_width() - 2 * mover.radius;
-        missing > 0 && i64::from(mover.core.least_width()) * STEP < missing
+        missing > 0 && i64::from(mover.core.least_width((missing / STEP) as u32)) * STEP < missing
     }
 }
 

@@ -54,6 +54,9 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
                 );
             }
         }
+        Core::Hull(hull) if hull.scale().is_some() => hull_face(hull, direction, |vertex| {
+            push(placement.fine_point(hull.fine_vertex(vertex)), vertex)
+        }),
         Core::Hull(hull) => {
             hull_face(hull, direction, |vertex| corner(hull.vertex(vertex).to_bits(), vertex))
         }
@@ -64,9 +67,12 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
 }
 
 fn hull_face(hull: &Hull, direction: I3, mut vertex: impl FnMut(u32)) {
-    let Some(face) =
-        (0..hull.face_count()).max_by_key(|&face| dot(hull.face_normal(face).to_bits(), direction))
-    else {
+    let face = match hull.scale() {
+        Some(scale) => hull.scaled_face_toward(scale, exact::fit(exact::widen(direction))),
+        None => (0..hull.face_count())
+            .max_by_key(|&face| dot(hull.face_normal(face).to_bits(), direction)),
+    };
+    let Some(face) = face else {
         return (0..hull.vertex_count().min(2)).for_each(vertex);
     };
     let len = u64::from(hull.face_len(face));

@@ -109,15 +109,18 @@ fn place(piece: &Piece, gap: &mut Separation) {
 fn on_hull(point: &Fine, hull: &Hull, gap: &mut Separation) {
     let mut greatest = None;
     for face in 0..hull.face_count() {
-        let (normal, corner) = (hull.face_normal(face), hull.vertex(hull.face_vertex(face, 0)));
-        let height = Some((*point - corner.fine()).along(normal.to_bits()));
+        let (normal, corner) =
+            (hull.face_normal(face), hull.fine_vertex(hull.face_vertex(face, 0)));
+        let height = Some((*point - corner).along(normal.to_bits()));
         if height >= greatest {
             (greatest, gap.normal) = (height, normal);
         }
     }
     if greatest.is_none() {
         // It is a point or a segment, and any direction across it leads out.
-        let span = hull.vertex(hull.vertex_count() - 1).steps_from(hull.vertex(0));
+        let end = |vertex| hull.unscaled().vertex(vertex);
+        let span = end(hull.vertex_count() - 1).steps_from(end(0));
+        let span = hull.scale().map_or(span, |scale| exact::fit(scale.fine(span).0));
         gap.normal = Dir::from_lattice(span).map_or(Dir::Y, Dir::perpendicular);
     }
     gap.on_b = *point - Fine::stretch(gap.normal.to_bits(), greatest.unwrap_or(0));

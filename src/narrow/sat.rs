@@ -107,9 +107,12 @@ fn each_face(piece: &Piece, visit: &mut dyn FnMut(Dir)) {
 /// `across`, a hull's edges that cannot form a face with it are left out.
 fn each_edge(piece: &Piece, across: Option<I3>, visit: &mut dyn FnMut(I3, Option<[I3; 2]>)) {
     let placement = &piece.placement;
+    let scale = if let Core::Hull(hull) = &piece.core { hull.scale() } else { None };
     let mut edge = |from: I3, to: I3, faces: Option<[I3; 2]>| {
         if from != to {
-            let direction = placement.vector(exact::fit(exact::widen(exact::sub(to, from))));
+            let span = exact::sub(to, from);
+            let span = scale.map_or(exact::widen(span), |scale| scale.fine(span).0);
+            let direction = placement.vector(exact::fit(span));
             visit(direction, faces.map(|faces| faces.map(|normal| placement.vector(normal))));
         }
     };
@@ -127,7 +130,8 @@ fn each_edge(piece: &Piece, across: Option<I3>, visit: &mut dyn FnMut(I3, Option
                 let ([from, to], faces) = hull.edge(index);
                 let faces = normals(hull, faces);
                 if faces.zip(across).is_none_or(|(faces, across)| straddles(faces, across)) {
-                    edge(hull.vertex(from).to_bits(), hull.vertex(to).to_bits(), faces);
+                    let end = |vertex| hull.unscaled().vertex(vertex).to_bits();
+                    edge(end(from), end(to), faces);
                 }
             }
         }
@@ -153,6 +157,12 @@ impl Piece<'_> {
     /// The normal of the flat face that looks most nearly along `normal`, or `normal` itself if
     /// the piece is round there.
     pub(crate) fn facing(&self, normal: Dir) -> Dir {
+        if let (Core::Hull(hull), 0) = (&self.core, self.radius)
+            && let Some(scale) = hull.scale()
+        {
+            let face = hull.scaled_face_toward(scale, self.placement.own_vector(normal.to_bits()));
+            return face.map_or(normal, |face| self.placement.dir(hull.face_normal(face)));
+        }
         let mut best = (i64::MIN, normal);
         if self.radius == 0 {
             each_face(self, &mut |face| {

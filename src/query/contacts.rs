@@ -122,7 +122,7 @@ impl<A: Digestible, B: Digestible> Digestible for Manifold<A, B> {
 impl Placed<'_> {
     /// A manifold for each pair of pieces whose gap is at most `margin`. This shape is `a`.
     ///
-    /// Where the surface of a mesh or heightfield runs on flat or concave past an edge, the normal
+    /// Where the surface of a mesh, a heightfield or voxels runs on flat or concave past an edge, the normal
     /// is the face's and never the edge's. A triangle that lies behind a deeper contact, as a wall
     /// does under a ledge, has no manifold.
     pub fn contacts_with<'q, 'b>(
@@ -136,13 +136,12 @@ impl Placed<'_> {
         manifolds.finish_many()
     }
 
-    /// Of two shapes, the one with more of this is the target: a plane must be, and a surface should
-    /// be, for its inner edges to count.
+    /// Of two shapes, the one with more of this is the target: a plane must be, and a surface or
+    /// voxels should be, for their seams to count.
     pub(crate) fn precedence(&self) -> u8 {
         match self.shape.form() {
             Form::Plane(_) => 2,
-            Form::Surface(_) => 1,
-            Form::Convex(_) | Form::Parts(_) => 0,
+            Form::Convex(_) | Form::Surface(_) | Form::Parts(_) => self.shape.knows_seams().into(),
         }
     }
 
@@ -163,9 +162,9 @@ impl Placed<'_> {
             &mut |pieces, touch| manifold(&frame, pieces, touch, margin, is_flipped, visit);
         if frame.with_sole_pieces(|pieces| frame.with_touch(pieces, margin, visit)).is_none() {
             frame.all_query_pieces(Some(margin), |query, slot| {
-                match target.shape.surface() {
-                    Some(_) => frame.each_uncovered(query, slot, margin, visit),
-                    None => frame.each_touch(query, slot, margin, visit),
+                match target.shape.knows_seams() {
+                    true => frame.each_uncovered(query, slot, margin, visit),
+                    false => frame.each_touch(query, slot, margin, visit),
                 }
                 Some(margin)
             });

@@ -12,7 +12,7 @@ impl Placed<'_> {
     /// How far from its start the ray leaves the solid, after one of its hits on this shape. `None`
     /// if it ends inside.
     ///
-    /// Parts and points that touch or overlap along the ray are one solid. A mesh or a heightfield
+    /// Parts, points and cells that touch or overlap along the ray are one solid. A mesh or a heightfield
     /// is left through the back of a triangle.
     ///
     /// ```
@@ -53,14 +53,15 @@ fn out_of_solids(ray: &Ray, forward: &LocalRay, entry: Real) -> Option<Real> {
     let (backward, mut exit) = (forward.reversed(), entry);
     loop {
         let (reached, mut ends_inside) = (exit, false);
-        forward.walk_any_shape(ray.reach_at(reached + MAX_ERROR), &mut |found| {
-            if ray.path.distance(found.time()) <= reached + MAX_ERROR {
-                backward.visit_solid(found.slot, &mut |back| {
-                    ends_inside |= back.started_inside();
-                    exit = exit.max(ray.path.distance(back.time().rest()));
-                    None
-                });
+        forward.walk_pieces(Reach::ALL, &mut |found| {
+            if ray.path.distance(found.time()) > exit + MAX_ERROR {
+                return Some(ray.reach_at(exit + MAX_ERROR));
             }
+            backward.visit_solid(found.slot, &mut |back| {
+                ends_inside |= back.started_inside();
+                exit = exit.max(ray.path.distance(back.time().rest()));
+                None
+            });
             Some(Reach::ALL)
         });
         if ends_inside || exit == reached {

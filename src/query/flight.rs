@@ -2,12 +2,12 @@
 
 use core::borrow::Borrow;
 
-use super::cull;
 use super::found::Ranked;
 use super::frame::{Frame, Pieces};
 use super::path::Path;
 use super::sweep::stop;
 use super::{Impact, Sweep};
+use super::{cells, cull};
 use crate::math::exact;
 use crate::math::time::Time;
 use crate::math::{Fine, WORLD_RADIUS};
@@ -165,10 +165,12 @@ impl<'a> Flight<'a> {
             cull::each_piece(self.reach_at(limit), walk, |target_slot, corners| {
                 frame.with_target(target_slot, corners, |target| {
                     let (mut result, latest) = (CastResult::BLANK, self.reach_at(limit).time());
+                    let pieces = || Pieces { query, query_slot, target, target_slot };
                     if course.cast(&mover, target, latest, &mut result).is_some()
                         && self.sweep.path.fraction(result.time) <= limit
+                        && course.lands_on_solid(&frame, pieces, &mut result)
                     {
-                        let pieces = Pieces { query, query_slot, target, target_slot };
+                        let pieces = pieces();
                         limit = self.sweep.path.fraction(result.time);
                         in_own_frame(|| {
                             self.hit(&frame, &pieces, &result, escape).compete(&mut best)
@@ -259,6 +261,18 @@ impl Trajectory {
         self.spins.iter().all(|spin| spin.turns == Turns::ZERO)
     }
 
+    /// [`cells::lands`], if the target is voxels and nothing spins.
+    #[inline(always)]
+    fn lands_on_solid<'p>(
+        &self,
+        frame: &Frame,
+        pieces: impl Fn() -> Pieces<'p>,
+        result: &mut CastResult,
+    ) -> bool {
+        let lands = |it| cells::lands(&it, &pieces(), self.translation.motion, false, result);
+        frame.target.shape.cells().filter(|_| self.is_straight()).is_none_or(lands)
+    }
+
     #[cfg_attr(small, inline(never))]
     fn mover<'p>(&self, frame: &Frame, query: &'p Piece<'p>) -> MovingPiece<'p> {
         let travel = self.translation.motion + self.target_travel;
@@ -303,14 +317,14 @@ impl Placed<'_> {
         let mut impact = flight.against(self, None, limit);
         if let Some(impact) = &mut impact
             && impact.status.started_inside()
-            && self.shape.surface().is_some()
+            && self.shape.knows_seams()
         {
             self.find_way_out(flight.body(), impact);
         }
         impact
     }
 
-    /// Gives an impact that starts in a surface the answer of a sweep, which knows the seams.
+    /// Gives an impact that starts in a surface or in voxels the answer of a sweep, which knows the seams.
     #[cold]
     #[inline(never)]
     fn find_way_out(&self, body: &Body, impact: &mut Impact<()>) {
@@ -318,7 +332,8 @@ impl Placed<'_> {
             && hit.status.started_inside()
         {
             (impact.depth, impact.point, impact.normal) = (hit.depth, hit.point, hit.normal);
-            (impact.triangle, impact.material) = (hit.triangle, hit.material);
+            (impact.part, impact.triangle, impact.material) =
+                (hit.part, hit.triangle, hit.material);
             (impact.query_part, impact.status) = (hit.query_part, hit.status);
         }
     }

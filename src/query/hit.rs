@@ -46,11 +46,11 @@ macro_rules! hit {
             pub point: Vec3,
             /// From the collider toward the query.
             pub normal: Dir,
-            /// Which of the collider's parts or points it is on, for a compound or a set of points.
+            /// Which part, point or cell it is on, for a compound, a set of points or voxels.
             pub part: Option<u32>,
             /// Which triangle it is on, numbered as they were given, for a mesh or a heightfield.
             pub triangle: Option<u32>,
-            /// That triangle's material, or zero.
+            /// That triangle's or cell's material, or zero.
             pub material: u16,
             /// What kind of hit it is.
             pub status: Status,

@@ -4,7 +4,7 @@
 //! and every triangle of a mesh sees the same segment.
 
 use super::path::Path;
-use super::{CULL_MARGIN, Ray, RayHit};
+use super::{CULL_MARGIN, Ray, RayHit, cells};
 use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::basis::Basis;
@@ -132,9 +132,42 @@ impl<'r> LocalRay<'r> {
     /// The same in one copy for all visitors.
     #[cfg_attr(small, inline(always))]
     pub(super) fn walk_any_shape(&self, reach: Reach, visit: VisitIntersection) {
+        if self.shape.cells().is_some() {
+            self.walk_cells(reach, visit);
+        } else {
+            self.walk_pieces(reach, visit);
+        }
+    }
+
+    /// The same, with each cell of voxels as a solid of its own.
+    #[inline(always)]
+    pub(super) fn walk_pieces(&self, reach: Reach, visit: VisitIntersection) {
         if !self.walk_surface(reach, visit) {
             self.walk_solids(reach, visit);
         }
+    }
+
+    /// Visits each place where the ray enters the solid that voxels make.
+    #[inline(never)]
+    fn walk_cells(&self, reach: Reach, visit: VisitIntersection) {
+        let Some(cells) = &self.shape.cells() else { return };
+        cells.raycast(&self.segment(), reach, |index| {
+            match cells::ray_entry(cells, index, &self.from, &self.to) {
+                Some(entry) if !self.skips(&entry, &self.from, &self.to) => {
+                    visit(&Intersection { slot: cells.slot(index), with: MetWith::Solid(entry) })
+                }
+                _ => Some(Reach::ALL),
+            }
+        });
+    }
+
+    /// Whether the ray is leaving a solid that it is to pass then.
+    #[inline(always)]
+    fn skips(&self, entry: &RayEntry, from: &I3, to: &I3) -> bool {
+        self.skips_back_faces
+            && (entry.status == Status::StartedInside
+                || entry.time == Time::START
+                    && exact::dot(exact::sub(*to, *from), entry.normal.to_bits()) > 0)
     }
 
     /// Tells whether the shape is a surface.
@@ -227,12 +260,7 @@ impl<'r> LocalRay<'r> {
             return Some(Reach::ALL);
         }
         in_own_frame(|| {
-            let is_leaving = || {
-                entry.status == Status::StartedInside
-                    || (entry.time == Time::START
-                        && exact::dot(exact::sub(*to, *from), entry.normal.to_bits()) > 0)
-            };
-            if self.skips_back_faces && is_leaving() {
+            if self.skips(&entry, from, to) {
                 Some(Reach::ALL)
             } else {
                 solid.offer(slot, MetWith::Solid(entry), visit)

@@ -1,6 +1,7 @@
 //! The queries between two placed shapes: their inputs, their answers, and one file for each.
 
 mod balls;
+mod cells;
 mod contacts;
 mod cover;
 mod cull;

@@ -7,7 +7,7 @@ use super::found::{Collector, Ranked};
 use super::frame::{Frame, Pieces};
 use super::path::Path;
 use super::sunk::{self, VisitLanding};
-use super::{Found, SweepHit, cull};
+use super::{Found, SweepHit, cells, cull};
 use crate::math::Fine;
 use crate::math::exact;
 use crate::math::time::Time;
@@ -127,7 +127,17 @@ impl<'a> Sweep<'a> {
             let mut is_in_seam = false;
             let all = frame.all_along(query, &translation.motion, reach, |target, target_slot| {
                 let pieces = Pieces { query, query_slot, target, target_slot };
-                if self.lands(&pieces, &translation, reach.time(), &mut result) {
+                if self.lands(&pieces, &translation, reach.time(), &mut result)
+                    && frame.target.shape.cells().is_none_or(|it| {
+                        cells::lands(
+                            &it,
+                            &pieces,
+                            translation.motion,
+                            self.skips_started_inside,
+                            &mut result,
+                        )
+                    })
+                {
                     if result.status.started_inside() && sunk::is_in_seam(&frame, &pieces, &result)
                     {
                         is_in_seam = true;

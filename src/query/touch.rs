@@ -1,5 +1,6 @@
 //! How one piece of the query lies to each piece of the target that is near it.
 
+use super::cells;
 use super::frame::{Frame, Pieces};
 use crate::narrow::{self, Obstacle, Piece, Separation, Wanted};
 use crate::{Dir, Real};
@@ -56,8 +57,21 @@ impl Frame<'_, '_> {
             && Real::from_fine(touch.gap.distance) <= margin
         {
             touch.settle(pieces, self.inner_edges(pieces));
-            visit(pieces, &mut touch);
+            // A cell that lies under others is not touched until they are passed.
+            if self.settle_on_cell(pieces, &mut touch) == 0 || touch.gap.distance < 0 {
+                visit(pieces, &mut touch);
+            }
         }
+    }
+
+    /// If the target is voxels, takes the normal from the solid. Gives the length of solid that lies
+    /// beyond the cell along it.
+    #[inline(always)]
+    pub(super) fn settle_on_cell(&self, pieces: &Pieces, touch: &mut Touch) -> i64 {
+        let way = |cells| cells::way_out(&cells, pieces, touch.gap.normal);
+        let Some(way) = self.target.shape.cells().and_then(way) else { return 0 };
+        (touch.normal, touch.is_level) = (way.normal, touch.gap.distance < 0);
+        way.beyond
     }
 
     /// Visits each piece of the target whose gap to one of the query is at most `margin`.

@@ -264,7 +264,9 @@ impl<'a> RobotBuilder<'a> {
 /// A link's shapes are bounded, and are stored with the robot.
 fn suits_a_link(shape: &Shape) -> bool {
     match shape.form() {
-        Form::Convex(_) | Form::Surface(_) | Form::Parts(Parts::Compound(_)) => true,
-        Form::Plane(_) | Form::Parts(Parts::Points(_)) => false,
+        Form::Convex(_) | Form::Surface(_) | Form::Parts(Parts::Compound(..)) => {
+            record::is_first_version(&record::encode(shape))
+        }
+        Form::Plane(_) | Form::Parts(Parts::Points(_) | Parts::Voxels(..)) => false,
     }
 }

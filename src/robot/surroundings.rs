@@ -125,6 +125,9 @@ fn grown<'a>(body: &Body<'a>, by: Real) -> Option<Body<'a>> {
         | Shape::Mesh(_)
         | Shape::Heightfield(_)
         | Shape::Compound(_)
+        | Shape::Voxels(_)
+        | Shape::Terrain(_)
+        | Shape::Scaled(_)
         | Shape::Points(_) => return None,
     };
     Body::new(shape.ok()?, body.pose()).ok()

@@ -4,7 +4,7 @@ use super::storage::sealed::Listing;
 use super::{Collider, Scene, Storage};
 use crate::spatial::broad::EVERYTHING;
 use crate::{
-    Aabb, BroadPhase, Dir, Error, Geometry, Id, Placed, Pose, Real, Rotation, SceneError, Vec3,
+    Aabb, BroadPhase, Error, Geometry, Id, Placed, Pose, Real, Rotation, SceneError, Vec3,
     WORLD_RADIUS,
 };
 
@@ -231,7 +231,10 @@ impl<S: Storage> Scene<S> {
         }
     }
 
-    fn find_mut(&mut self, id: Id) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
+    pub(super) fn find_mut(
+        &mut self,
+        id: Id,
+    ) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
         let slot = self.slot_of(id).ok_or(SceneError::UnknownId(id))?;
         let content = self.storage.parts_mut().slots[slot as usize].as_mut();
         content.map(|(_, collider)| (slot, collider)).ok_or(SceneError::UnknownId(id))
@@ -263,9 +266,9 @@ fn slid(old: &Aabb, motion: Vec3) -> Option<Aabb> {
 fn indexed_bounds<G: Geometry>(collider: &Collider<G>) -> Option<Aabb> {
     let placed = collider.is_enabled.then(|| collider.placed())?;
     let bounds = placed.bounds().unwrap_or(EVERYTHING);
-    if placed.shape().surface().is_some_and(|surface| surface.is_ground()) {
+    if let Some(down) = placed.shape().surface().and_then(|surface| surface.down()) {
         // It contains what is under it, down to the world's edge.
-        let down = collider.pose.rotation * Dir::NEG_Y * Real::MAX;
+        let down = collider.pose.rotation * down * Real::MAX;
         return Some(bounds.union(&bounds.shifted(down)));
     }
     Some(bounds)

@@ -2,6 +2,7 @@
 
 mod change;
 mod collider;
+mod edit;
 mod events;
 mod merged;
 mod pairs;

@@ -127,7 +127,12 @@ fn flatten(direction: Dir, up: Dir) -> Option<Dir> {
 fn solid<'a>(placed: &Placed<'a>, piece: PieceId, origin: Vec3) -> Option<Body<'a>> {
     let (shape, pose) = match placed.shape().form() {
         Form::Convex(_) => (placed.shape(), Pose::IDENTITY),
-        Form::Parts(Parts::Compound(compound)) => compound.parts().nth(piece.part? as usize)?,
+        Form::Parts(Parts::Compound(compound, None)) => {
+            compound.parts().nth(piece.part? as usize)?
+        }
+        Form::Parts(Parts::Compound(..) | Parts::Voxels(..)) => {
+            placed.shape().piece_as_shape(piece.part?)?
+        }
         Form::Parts(Parts::Points(points)) => (
             Sphere::new(points.radius()).ok()?.into(),
             Pose::at(*points.points().get(piece.part? as usize)?),

@@ -9,7 +9,7 @@
 //! | 4 | 12, 16 | position, quaternion |
 //! | 32 | 4, 4, 4 | layers, mask, group |
 //! | 44 | 1 | static (1), sensor (2), enabled (4) |
-//! | 45 | 17, or 41 for a triangle | the shape's record |
+//! | 45 | 17, 25 with a scale, or 41 for a triangle | the shape's record |
 
 use core::fmt;
 
@@ -18,9 +18,10 @@ use super::{Collider, Scene, Storage};
 use crate::cooked::{self, HEADER, Kind, u8_at, u32_at, write};
 use crate::math::digest_fields;
 use crate::shape::record;
-use crate::{CookedError, Digest, Digestible, Error, Geometry, Id, Key, SceneError};
+use crate::{CookedError, Digest, Digestible, Error, Geometry, Id, Key, SceneError, Vec3};
 
-const VERSION: u16 = 1;
+/// Version 2 may have voxels, terrains and scales. A snapshot without any is written as version 1.
+const VERSION: u16 = 2;
 const FIRST_ENTRY: usize = HEADER + 4;
 
 const POSE: usize = 4;
@@ -38,7 +39,7 @@ const ENABLED: u8 = 4;
 
 /// The colliders of a scene at one instant, as checked bytes that are the same on every platform.
 ///
-/// It takes 28 bytes, and 62 for each collider (86 for a triangle). Cooked geometry is named by
+/// It takes 28 bytes, and 62 for each collider (70 with a scale, 86 for a triangle). Cooked geometry is named by
 /// its [`Key`], and nothing of the broad phase or of the scene's past is in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -133,14 +134,16 @@ impl<S: Storage> Scene<S> {
             bytes[at..][..entry.len()].copy_from_slice(entry);
             at += entry.len();
         });
-        cooked::seal(bytes, Kind::Snapshot, VERSION, Key(0));
+        let is_first =
+            Snapshot(bytes).entries().all(|entry| record::is_first_version(&entry[SHAPE..]));
+        cooked::seal(bytes, Kind::Snapshot, if is_first { 1 } else { VERSION }, Key(0));
         Ok(Snapshot(bytes))
     }
 
     /// Replaces all colliders with a snapshot's. The capacity and the broad phase stay.
     ///
-    /// `geometry` gives the mesh, hull, heightfield, compound or points that have a key, with any
-    /// tree and any rounding. It is asked twice for each such collider, and must answer alike.
+    /// `geometry` gives the geometry that has a key, with any tree, rounding and scale.
+    /// It is asked twice for each such collider, and must answer alike.
     ///
     /// # Errors
     /// If there is too little room, `geometry` gives nothing or something else, a shape's feature
@@ -215,7 +218,11 @@ fn decode<G: Geometry>(
     let shape = match record::key(stored) {
         None => G::from_static(record::check(stored, &[])?),
         Some(key) => geometry(key)
-            .and_then(|shape| shape.with_rounding(record::rounding(stored)).ok())
+            .and_then(|shape| {
+                let factors =
+                    record::scale(stored).ok()?.map(|scale| Vec3::from_bits(scale.bits()));
+                shape.restyled(record::rounding(stored), factors).ok()
+            })
             .filter(|shape| record::encode(&shape.shape()).starts_with(stored))
             .ok_or(SceneError::WrongGeometry { id: id_of(entry), key })?,
     };

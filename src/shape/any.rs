@@ -1,9 +1,12 @@
 //! Any shape.
 
-use super::{Compound, Heightfield, Mesh, Points};
+use super::store::Store;
+use super::{Compound, Heightfield, Mesh, Points, Scaled, Terrain, Voxels};
 use crate::cooked::{self, Kind};
+use crate::feature::{CompoundOn, HeightfieldOn, HullOn, TerrainOn, VoxelsOn};
+use crate::math::Scale;
 use crate::{
-    Capsule, Cone, CookedError, Cuboid, Cylinder, Error, Hull, Key, Plane, Sphere, Triangle,
+    Capsule, Cone, CookedError, Cuboid, Cylinder, Error, Hull, Key, Plane, Real, Sphere, Triangle,
 };
 
 /// Any shape, in its own frame. Each kind converts with `into()`.
@@ -35,6 +38,12 @@ pub enum Shape<'a> {
     Compound(Compound<'a>),
     /// Balls of one radius, such as a range scan.
     Points(Points<'a>),
+    /// Filled cells of a grid.
+    Voxels(Voxels<'a>),
+    /// A heightfield that can be edited.
+    Terrain(Terrain<'a>),
+    /// Cooked geometry at a scale.
+    Scaled(Scaled<'a>),
 }
 
 macro_rules! from_kinds {
@@ -59,11 +68,14 @@ from_kinds!(
     Mesh<'a>,
     Heightfield<'a>,
     Compound<'a>,
-    Points<'a>
+    Points<'a>,
+    Voxels<'a>,
+    Terrain<'a>,
+    Scaled<'a>
 );
 
 impl<'a> Shape<'a> {
-    /// Checks cooked bytes that hold a mesh, a hull, a heightfield or a compound.
+    /// Checks cooked bytes that hold a mesh, a hull, a heightfield, a compound, voxels or a terrain.
     ///
     /// # Errors
     /// [`Error::Cooked`] says what is wrong with them, and [`Error::FeatureOff`] what they need.
@@ -73,17 +85,43 @@ impl<'a> Shape<'a> {
             Kind::Hull => Hull::from_bytes(bytes).map(Self::Hull),
             Kind::Heightfield => Heightfield::from_bytes(bytes).map(Self::Heightfield),
             Kind::Compound => Compound::from_bytes(bytes).map(Self::Compound),
+            Kind::Voxels => Voxels::from_bytes(bytes).map(Self::Voxels),
+            Kind::Terrain => Terrain::from_bytes(bytes).map(Self::Terrain),
             Kind::Tree | Kind::Robot | Kind::Snapshot => Err(CookedError::WrongKind.into()),
         }
     }
 
-    /// The cooked bytes, for the kinds that have them.
+    /// The view of geometry that has been checked before.
+    #[inline(always)]
+    pub(super) fn trusted(store: Store<'a>, rounding: Real) -> Result<Self, Error> {
+        let bytes = store.as_bytes().unwrap_or_default();
+        Ok(match store.kind().ok_or(CookedError::Newer)? {
+            Kind::Mesh => Mesh::trusted(bytes).into(),
+            Kind::Hull => Hull::trusted(bytes, rounding, HullOn::check()?).into(),
+            Kind::Heightfield => Heightfield::trusted(bytes, HeightfieldOn::check()?).into(),
+            Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),
+            Kind::Voxels => Voxels::trusted(store, VoxelsOn::check()?).into(),
+            Kind::Terrain => Terrain::trusted(store, TerrainOn::check()?).into(),
+            Kind::Tree | Kind::Robot | Kind::Snapshot => return Err(CookedError::WrongKind.into()),
+        })
+    }
+
+    /// The cooked bytes, for the kinds that have them. They hold no rounding and no scale. A copy that
+    /// was made for editing has none, and is stored with [`cook_into`](Self::cook_into).
     pub fn as_bytes(&self) -> Option<&'a [u8]> {
-        match self {
-            Self::Mesh(mesh) => Some(mesh.as_bytes()),
-            Self::Hull(hull) => Some(hull.as_bytes()),
-            Self::Heightfield(field) => Some(field.as_bytes()),
-            Self::Compound(compound) => Some(compound.as_bytes()),
+        self.store()?.as_bytes()
+    }
+
+    #[inline]
+    pub(super) fn store(&self) -> Option<Store<'a>> {
+        Some(match self {
+            Self::Mesh(mesh) => Store::Bytes(mesh.as_bytes()),
+            Self::Hull(hull) => Store::Bytes(hull.as_bytes()),
+            Self::Heightfield(field) => Store::Bytes(field.as_bytes()),
+            Self::Compound(compound) => Store::Bytes(compound.as_bytes()),
+            Self::Voxels(voxels) => voxels.store(),
+            Self::Terrain(terrain) => terrain.store(),
+            Self::Scaled(scaled) => scaled.store(),
             Self::Sphere(_)
             | Self::Capsule(_)
             | Self::Cuboid(_)
@@ -91,24 +129,38 @@ impl<'a> Shape<'a> {
             | Self::Cylinder(_)
             | Self::Cone(_)
             | Self::Plane(_)
-            | Self::Points(_) => None,
+            | Self::Points(_) => return None,
+        })
+    }
+
+    /// The key, for the kinds that are more than a few numbers. A scale does not change it.
+    pub fn key(&self) -> Option<Key> {
+        match self {
+            Self::Points(points) => Some(points.key()),
+            _ => self.store().map(|store| store.key()),
         }
     }
 
-    /// The key, for the kinds that are more than a few numbers.
-    pub fn key(&self) -> Option<Key> {
+    /// Whether it is voxels or a terrain, at any scale.
+    pub(crate) fn is_editable_kind(&self) -> bool {
+        matches!(self.split().0, Self::Voxels(_) | Self::Terrain(_))
+    }
+
+    /// The shape without its scale, and that scale.
+    #[inline(always)]
+    pub(super) fn split(&self) -> (Self, Option<Scale>) {
         match self {
-            Self::Hull(_) | Self::Mesh(_) | Self::Heightfield(_) | Self::Compound(_) => {
-                self.as_bytes().map(cooked::key)
-            }
-            Self::Points(points) => Some(points.key()),
-            Self::Sphere(_)
-            | Self::Capsule(_)
-            | Self::Cuboid(_)
-            | Self::Triangle(_)
-            | Self::Cylinder(_)
-            | Self::Cone(_)
-            | Self::Plane(_) => None,
+            Self::Scaled(scaled) => (scaled.unscaled(), Some(scaled.stretch().scale)),
+            _ => (*self, None),
         }
+    }
+}
+
+impl<'a> Scaled<'a> {
+    /// The geometry as it was cooked.
+    #[inline]
+    pub fn unscaled(&self) -> Shape<'a> {
+        Shape::trusted(self.store(), self.stretch().rounding)
+            .unwrap_or(Shape::Sphere(Sphere::POINT))
     }
 }

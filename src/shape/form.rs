@@ -3,7 +3,8 @@
 //! Every `match` on a shape or a form names each case, so a new shape does not compile until each
 //! query handles it. A *slot* is a piece's place in its shape, and is 0 in a shape of one piece.
 
-use super::{Composite, ConvexPart, Parts, PieceId, Shape, Surface};
+use super::sheet::Sheet;
+use super::{Cells, Composite, ConvexPart, Parts, PieceId, Scaled, Shape, Surface};
 use crate::convex::{Convex, Core, Curved};
 use crate::{Aabb, Dir, Real};
 
@@ -25,6 +26,15 @@ impl<'a> Shape<'a> {
     /// It is always inlined, so that a caller pays only for what it reads of the form.
     #[inline(always)]
     pub(crate) fn form(&self) -> Form<'a> {
+        match self {
+            Self::Scaled(scaled) => scaled_form(scaled),
+            _ => self.unscaled_form(),
+        }
+    }
+
+    #[inline(always)]
+    fn unscaled_form(&self) -> Form<'a> {
+        let surface = |sheet| Form::Surface(Surface { sheet, scale: None });
         let curved = |half_height: Real, radius: Real, pointed, _on| {
             let (half_height, radius) = (half_height.to_bits(), radius.to_bits());
             Core::Curved(Curved { half_height, radius, pointed, _on })
@@ -44,9 +54,13 @@ impl<'a> Shape<'a> {
             Self::Cone(it) => (curved(it.half_height(), it.radius(), true, it.on), it.rounding()),
             Self::Hull(hull) => (Core::Hull(*hull), hull.rounding()),
             Self::Plane(plane) => return Form::Plane(plane.normal()),
-            Self::Mesh(mesh) => return Form::Surface(Surface::Mesh(*mesh)),
-            Self::Heightfield(field) => return Form::Surface(Surface::Heightfield(*field)),
-            Self::Compound(compound) => return Form::Parts(Parts::Compound(*compound)),
+            Self::Mesh(mesh) => return surface(Sheet::Mesh(*mesh)),
+            Self::Heightfield(field) => return surface(Sheet::Heightfield(*field)),
+            Self::Terrain(terrain) => return surface(Sheet::Terrain(*terrain)),
+            Self::Compound(compound) => return Form::Parts(Parts::Compound(*compound, None)),
+            Self::Voxels(voxels) => return Form::Parts(Parts::Voxels(*voxels, None)),
+            // The geometry of an instance is never an instance.
+            Self::Scaled(_) => (Core::Point, Real::ZERO),
             Self::Points(points) => return Form::Parts(Parts::Points(*points)),
         };
         Form::Convex(Convex { core, radius: radius.to_bits() })
@@ -79,6 +93,36 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The shape as its cells, if it is voxels.
+    #[inline(always)]
+    pub(crate) fn cells(&self) -> Option<Cells<'a>> {
+        match self {
+            Self::Voxels(voxels) => Some(voxels.cells(None)),
+            Self::Scaled(scaled) => match scaled.unscaled() {
+                Self::Voxels(voxels) => Some(voxels.cells(Some(scaled.stretch().scale))),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Whether it knows where its own pieces run on into each other.
+    #[inline]
+    pub(crate) fn knows_seams(&self) -> bool {
+        match self.form() {
+            Form::Surface(_) | Form::Parts(Parts::Voxels(..)) => true,
+            Form::Convex(_)
+            | Form::Plane(_)
+            | Form::Parts(Parts::Compound(..) | Parts::Points(_)) => false,
+        }
+    }
+
+    /// Whether it is a surface that holds all that is under it.
+    #[cfg(feature = "character")]
+    pub(crate) fn is_ground(&self) -> bool {
+        self.surface().is_some_and(|surface| surface.down().is_some())
+    }
+
     pub(crate) fn has_parts(&self) -> bool {
         self.composite().is_some()
     }
@@ -99,22 +143,18 @@ impl<'a> Shape<'a> {
         match self.form() {
             Form::Convex(_) | Form::Plane(_) => PieceId::WHOLE,
             Form::Surface(surface) => surface.piece_id(slot),
-            Form::Parts(_) => PieceId { part: Some(slot), ..PieceId::WHOLE },
+            Form::Parts(parts) => parts.piece_id(slot),
         }
     }
 
     /// The slot of the piece after this one, or of the first.
     #[inline(never)]
     fn next_slot(&self, after: Option<u32>) -> Option<u32> {
-        let next = after.map_or(0, |slot| slot + 1);
-        let count = match self.form() {
-            Form::Convex(_) | Form::Plane(_) => 1,
-            Form::Surface(Surface::Mesh(mesh)) => return mesh.slot_after(after),
-            Form::Surface(Surface::Heightfield(field)) => return field.solid_slot_from(next),
-            Form::Parts(Parts::Compound(compound)) => compound.len(),
-            Form::Parts(Parts::Points(points)) => points.points().len() as u32,
-        };
-        (next < count).then_some(next)
+        match self.form() {
+            Form::Convex(_) | Form::Plane(_) => after.is_none().then_some(0),
+            Form::Surface(surface) => surface.sheet.slot_after(after),
+            Form::Parts(parts) => parts.slot_after(after),
+        }
     }
 
     /// The slot of each piece.
@@ -128,10 +168,8 @@ impl<'a> Shape<'a> {
         Some(match self.form() {
             Form::Convex(convex) => convex.core.bounds().grown(Real::from_bits(convex.radius)),
             Form::Plane(_) => return None,
-            Form::Surface(Surface::Mesh(mesh)) => mesh.bounds(),
-            Form::Surface(Surface::Heightfield(field)) => field.bounds(),
-            Form::Parts(Parts::Compound(compound)) => compound.bounds(),
-            Form::Parts(Parts::Points(points)) => points.bounds(),
+            Form::Surface(surface) => surface.bounds(),
+            Form::Parts(parts) => parts.bounds(),
         })
     }
 
@@ -141,30 +179,55 @@ impl<'a> Shape<'a> {
         match self.form() {
             Form::Convex(convex) => Real::from_bits(convex.radius),
             Form::Parts(Parts::Points(points)) => points.radius(),
-            Form::Plane(_) | Form::Surface(_) | Form::Parts(Parts::Compound(_)) => Real::ZERO,
+            Form::Plane(_)
+            | Form::Surface(_)
+            | Form::Parts(Parts::Compound(..) | Parts::Voxels(..)) => Real::ZERO,
         }
     }
 
-    /// The steps from the origin to the farthest point, rounded up. Zero for a plane.
+    /// The steps from the origin to the farthest point, rounded up. Zero for a plane. Edits do not change it.
     #[inline]
     pub(crate) fn reach(&self) -> u32 {
-        match self.form() {
+        if let Self::Scaled(scaled) = self {
+            return scaled.stretch().reach;
+        }
+        match self.unscaled_form() {
             Form::Convex(convex) => convex.reach(),
             Form::Plane(_) => 0,
-            Form::Surface(Surface::Mesh(mesh)) => mesh.reach(),
-            Form::Surface(Surface::Heightfield(field)) => field.reach(),
-            Form::Parts(Parts::Compound(compound)) => compound.reach(),
+            Form::Surface(Surface { sheet: Sheet::Mesh(mesh), .. }) => mesh.reach(),
+            Form::Surface(Surface { sheet: Sheet::Heightfield(field), .. }) => field.reach(),
+            Form::Surface(Surface { sheet: Sheet::Terrain(terrain), .. }) => terrain.reach(),
+            Form::Parts(Parts::Compound(compound, _)) => compound.reach(),
             Form::Parts(Parts::Points(points)) => points.reach(),
+            Form::Parts(Parts::Voxels(voxels, _)) => voxels.bounds().far_corner().reach(),
         }
     }
 
     /// Whether every point lies within `steps` of the origin. Never for a plane.
     #[inline]
     pub(crate) fn is_within(&self, steps: u32) -> bool {
-        match self.form() {
+        if let Self::Scaled(scaled) = self {
+            return scaled.stretch().reach <= steps;
+        }
+        match self.unscaled_form() {
             Form::Convex(convex) => convex.is_within(steps),
             Form::Plane(_) => false,
             Form::Surface(_) | Form::Parts(_) => self.reach() <= steps,
         }
+    }
+}
+
+#[inline(never)]
+fn scaled_form<'a>(scaled: &Scaled<'a>) -> Form<'a> {
+    let scale = scaled.stretch().scale;
+    match scaled.unscaled().unscaled_form() {
+        Form::Convex(convex) => Form::Convex(convex.scaled(&scale)),
+        Form::Surface(surface) => Form::Surface(Surface { scale: Some(scale), ..surface }),
+        Form::Parts(Parts::Compound(compound, _)) => {
+            Form::Parts(Parts::Compound(compound, Some(scale)))
+        }
+        Form::Parts(Parts::Voxels(voxels, _)) => Form::Parts(Parts::Voxels(voxels, Some(scale))),
+        // These have no instances.
+        form @ (Form::Plane(_) | Form::Parts(Parts::Points(_))) => form,
     }
 }

@@ -1,20 +1,21 @@
 //! One convex piece of a shape, and what an answer calls it.
 
 use crate::convex::{Convex, Core};
+use crate::math::Scale;
 use crate::math::{WORLD_RADIUS, digest_fields, root};
 use crate::narrow::{Piece, Placement};
-use crate::{Aabb, Pose, Vec3};
+use crate::{Aabb, Pose, Rotation, Vec3};
 
 /// Which piece of a shape something is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct PieceId {
-    /// The part or point, for a compound or a set of points.
+    /// The part, point or cell, for a compound, a set of points or voxels.
     pub part: Option<u32>,
     /// The triangle, for a mesh or a heightfield.
     pub triangle: Option<u32>,
-    /// That triangle's material, or zero.
+    /// That triangle's or cell's material, or zero.
     pub material: u16,
 }
 
@@ -49,6 +50,20 @@ impl<'a> ConvexPart<'a> {
 
     pub(crate) const fn triangle(corners: &[Vec3; 3]) -> Self {
         Self::centered(Convex { core: Core::triangle(*corners), radius: 0 })
+    }
+
+    /// At a scale that it can take.
+    pub(super) fn scaled(&self, scale: &Scale) -> Self {
+        let mut rotation = scale.rotation(self.pose.rotation);
+        if matches!(self.convex.core, Core::Curved(it) if it.pointed) && scale.bits()[1] < 0 {
+            // Half a turn about its own X, exactly.
+            let [x, y, z, w] = rotation.to_bits();
+            rotation = Rotation::from_bits([w, z, -y, -x]).unwrap_or(rotation);
+        }
+        Self {
+            convex: self.convex.scaled(scale),
+            pose: Pose::new(scale.point(self.pose.position), rotation),
+        }
     }
 
     /// As a piece whose working frame is the shape's.

@@ -122,14 +122,16 @@ impl<'a> Placed<'a> {
         let is_near = |bounds: Aabb| {
             (bounds.max - center).abs().max((bounds.min - center).abs()).is_in_world()
         };
+        // An edit may fill any of the bounds.
         self.shape.bounds().is_none_or(is_near)
-            || self.shape.slots().all(|slot| match self.shape.element(slot) {
-                Element::Convex(mut part) => {
-                    part.pose.position -= center;
-                    part.reach() <= WORLD
-                }
-                Element::Plane(_) => true,
-            })
+            || !self.shape.is_editable_kind()
+                && self.shape.slots().all(|slot| match self.shape.element(slot) {
+                    Element::Convex(mut part) => {
+                        part.pose.position -= center;
+                        part.reach() <= WORLD
+                    }
+                    Element::Plane(_) => true,
+                })
     }
 }
 

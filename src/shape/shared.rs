@@ -1,15 +1,14 @@
 //! Shapes that own their bytes, for scenes on the heap.
 
-// A processor that cannot count atomically, such as the Cortex-M0, has no `Arc`.
-#[cfg(not(target_has_atomic = "ptr"))]
-use alloc::rc::Rc as Arc;
-#[cfg(target_has_atomic = "ptr")]
-use alloc::sync::Arc;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::geometry::sealed::Sealed;
-use super::{Geometry, Points, Shape, record};
+use super::pages::{Arc, Pages};
+use super::scaled::Stretch;
+use super::store::{Store, StoreMut};
+use super::{Edit, Geometry, Points, Scaled, Shape, editing, record};
+use crate::feature::ScaleOn;
 use crate::{Error, Real, Sphere, Vec3};
 
 /// A shape that shares its cooked bytes or points through an `Arc`, so a clone is cheap and the
@@ -22,12 +21,38 @@ pub struct SharedShape(Ownership);
 #[derive(Clone)]
 enum Ownership {
     Static(Shape<'static>),
-    Cooked {
-        bytes: Arc<[u8]>,
-        rounding: Real,
-    },
+    Cooked(Arc<[u8]>, Style),
+    /// Voxels or a terrain that can be edited.
+    Pages(Arc<Pages>, Style),
     /// The view is of no points, and keeps what was worked out about them.
     Points(Arc<[Vec3]>, Points<'static>),
+}
+
+/// What a shape adds to its geometry.
+#[derive(Clone, Copy)]
+enum Style {
+    Rounding(Real),
+    Stretch(Stretch),
+}
+
+impl Style {
+    fn of(shape: &Shape) -> Self {
+        match shape {
+            Shape::Scaled(scaled) => Self::Stretch(*scaled.stretch()),
+            _ => Self::Rounding(shape.rounding()),
+        }
+    }
+
+    #[inline(always)]
+    fn on<'a>(&self, store: Store<'a>) -> Shape<'a> {
+        let shape = match *self {
+            Self::Rounding(rounding) => Shape::trusted(store, rounding),
+            Self::Stretch(stretch) => {
+                ScaleOn::check().map(|on| Scaled::trusted(store, stretch, on).into())
+            }
+        };
+        shape.unwrap_or(Shape::Sphere(Sphere::POINT))
+    }
 }
 
 impl SharedShape {
@@ -41,7 +66,7 @@ impl SharedShape {
         if record::geometry(&shape).len() < bytes.len() {
             return Ok(Self::copy_of(shape));
         }
-        Ok(Self(Ownership::Cooked { bytes, rounding: Real::ZERO }))
+        Ok(Self(Ownership::Cooked(bytes, Style::Rounding(Real::ZERO))))
     }
 
     /// A copy of any shape, with whatever it borrows.
@@ -51,11 +76,52 @@ impl SharedShape {
             (Shape::Points(points), _) => {
                 Ownership::Points(points.points().into(), points.over(&[]))
             }
-            (_, Some(bytes)) => {
-                Ownership::Cooked { bytes: bytes.into(), rounding: shape.rounding() }
-            }
-            (_, None) => Ownership::Static(record::trusted(&record::encode(&shape), &[])),
+            (_, Some(bytes)) => Ownership::Cooked(bytes.into(), Style::of(&shape)),
+            (_, None) => match Self::editable(shape) {
+                Ok(copy) => return copy,
+                Err(_) => Ownership::Static(record::trusted(&record::encode(&shape), &[])),
+            },
         })
+    }
+
+    /// A copy of voxels or a terrain that is ready for [edits](Geometry::edit), the first of which
+    /// would otherwise make it. A heightfield becomes a terrain. It keeps its scale.
+    ///
+    /// # Errors
+    /// [`Error::Edit`] for another kind of shape.
+    pub fn editable<'a>(shape: impl Into<Shape<'a>>) -> Result<Self, Error> {
+        let (shape, mut pages) = (shape.into(), Pages::default());
+        match shape.store() {
+            Some(Store::Pages(own)) => pages.clone_from(own),
+            _ => shape.copy_to(&mut StoreMut::Pages(&mut pages))?,
+        }
+        let style = Style::of(&shape.moved_to(Store::Pages(&pages))?);
+        Ok(Self(Ownership::Pages(Arc::new(pages), style)))
+    }
+
+    /// [`Shape::scaled`], sharing this one's geometry.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn scaled(&self, factors: Vec3) -> Result<Self, Error> {
+        self.changed(|shape| shape.scaled(factors))
+    }
+
+    /// The same geometry as a shape that `change` makes of this one.
+    fn changed(&self, change: impl Fn(Shape) -> Result<Shape, Error>) -> Result<Self, Error> {
+        Ok(Self(match &self.0 {
+            Ownership::Static(shape) => Ownership::Static(change(*shape)?),
+            Ownership::Cooked(bytes, _) => {
+                Ownership::Cooked(bytes.clone(), Style::of(&change(self.shape())?))
+            }
+            Ownership::Pages(pages, _) => {
+                Ownership::Pages(pages.clone(), Style::of(&change(self.shape())?))
+            }
+            Ownership::Points(points, own) => match change(self.shape())? {
+                Shape::Points(view) => Ownership::Points(points.clone(), view.over(&[])),
+                _ => Ownership::Points(points.clone(), *own),
+            },
+        }))
     }
 }
 
@@ -64,9 +130,8 @@ impl Geometry for SharedShape {
     fn shape(&self) -> Shape<'_> {
         match &self.0 {
             Ownership::Static(shape) => *shape,
-            Ownership::Cooked { bytes, rounding } => {
-                record::cooked_shape(bytes, *rounding).unwrap_or(Shape::Sphere(Sphere::POINT))
-            }
+            Ownership::Cooked(bytes, style) => style.on(Store::Bytes(bytes)),
+            Ownership::Pages(pages, style) => style.on(Store::Pages(pages)),
             Ownership::Points(points, view) => Shape::Points(view.over(points)),
         }
     }
@@ -77,17 +142,23 @@ impl Sealed for SharedShape {
         Self(Ownership::Static(shape))
     }
 
-    fn with_rounding(self, rounding: Real) -> Result<Self, Error> {
-        Ok(Self(match (&self.0, self.shape().with_rounding(rounding)?) {
-            (Ownership::Points(points, _), Shape::Points(view)) => {
-                Ownership::Points(points.clone(), view.over(&[]))
+    fn restyled(self, rounding: Real, scale: Option<Vec3>) -> Result<Self, Error> {
+        self.changed(|shape| shape.restyled(rounding, scale))
+    }
+
+    fn apply(&mut self, edits: &[Edit], undo: &mut dyn FnMut(Edit)) -> Result<(), Error> {
+        if !self.shape().is_editable_kind() {
+            return Err(self.shape().why_not_editable());
+        }
+        if !matches!(self.0, Ownership::Pages(..)) {
+            *self = Self::editable(self.shape())?;
+        }
+        match &mut self.0 {
+            Ownership::Pages(pages, _) => {
+                editing::edit(&mut StoreMut::Pages(Arc::make_mut(pages)), edits, undo)
             }
-            (Ownership::Cooked { bytes, .. }, shape) => {
-                Ownership::Cooked { bytes: bytes.clone(), rounding: shape.rounding() }
-            }
-            (Ownership::Static(shape), _) => Ownership::Static(shape.with_rounding(rounding)?),
-            (held, _) => held.clone(),
-        }))
+            Ownership::Static(_) | Ownership::Cooked(..) | Ownership::Points(..) => Ok(()),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use crate::math::digest_fields;
+use crate::math::{Scale, digest_fields, exact};
 use crate::{Real, Vec3};
 
 /// A closed axis-aligned box. It holds nothing if `min` passes `max` on some axis.
@@ -85,6 +85,24 @@ impl Aabb {
     /// Whether `point` lies in the box or on it.
     pub fn contains_point(&self, point: Vec3) -> bool {
         self.contains(&Self::new(point, point))
+    }
+
+    /// The box of the same points at a scale, each to the nearest step, saturating.
+    pub(crate) fn scaled(&self, scale: &Scale) -> Self {
+        let (a, b) = (scale.point(self.min), scale.point(self.max));
+        Self::new(a.min(b), a.max(b))
+    }
+
+    /// The corner that is farthest from the origin, with no signs.
+    pub(crate) fn far_corner(&self) -> Vec3 {
+        self.min.abs().max(self.max.abs())
+    }
+
+    /// At least the steps to the farthest point of a scaled shape that has this box, and had `reach`.
+    pub(crate) fn reach_at_scale(&self, reach: u32, scale: &Scale) -> u32 {
+        // Rounding moves a part of a compound by less than 4 steps.
+        let stretched = ((u64::from(reach) * scale.greatest() as u64) >> exact::FINE) + 4;
+        stretched.min(self.far_corner().reach().into()) as u32
     }
 
     /// The squared distance in steps between the two boxes, saturating. Zero if they overlap.

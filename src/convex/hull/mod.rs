@@ -6,6 +6,7 @@ mod layout;
 mod outline;
 mod predicates;
 mod quickhull;
+mod scaled;
 mod simplify;
 mod support;
 mod surface;
@@ -22,6 +23,7 @@ use predicates::{Facing, Point};
 
 use crate::cooked;
 use crate::feature::HullOn;
+use crate::math::{Fine, Scale};
 use crate::{Aabb, Digest, Digestible, Dir, Error, Key, Real, Vec3, WORLD_RADIUS};
 
 /// A convex polytope, read in place from the bytes that a [`HullBuilder`] wrote.
@@ -32,6 +34,8 @@ use crate::{Aabb, Digest, Digestible, Dir, Error, Key, Real, Vec3, WORLD_RADIUS}
 pub struct Hull<'a> {
     bytes: &'a [u8],
     rounding: Real,
+    /// Only a hull within a [`Core`](super::Core) has one.
+    scale: Option<Scale>,
     on: HullOn,
 }
 
@@ -41,7 +45,7 @@ impl<'a> Hull<'a> {
 
     /// For bytes and a rounding that were checked before.
     pub(crate) const fn trusted(bytes: &'a [u8], rounding: Real, on: HullOn) -> Self {
-        Self { bytes, rounding, on }
+        Self { bytes, rounding, scale: None, on }
     }
 
     /// The cooked bytes, to store. They do not hold the rounding.
@@ -94,27 +98,40 @@ impl<'a> Hull<'a> {
         &self,
     ) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = u32> + use<'a>> + use<'a> {
         let hull = *self;
-        (0..hull.face_count())
-            .map(move |face| (0..hull.face_len(face)).map(move |k| hull.face_vertex(face, k)))
+        let is_mirrored = hull.scale.is_some_and(|scale| scale.is_mirror());
+        (0..hull.face_count()).map(move |face| {
+            let len = hull.face_len(face);
+            (0..len).map(move |k| hull.face_vertex(face, if is_mirrored { len - 1 - k } else { k }))
+        })
     }
 
-    /// The origin if there is no such vertex.
+    /// To the nearest step. The origin if there is no such vertex.
     pub(crate) fn vertex(&self, vertex: u32) -> Vec3 {
-        Vec3::from_bits(self.point(vertex))
+        let point = Vec3::from_bits(self.point(vertex));
+        self.scale.map_or(point, |scale| scale.point(point))
+    }
+
+    /// Exactly.
+    #[inline]
+    pub(crate) fn fine_vertex(&self, vertex: u32) -> Fine {
+        let point = self.point(vertex);
+        self.scale.map_or(Fine::of(point), |scale| scale.fine(point))
     }
 
     /// Steps from the hull's origin to its farthest vertex, rounded up.
     pub(crate) fn reach(&self) -> u32 {
-        cooked::u32_at(self.bytes, layout::REACH)
+        let reach = cooked::u32_at(self.bytes, layout::REACH);
+        self.scale.map_or(reach, |scale| self.bounds().reach_at_scale(reach, &scale))
     }
 
     /// The box of the vertices.
     pub(crate) fn bounds(&self) -> Aabb {
         let corner = |at| Vec3::from_bits(cooked::triple_at(self.bytes, at));
-        Aabb::new(corner(layout::BOUNDS), corner(layout::BOUNDS + 12))
+        let bounds = Aabb::new(corner(layout::BOUNDS), corner(layout::BOUNDS + 12));
+        self.scale.map_or(bounds, |scale| bounds.scaled(&scale).grown(Real::STEP))
     }
 
-    /// The thinnest slab that holds the vertices, in steps, rounded down and at most 128.
+    /// The thinnest slab that holds the unscaled vertices, in steps, rounded down and at most 128.
     pub(crate) fn least_width(&self) -> u32 {
         cooked::u8_at(self.bytes, layout::LEAST_WIDTH).into()
     }
@@ -122,7 +139,10 @@ impl<'a> Hull<'a> {
     /// A vertex that lies farthest along `direction`, exactly.
     #[inline]
     pub(crate) fn support(&self, direction: [i32; 3]) -> u32 {
-        support::support(self.bytes, direction)
+        match &self.scale {
+            None => support::support(self.bytes, direction),
+            Some(scale) => self.scaled_support(scale, direction),
+        }
     }
 
     /// The vertices that share an edge with `vertex`.
@@ -135,6 +155,14 @@ impl<'a> Hull<'a> {
     /// Outward.
     #[inline]
     pub(crate) fn face_normal(&self, face: u32) -> Dir {
+        match &self.scale {
+            None => self.unscaled_normal(face),
+            Some(scale) => self.scaled_normal(scale, face),
+        }
+    }
+
+    #[inline]
+    fn unscaled_normal(&self, face: u32) -> Dir {
         match entry(self.bytes, self.layout().normals(), 12, face as usize) {
             [] => self.derive_normal(face),
             stored => Dir::trusted(coordinates(stored)),

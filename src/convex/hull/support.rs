@@ -5,7 +5,7 @@
 //! the highest. Each move is strictly upward, so the climb ends on any graph.
 
 use super::layout::{HullLayout, SCANNED, coordinates, index};
-use crate::math::exact::dot;
+use crate::math::exact::{self, I3, L3, dot};
 
 fn sector([x, y, z]: [i32; 3]) -> usize {
     let (a, b, c) = (x.unsigned_abs(), y.unsigned_abs(), z.unsigned_abs());
@@ -23,13 +23,25 @@ pub(super) fn middle_of(sector: usize) -> [i64; 3] {
 }
 
 #[inline]
-pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
+pub(super) fn support(bytes: &[u8], direction: I3) -> u32 {
+    // Bits: a vertex is shorter than 2^30 and the direction than 2^32.
+    highest(bytes, direction, dot)
+}
+
+/// The same for a longer direction. Bits: its product with each vertex is below 2^63.
+pub(super) fn long_support(bytes: &[u8], [x, y, z]: L3) -> u32 {
+    let height = move |[a, b, c]: I3, _| x * i64::from(a) + y * i64::from(b) + z * i64::from(c);
+    highest(bytes, exact::fit([x, y, z]), height)
+}
+
+#[inline(always)]
+fn highest(bytes: &[u8], direction: I3, height: impl Fn(I3, I3) -> i64) -> u32 {
     let layout = HullLayout::read(bytes);
     match (layout.short_coordinates, layout.index_size()) {
-        (true, 1) => search::<6, 1>(bytes, layout, direction),
-        (false, 1) => search::<12, 1>(bytes, layout, direction),
-        (true, _) => search::<6, 2>(bytes, layout, direction),
-        (false, _) => search::<12, 2>(bytes, layout, direction),
+        (true, 1) => search::<6, 1>(bytes, layout, direction, height),
+        (false, 1) => search::<12, 1>(bytes, layout, direction, height),
+        (true, _) => search::<6, 2>(bytes, layout, direction, height),
+        (false, _) => search::<12, 2>(bytes, layout, direction, height),
     }
     .unwrap_or(0)
 }
@@ -38,11 +50,11 @@ pub(super) fn support(bytes: &[u8], direction: [i32; 3]) -> u32 {
 fn search<const POINT: usize, const INDEX: usize>(
     bytes: &[u8],
     layout: HullLayout,
-    direction: [i32; 3],
+    direction: I3,
+    height: impl Fn(I3, I3) -> i64,
 ) -> Option<u32> {
     let vertices = bytes.get(layout.vertices())?.as_chunks::<POINT>().0;
-    // Bits: a vertex is shorter than 2^30 and the direction than 2^32.
-    let height = |vertex: &[u8; POINT]| dot(coordinates(vertex), direction);
+    let height = |vertex: &[u8; POINT]| height(coordinates(vertex), direction);
 
     if INDEX == 1 && vertices.len() <= SCANNED {
         let mut best = (0, height(vertices.first()?));

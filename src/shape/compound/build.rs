@@ -90,7 +90,8 @@ impl<'a> CompoundBuilder<'a> {
             cooked::write(out, at + RECORD, record::encode(shape));
             key.add(shape).add(pose);
         }
-        cooked::seal(out, Kind::Compound, VERSION, Key(key.finish()));
+        let has_scaled = self.parts.iter().any(|(shape, _)| matches!(shape, Shape::Scaled(_)));
+        cooked::seal(out, Kind::Compound, if has_scaled { VERSION } else { 1 }, Key(key.finish()));
         Ok(Compound(out, on))
     }
 

@@ -17,7 +17,8 @@ use crate::feature::CompoundOn;
 use crate::spatial::Tree;
 use crate::{Aabb, Key};
 
-const VERSION: u16 = 1;
+/// Version 2 may have scaled hulls. A compound without any is written as version 1.
+const VERSION: u16 = 2;
 const COUNT: usize = cooked::HEADER;
 const REACH: usize = COUNT + 4;
 const TREE: usize = REACH + 4;
@@ -56,6 +57,10 @@ impl<'a> Compound<'a> {
             convex: record::convex(&entry[RECORD..], hull),
             pose: record::pose_at(entry, 0),
         }
+    }
+
+    pub(super) fn has_scaled_parts(&self) -> bool {
+        cooked::version(self.0) >= VERSION
     }
 
     pub(super) fn len(&self) -> u32 {

@@ -34,7 +34,9 @@ impl<'a> Compound<'a> {
             }
             let part =
                 (record::check(&entry[RECORD..], hull).map_err(inner)?, record::pose_at(entry, 0));
-            if part_reach(&part).is_none_or(|reach| reach > compound.reach()) {
+            if part_reach(&part).is_none_or(|reach| reach > compound.reach())
+                || matches!(part.0, Shape::Scaled(_)) && !compound.has_scaled_parts()
+            {
                 return Err(malformed);
             }
         }

@@ -1,6 +1,7 @@
 //! Cooking a heightfield.
 
-use super::grid::{self, HeightGrid, SAMPLES};
+use super::grid::{self, HeightGrid};
+use super::source::SAMPLES;
 use super::{Heightfield, pyramid};
 use crate::cooked::{self, Kind};
 use crate::feature::HeightfieldOn;
@@ -79,13 +80,10 @@ impl<'a> HeightfieldBuilder<'a> {
         let on = HeightfieldOn::check()?;
         let mut grid = self.shape()?;
         (grid.base, grid.rise) = self.scale()?;
-        let (base, rise) = (grid.base, grid.rise);
+        let levels = grid;
         let sample = |index: usize| match self.input {
             Input::Samples(samples) => samples[index],
-            Input::Heights(heights) => {
-                let above = u64::from(heights[index].to_bits().abs_diff(base)) << 32;
-                above.saturating_add(rise / 2).checked_div(rise).unwrap_or(0).min(TOP_SAMPLE) as u16
-            }
+            Input::Heights(heights) => levels.sample_for(heights[index].to_bits()),
         };
         (grid.heights, grid.reach) = grid.survey(sample)?;
         let needed = grid.length();
@@ -124,7 +122,7 @@ impl<'a> HeightfieldBuilder<'a> {
     }
 
     /// The header without its heights, once the lengths of all lists agree.
-    fn shape(&self) -> Result<HeightGrid<'static>, MeshError> {
+    fn shape(&self) -> Result<HeightGrid<&'static [u8]>, MeshError> {
         let count = match self.input {
             Input::Samples(samples) => samples.len(),
             Input::Heights(heights) => heights.len(),
@@ -174,7 +172,7 @@ impl<'a> HeightfieldBuilder<'a> {
     }
 }
 
-fn common_divisor(mut a: u32, mut b: u32) -> u32 {
+pub(super) fn common_divisor(mut a: u32, mut b: u32) -> u32 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -1,5 +1,6 @@
 //! Where everything lies in a heightfield's bytes. `docs/formats.md` describes them for other readers.
 
+use super::source::{FIELDS, GridSource, SAMPLES};
 use crate::math::exact;
 use crate::small::IS_SMALL;
 use crate::spatial::Cast;
@@ -10,9 +11,6 @@ pub(super) const VERSION: u16 = 1;
 /// A side has at most `2^MAX_LEVEL` cells.
 pub(super) const MAX_LEVEL: u32 = 13;
 
-const FIELDS: usize = cooked::HEADER;
-pub(super) const SAMPLES: usize = FIELDS + 44;
-
 const HAS_HOLES: u32 = 1;
 const HAS_MATERIALS: u32 = 2;
 
@@ -21,8 +19,8 @@ pub(super) type Place = [u32; 2];
 
 /// The header, and the bytes that it describes: samples, holes, materials and the pyramid.
 #[derive(Clone, Copy, Default)]
-pub(super) struct HeightGrid<'a> {
-    pub bytes: &'a [u8],
+pub(super) struct HeightGrid<S> {
+    pub bytes: S,
     /// Along X and along Z.
     pub cells: Place,
     pub spacing: [i32; 2],
@@ -36,11 +34,11 @@ pub(super) struct HeightGrid<'a> {
     pub has_materials: bool,
 }
 
-impl<'a> HeightGrid<'a> {
+impl<S: GridSource> HeightGrid<S> {
     #[cfg_attr(small, inline(never))]
     #[cfg_attr(not(small), inline(always))]
-    pub fn read(bytes: &'a [u8]) -> Self {
-        let fields: [u8; SAMPLES - FIELDS] = cooked::read(bytes, FIELDS);
+    pub fn read(bytes: S) -> Self {
+        let fields = bytes.fields();
         let word = |index: usize| cooked::u32_at(&fields, 4 * index);
         let signed = |index: usize| word(index).cast_signed();
         Self {
@@ -56,6 +54,13 @@ impl<'a> HeightGrid<'a> {
         }
     }
 
+    /// The same header over other bytes.
+    pub fn over<T>(&self, bytes: T) -> HeightGrid<T> {
+        let Self { cells, spacing, base, rise, heights, reach, has_holes, has_materials, .. } =
+            *self;
+        HeightGrid { bytes, cells, spacing, base, rise, heights, reach, has_holes, has_materials }
+    }
+
     pub fn write_header(&self, bytes: &mut [u8]) {
         let flags = (u32::from(self.has_holes) * HAS_HOLES)
             | (u32::from(self.has_materials) * HAS_MATERIALS);
@@ -69,20 +74,23 @@ impl<'a> HeightGrid<'a> {
         self.cells[0] as usize * self.cells[1] as usize
     }
 
-    pub fn each_cell(&self) -> impl Iterator<Item = Place> + use<> {
+    pub fn each_cell(&self) -> impl Iterator<Item = Place> + use<S> {
         each_place(self.cells)
     }
 
     pub fn holes_start(&self) -> usize {
-        SAMPLES + 2 * (self.cells[0] as usize + 1) * (self.cells[1] as usize + 1)
+        (SAMPLES + 2 * (self.cells[0] as usize + 1) * (self.cells[1] as usize + 1))
+            .next_multiple_of(S::ALIGN)
     }
 
     pub fn materials_start(&self) -> usize {
-        self.holes_start() + if self.has_holes { self.cell_count().div_ceil(8) } else { 0 }
+        let holes = if self.has_holes { self.cell_count().div_ceil(8) } else { 0 };
+        self.holes_start() + holes.next_multiple_of(S::ALIGN)
     }
 
     pub fn pyramid_start(&self) -> usize {
-        self.materials_start() + if self.has_materials { 2 * self.cell_count() } else { 0 }
+        let materials = if self.has_materials { 2 * self.cell_count() } else { 0 };
+        self.materials_start() + materials.next_multiple_of(S::ALIGN)
     }
 
     /// How many blocks of `2^level` cells cover each side.
@@ -114,8 +122,20 @@ impl<'a> HeightGrid<'a> {
     }
 
     #[inline(always)]
-    pub fn sample(&self, [column, row]: Place) -> u16 {
-        cooked::u16_at(self.bytes, SAMPLES + 2 * (row * (self.cells[0] + 1) + column) as usize)
+    pub fn sample_offset(&self, [column, row]: Place) -> usize {
+        SAMPLES + 2 * (row * (self.cells[0] + 1) + column) as usize
+    }
+
+    #[inline(always)]
+    pub fn sample(&self, place: Place) -> u16 {
+        self.bytes.u16_at(self.sample_offset(place))
+    }
+
+    /// The sample whose height is nearest one that is not below the base.
+    pub fn sample_for(&self, height: i32) -> u16 {
+        let above = u64::from(height.abs_diff(self.base)) << 32;
+        let nearest = above.saturating_add(self.rise / 2).checked_div(self.rise);
+        nearest.unwrap_or(0).min(u16::MAX.into()) as u16
     }
 
     /// Rounded to the nearest step. The product wraps only for a rise that no builder wrote.
@@ -142,7 +162,7 @@ impl<'a> HeightGrid<'a> {
         ])
     }
 
-    fn cell_number(&self, [column, row]: Place) -> u32 {
+    pub fn cell_number(&self, [column, row]: Place) -> u32 {
         row * self.cells[0] + column
     }
 
@@ -178,7 +198,7 @@ impl<'a> HeightGrid<'a> {
     #[inline(always)]
     pub fn is_solid(&self, cell: Place) -> bool {
         let is_hole = |number: usize| {
-            cooked::u8_at(self.bytes, self.holes_start() + number / 8) >> (number % 8) & 1 == 1
+            self.bytes.u8_at(self.holes_start() + number / 8) >> (number % 8) & 1 == 1
         };
         cell[0] < self.cells[0]
             && cell[1] < self.cells[1]
@@ -188,7 +208,7 @@ impl<'a> HeightGrid<'a> {
     #[inline]
     pub fn material(&self, cell_number: u32) -> u16 {
         let at = self.materials_start() + 2 * cell_number as usize;
-        if self.has_materials { cooked::u16_at(self.bytes, at) } else { 0 }
+        if self.has_materials { self.bytes.u16_at(at) } else { 0 }
     }
 
     /// The corners and slots of a cell's two triangles.
@@ -262,10 +282,12 @@ impl<'a> HeightGrid<'a> {
         }
         Ok((heights.map(|height| height as i32), reach as u32))
     }
+}
 
+impl HeightGrid<&[u8]> {
     /// Checks all that queries rely on. Any value in the pyramid is safe to test against.
     pub fn check(&self) -> Result<(), CookedError> {
-        let sample = |index: usize| cooked::u16_at(self.bytes, SAMPLES + 2 * index);
+        let sample = |index: usize| self.bytes.u16_at(SAMPLES + 2 * index);
         let is_sound = self.check_shape().is_ok()
             && self.length() == self.bytes.len()
             && self.survey(sample) == Ok((self.heights, self.reach));

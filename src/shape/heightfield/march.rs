@@ -1,6 +1,7 @@
 //! A short segment's way over the cells, one strip at a time. Like the pyramid, it only culls.
 
 use super::grid::{HeightGrid, Place};
+use super::source::GridSource;
 use crate::Vec3;
 use crate::small::IS_SMALL;
 use crate::spatial::{Cast, Reach};
@@ -22,7 +23,7 @@ pub(super) fn suits(cast: &Cast, [first, last]: [Place; 2]) -> bool {
 /// Bits: the segment is shorter than 2^31, and a share of it is at most 2^31 + 2.
 #[inline(always)]
 pub(super) fn walk(
-    grid: &HeightGrid,
+    grid: &HeightGrid<impl GridSource>,
     cast: &Cast,
     [first, last]: [Place; 2],
     mut reach: Reach,

@@ -5,20 +5,26 @@
 
 mod build;
 mod grid;
+mod heights;
 mod march;
 mod pyramid;
+mod source;
+mod terrain;
+mod terrain_change;
 #[cfg(all(test, feature = "alloc", feature = "heightfield", feature = "wide"))]
 mod tests;
 mod walk;
 
 pub use build::HeightfieldBuilder;
 use grid::HeightGrid;
+use heights::Heights;
+pub use terrain::{Terrain, TerrainBuilder};
+pub(super) use terrain_change::{VERSION as TERRAIN_VERSION, differences, edit};
 
-use super::mesh::inner_sides;
 use super::triangles::Facet;
 use crate::cooked::{self, Kind};
 use crate::feature::HeightfieldOn;
-use crate::{Aabb, Error, Key, Real, Vec3};
+use crate::{Aabb, Error, Key, Real};
 
 /// Terrain as a grid of heights along Y: a view of bytes that a [`HeightfieldBuilder`] wrote.
 ///
@@ -96,58 +102,22 @@ impl<'a> Heightfield<'a> {
 
     /// Every triangle, in the order of their numbers.
     pub fn triangles(&self) -> impl Iterator<Item = Facet> + use<'a> {
-        let (field, grid) = (*self, self.grid());
-        let solid = grid.each_cell().filter(move |&cell| grid.is_solid(cell));
-        solid
-            .flat_map(move |cell| grid.triangles(cell))
-            .map(move |(corners, slot)| Facet::new(corners, field.label(slot)))
+        self.heights().triangles()
     }
 
     #[inline(always)]
-    fn grid(&self) -> HeightGrid<'a> {
+    pub(super) fn heights(&self) -> Heights<&'a [u8]> {
+        Heights(self.0)
+    }
+
+    #[inline(always)]
+    fn grid(&self) -> HeightGrid<&'a [u8]> {
         HeightGrid::read(self.0)
     }
 
     /// The steps from the origin to the farthest sample, rounded up.
     pub(crate) fn reach(&self) -> u32 {
         self.grid().reach
-    }
-
-    pub(crate) fn corners(&self, slot: u32) -> [Vec3; 3] {
-        let grid = self.grid();
-        grid.triangle(grid.cell_of(slot), slot % 2).0
-    }
-
-    /// The first slot from this one on that is no hole.
-    pub(crate) fn solid_slot_from(&self, first: u32) -> Option<u32> {
-        let grid = self.grid();
-        (first..2 * grid.cell_count() as u32).find(|&slot| grid.is_solid(grid.cell_of(slot)))
-    }
-
-    /// A triangle's number and material.
-    #[inline]
-    pub(crate) fn label(&self, slot: u32) -> (u32, u16) {
-        (slot, self.grid().material(slot / 2))
-    }
-
-    pub(crate) fn inner_edges(&self, slot: u32) -> u8 {
-        let grid = self.grid();
-        let (cell, half) = (grid.cell_of(slot), slot as usize % 2);
-        let corners = self.corners(slot).map(Vec3::to_bits);
-        // For each edge, the cell beyond it and the neighbour's far corner, from this cell's first.
-        let beyond = [
-            [([-1, 0], [-1, 1]), ([0, 0], [1, 1]), ([0, -1], [1, -1])],
-            [([0, 0], [0, 0]), ([0, 1], [0, 2]), ([1, 0], [2, 0])],
-        ];
-        let moved = |by: [i32; 2]| [0, 1].map(|axis| cell[axis].wrapping_add_signed(by[axis]));
-        let mut inner = 0;
-        for (edge, (neighbour, far)) in beyond[half].into_iter().enumerate() {
-            if grid.is_solid(moved(neighbour)) {
-                let turned = [0, 1, 2].map(|corner| corners[(edge + corner) % 3]);
-                inner |= inner_sides(turned, grid.point(moved(far)).to_bits()) << edge;
-            }
-        }
-        inner
     }
 }
 

@@ -6,7 +6,9 @@
 use core::convert::identity;
 
 use super::grid::{HeightGrid, MAX_LEVEL, Place, each_place};
+use super::source::GridSource;
 use crate::cooked;
+use crate::shape::store::{Store, StoreMut};
 use crate::small::IS_SMALL;
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::node_test::NodeTest;
@@ -22,30 +24,35 @@ struct Level {
 }
 
 impl Level {
-    fn at(grid: &HeightGrid, number: u32) -> Self {
+    fn at(grid: &HeightGrid<impl GridSource>, number: u32) -> Self {
         let below: usize = (1..number).map(|lower| grid.level_bytes(lower)).sum();
         Self { number, start: grid.pyramid_start() + below }
     }
 
-    fn below(self, grid: &HeightGrid) -> Self {
+    fn below(self, grid: &HeightGrid<impl GridSource>) -> Self {
         let number = self.number - 1;
         Self { number, start: self.start - if number > 0 { grid.level_bytes(number) } else { 0 } }
     }
 
-    fn above(self, grid: &HeightGrid) -> Self {
+    fn above(self, grid: &HeightGrid<impl GridSource>) -> Self {
         let bytes = if self.number > 0 { grid.level_bytes(self.number) } else { 0 };
         Self { number: self.number + 1, start: self.start + bytes }
     }
 
-    fn offset(self, grid: &HeightGrid, [x, z]: Place) -> usize {
+    fn offset(self, grid: &HeightGrid<impl GridSource>, [x, z]: Place) -> usize {
         self.start + 4 * (z * grid.blocks(self.number)[0] + x) as usize
     }
 
     /// The range of a block of the grid. `None` for a cell that is a hole.
     #[inline(always)]
-    fn range(self, grid: &HeightGrid, lattice: &Lattice, [x, z]: Place) -> Option<[u16; 2]> {
+    fn range(
+        self,
+        grid: &HeightGrid<impl GridSource>,
+        lattice: &Lattice,
+        [x, z]: Place,
+    ) -> Option<[u16; 2]> {
         if self.number > 0 {
-            let range = cooked::u32_at(grid.bytes, self.offset(grid, [x, z]));
+            let range = grid.bytes.u32_at(self.offset(grid, [x, z]));
             return Some([range as u16, (range >> 16) as u16]);
         }
         let [low, high] = grid.heights_of([x, z]);
@@ -53,22 +60,45 @@ impl Level {
     }
 }
 
+/// The offset and the range of a block above the cells, from the level below it.
+fn gather(
+    grid: &HeightGrid<impl GridSource>,
+    lattice: &Lattice,
+    level: Level,
+    [x, z]: Place,
+) -> (usize, u32) {
+    let (below, [columns, rows]) = (level.below(grid), grid.blocks(level.number - 1));
+    let [low, high] = each_place([2, 2])
+        .map(|[i, k]| [2 * x + i, 2 * z + k])
+        .filter(|&[x, z]| x < columns && z < rows)
+        .filter_map(|block| below.range(grid, lattice, block))
+        .fold(NOTHING, |all, range| [all[0].min(range[0]), all[1].min(range[1])]);
+    (level.offset(grid, [x, z]), u32::from(high) << 16 | u32::from(low))
+}
+
 /// Fills in the pyramid of a heightfield whose other bytes are written.
 pub(super) fn write(bytes: &mut [u8]) {
-    let shape = HeightGrid { bytes: &[], ..HeightGrid::read(bytes) };
+    let shape = HeightGrid::read(&*bytes).over(&[][..]);
     let lattice = Lattice::new(&shape.bounds());
-    for number in 1..=shape.top_level() {
-        let (level, below) = (Level::at(&shape, number), Level::at(&shape, number - 1));
-        let [columns, rows] = shape.blocks(below.number);
-        for [x, z] in each_place(shape.blocks(number)) {
-            let grid = HeightGrid { bytes, ..shape };
-            let [low, high] = each_place([2, 2])
-                .map(|[i, k]| [2 * x + i, 2 * z + k])
-                .filter(|&[x, z]| x < columns && z < rows)
-                .filter_map(|block| below.range(&grid, &lattice, block))
-                .fold(NOTHING, |all, range| [all[0].min(range[0]), all[1].min(range[1])]);
-            let range = u32::from(high) << 16 | u32::from(low);
-            cooked::write(bytes, level.offset(&shape, [x, z]), range.to_le_bytes());
+    for level in (1..=shape.top_level()).map(|number| Level::at(&shape, number)) {
+        for block in each_place(shape.blocks(level.number)) {
+            let (at, range) = gather(&shape.over(&*bytes), &lattice, level, block);
+            cooked::write(bytes, at, range.to_le_bytes());
+        }
+    }
+}
+
+/// Writes the blocks of a terrain's pyramid that lie over the cells from the `first` to the `last`.
+pub(super) fn mend(store: &mut StoreMut, [first, last]: [Place; 2]) {
+    let shape = HeightGrid::read(store.view()).over(Store::Bytes(&[]));
+    let (lattice, mut level) = (Lattice::new(&shape.bounds()), Level::at(&shape, 0));
+    while level.number < shape.top_level() {
+        level = level.above(&shape);
+        let [first, last] = [first, last].map(|cell| cell.map(|along| along >> level.number));
+        for [x, z] in each_place([last[0] - first[0] + 1, last[1] - first[1] + 1]) {
+            let block = [first[0] + x, first[1] + z];
+            let (at, range) = gather(&shape.over(store.view()), &lattice, level, block);
+            store.set((at / 4) as u32, range);
         }
     }
 }
@@ -80,7 +110,7 @@ type PendingBlock<R> = (u32, R);
 /// `last`. The visitor returns the test's new limit, or `None` to stop.
 #[inline(never)]
 pub(super) fn walk<G: NodeTest>(
-    grid: &HeightGrid,
+    grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
     [first, last]: [Place; 2],
     test: &mut G,
@@ -99,7 +129,7 @@ pub(super) fn walk<G: NodeTest>(
 
 /// Tests each of four blocks when its turn comes, so that it keeps only two bits a level.
 fn walk_by_turns<G: NodeTest>(
-    grid: &HeightGrid,
+    grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
     (top, top_corner): (u32, Place),
     test: &mut G,
@@ -131,7 +161,7 @@ fn walk_by_turns<G: NodeTest>(
 /// The one of the 2 by 2 blocks from `corner` that comes at a turn, if it may matter.
 #[inline(never)]
 fn block_in_turn<G: NodeTest>(
-    grid: &HeightGrid,
+    grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
     test: &G,
     level: Level,
@@ -140,7 +170,7 @@ fn block_in_turn<G: NodeTest>(
 ) -> Option<Place> {
     let (mut block, mut reading) = (corner, G::Reading::default());
     for (side, block) in block.iter_mut().enumerate() {
-        let sides = Side { grid, lattice, test, level: level.number, side };
+        let sides = Strips { grid, lattice, test, level: level.number, side };
         let strip = sides.strip(*block + 1 - (sides.flip(*block) ^ turn >> side & 1));
         (*block, reading) = (strip.block, G::merge(reading, strip.reading));
         test.rank(reading)?;
@@ -151,7 +181,7 @@ fn block_in_turn<G: NodeTest>(
 
 /// Tests four blocks together, and stacks those that matter.
 fn walk_by_stack<G: NodeTest>(
-    grid: &HeightGrid,
+    grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
     (mut number, mut corner): (u32, Place),
     test: &mut G,
@@ -167,7 +197,7 @@ fn walk_by_stack<G: NodeTest>(
     let mut count = 0;
     loop {
         let level = Level { number, start: starts[number as usize] as usize };
-        let side = |side: usize| Side { grid, lattice, test: &*test, level: number, side };
+        let side = |side: usize| Strips { grid, lattice, test: &*test, level: number, side };
         let [far_column, near_column] = side(0).strips(corner[0]);
         for row in side(1).strips(corner[1]) {
             let mut offer = identity(
@@ -206,15 +236,15 @@ struct Strip<R> {
 }
 
 /// The strips of one level along X (side 0) or Z (side 1).
-struct Side<'a, G> {
-    grid: &'a HeightGrid<'a>,
+struct Strips<'a, S, G> {
+    grid: &'a HeightGrid<S>,
     lattice: &'a Lattice,
     test: &'a G,
     level: u32,
     side: usize,
 }
 
-impl<G: NodeTest> Side<'_, G> {
+impl<S: GridSource, G: NodeTest> Strips<'_, S, G> {
     fn border(&self, block: u32) -> i32 {
         (block << self.level).min(self.grid.cells[self.side]) as i32 * self.grid.spacing[self.side]
     }

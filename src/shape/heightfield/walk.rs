@@ -1,13 +1,15 @@
 //! The walks of a heightfield. Each hands its visitor the corners and the slot of a triangle.
 
-use super::{Heightfield, march, pyramid};
+use super::heights::Heights;
+use super::source::GridSource;
+use super::{march, pyramid};
 use crate::shape::triangles::{if_near, if_touching};
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::node_test::{LatticeSlabs, LatticeVicinity};
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Real, Vec3};
 
-impl Heightfield<'_> {
+impl<S: GridSource> Heights<S> {
     #[inline]
     pub(crate) fn cast(
         &self,

@@ -45,6 +45,20 @@ impl Patch<'_> {
     pub fn shift(&self, room: u32) -> u32 {
         room.saturating_sub(self.size.into())
     }
+
+    /// How an edge's area can err if the line is `margin` steps thick each way: by a factor of the sum
+    /// of its coordinates' magnitudes, and by a term. `None` if the patch is too small to cull then.
+    ///
+    /// Bits: the margin moves a place by under `2 * margin * span[axis]`. It is at most a sixteenth
+    /// of the patch, so what is kept still fits, and the factor is at most 1,026.
+    #[inline(always)]
+    pub fn area_error(&self, margin: i32) -> Option<(u16, i32)> {
+        if margin == 0 {
+            return Some((1, 0));
+        }
+        let moved = (i64::from(margin) << 14) >> (self.size & 31);
+        (moved <= 1024).then(|| (moved as u16 + 2, 2 * (moved as i32 + 2).pow(2)))
+    }
 }
 
 /// The shear that takes a ray's endless line to the origin of a plane.
@@ -76,7 +90,8 @@ impl RayShear {
 ///
 /// One is left out if the line passes two of its edges on opposite sides. Each coordinate was rounded
 /// down by under 1, so an edge's area errs by less than 1 more than the sum of their magnitudes.
-pub(super) fn cull_by_line(patch: &Patch, shear: &RayShear) -> u8 {
+pub(super) fn cull_by_line(patch: &Patch, shear: &RayShear, margin: i32) -> u8 {
+    let Some((factor, term)) = patch.area_error(margin) else { return patch.all() };
     let turned = |vector: I3| [0, 1, 2].map(|turn| vector[(shear.axis + turn) % 3]);
     let [depth, slopes @ ..] = turned(shear.span);
     let project = |point: I3| {
@@ -96,7 +111,8 @@ pub(super) fn cull_by_line(patch: &Patch, shear: &RayShear) -> u8 {
     for lane in 0..usize::from(patch.triangles).min(8) {
         let [a, b, c] = patch.numbers(lane).map(|number| places[number]);
         let areas = [area(a, b), area(b, c), area(a, c).wrapping_neg()];
-        let error: i32 = [a, b, c].as_flattened().iter().map(|c| i32::from(c.wrapping_abs())).sum();
+        let sum: i32 = [a, b, c].as_flattened().iter().map(|c| i32::from(c.wrapping_abs())).sum();
+        let error = sum * i32::from(factor) + term;
         let is_missed =
             areas.iter().any(|&area| area > error) & areas.iter().any(|&area| area < -error);
         met &= !(u8::from(is_missed) << lane);

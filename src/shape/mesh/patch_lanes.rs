@@ -91,8 +91,9 @@ impl<L: Lanes> LaneShear<L> {
 
     /// [`cull_by_line`](super::patch::cull_by_line).
     #[inline(always)]
-    pub fn cull(&self, patch: &Patch) -> u8 {
+    pub fn cull(&self, patch: &Patch, margin: i32) -> u8 {
         const EXCHANGE: &Bytes = &[2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13];
+        let Some((factor, term)) = patch.area_error(margin) else { return patch.all() };
         let lanes = self.lanes;
         let front = self.project(patch, 0).odd_32(self.project(patch, 1)).shr_i32(16);
         let back = self.project(patch, 2).odd_32(self.project(patch, 3)).shr_i32(16);
@@ -100,7 +101,7 @@ impl<L: Lanes> LaneShear<L> {
         let places = front.narrow_to_i16(back);
         let second = lanes.twice(lanes.splat_32(-1 << 16));
         let turned = places.shuffle_8(constant(lanes, EXCHANGE)).xor(second).sub_16(second);
-        let sizes = lanes.abs_i16(places).dot_i16(splat(lanes, 1));
+        let sizes = lanes.abs_i16(places).dot_i16(splat(lanes, factor));
 
         let (words, zero) = (lanes.row(patch.corners), lanes.splat_16(0));
         let a = lanes.join(words.interleave_low_16(zero), words.interleave_high_16(zero));
@@ -111,6 +112,7 @@ impl<L: Lanes> LaneShear<L> {
         let ca = zero.sub_32(place_a.dot_i16(turned_c));
         let error =
             lanes.pick_32(sizes, a).add_32(lanes.pick_32(sizes, b)).add_32(lanes.pick_32(sizes, c));
+        let error = error.add_32(lanes.twice(lanes.splat_32(term)));
         let (most, least) = (ab.max_i32(bc).max_i32(ca), ab.min_i32(bc).min_i32(ca));
         let missed = most.greater_i32(error).and(zero.sub_32(error).greater_i32(least));
         patch.all() & !lanes.mask_32(missed)

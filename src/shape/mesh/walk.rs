@@ -30,7 +30,18 @@ impl<'a> Mesh<'a> {
         reach: Reach,
         visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
-        simd::run(RayWalk { mesh: self, ends, reach, visit });
+        simd::run(RayWalk { mesh: self, ends, margin: || 0, reach, visit });
+    }
+
+    /// The same for a segment that is `margin` steps thick each way, all of it within 2^30 of the origin.
+    pub(crate) fn thick_raycast(
+        self,
+        ends: [I3; 2],
+        margin: i32,
+        reach: Reach,
+        visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
+    ) {
+        simd::run(RayWalk { mesh: self, ends, margin: move || margin, reach, visit });
     }
 
     #[inline]
@@ -98,19 +109,21 @@ impl<'a> Mesh<'a> {
 }
 
 /// A ray's whole walk with its visitor, which is compiled into one function for each instruction set.
-struct RayWalk<'a, V> {
+struct RayWalk<'a, T, V> {
     mesh: Mesh<'a>,
     ends: [I3; 2],
+    /// A function, so that a margin of nothing costs nothing.
+    margin: T,
     reach: Reach,
     visit: V,
 }
 
-impl<V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Job for RayWalk<'_, V> {
+impl<T: Fn() -> i32 + Copy, V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Job for RayWalk<'_, T, V> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { mesh, ends: [from, to], reach, visit } = self;
+        let Self { mesh, ends: [from, to], margin, reach, visit } = self;
         // This always holds, and spares each read of the headers a check of its own.
         if mesh.0.len() >= layout::TREE + tree::HEADER {
             let patches = mesh.patches();
@@ -119,22 +132,23 @@ impl<V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Job for RayWalk<'_, V> {
                 #[inline(always)]
                 || LaneShear::new(lanes, &shear, patches.width),
             );
-            let leaves = ShearedPatches { patches, shear, in_lanes, visit };
-            mesh.nodes().raycast_wide(lanes, [from, to], reach, leaves);
+            let leaves = ShearedPatches { patches, shear, in_lanes, margin, visit };
+            mesh.nodes().raycast_wide(lanes, [from, to], margin(), reach, leaves);
         }
     }
 }
 
 /// Leaves that give the visitor the triangles which a ray's line may meet.
-struct ShearedPatches<'a, L: Lanes, V> {
+struct ShearedPatches<'a, L: Lanes, T, V> {
     patches: Patches<'a>,
     shear: RayShear,
     in_lanes: Option<LaneShear<L>>,
+    margin: T,
     visit: V,
 }
 
-impl<L: Lanes, V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Leaves<Reach>
-    for ShearedPatches<'_, L, V>
+impl<L: Lanes, T: Fn() -> i32, V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Leaves<Reach>
+    for ShearedPatches<'_, L, T, V>
 {
     #[inline(always)]
     fn visit<M: Lanes>(
@@ -145,8 +159,8 @@ impl<L: Lanes, V: FnMut(&[Vec3; 3], u32) -> Option<Reach>> Leaves<Reach>
     ) -> Option<()> {
         let patch = self.patches.of_leaf(&leaf)?;
         let mut met = match &self.in_lanes {
-            Some(shear) => shear.cull(&patch),
-            None => patch::cull_by_line(&patch, &self.shear),
+            Some(shear) => shear.cull(&patch, (self.margin)()),
+            None => patch::cull_by_line(&patch, &self.shear, (self.margin)()),
         };
         while met != 0 {
             let lane = met.trailing_zeros();

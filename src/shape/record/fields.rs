@@ -3,7 +3,8 @@
 use crate::convex::{Convex, Core, Curved};
 use crate::cooked::{self, i32_at, triple_at, u8_at, write_i32s};
 use crate::feature::{CurvedOn, HullOn};
-use crate::{Hull, Key, Pose, Real, Rotation, Vec3};
+use crate::math::Scale;
+use crate::{Error, Hull, Key, Pose, Real, Rotation, Vec3};
 
 /// Room for any record.
 pub(crate) const LEN: usize = 41;
@@ -17,9 +18,31 @@ pub(super) const TRIANGLE: u8 = 3;
 
 pub(super) const HULL: u8 = 7;
 
-/// How many bytes of a record matter: 17, or 41 for a triangle. The rest are zero.
+pub(super) const VOXELS: u8 = 12;
+
+/// The bit of the kind that says that factors follow the key.
+pub(super) const SCALED: u8 = 128;
+pub(super) const FACTORS: usize = WORDS + 8;
+
+/// How many bytes of a record matter: 17, 25 with a scale, or 41 for a triangle. The rest are zero.
 pub(crate) fn len(record: &[u8]) -> usize {
-    if u8_at(record, 0) == TRIANGLE { LEN } else { WORDS + 12 }
+    match u8_at(record, 0) {
+        TRIANGLE => LEN,
+        SCALED.. => FACTORS + 12,
+        _ => WORDS + 12,
+    }
+}
+
+/// Whether version 1 of the formats that hold records has its kind.
+pub(crate) fn is_first_version(record: &[u8]) -> bool {
+    u8_at(record, 0) < VOXELS
+}
+
+/// The scale, if the record has one.
+#[inline]
+pub(crate) fn scale(record: &[u8]) -> Result<Option<Scale>, Error> {
+    let factors = || Vec3::from_bits(triple_at(record, FACTORS));
+    (u8_at(record, 0) >= SCALED).then(|| Scale::new(factors())).transpose()
 }
 
 /// The key of the geometry that the record names, if it names any.
@@ -35,7 +58,7 @@ pub(crate) fn rounding(record: &[u8]) -> Real {
 /// The core and radius in a checked record of a convex shape.
 pub(crate) fn convex<'a>(record: &[u8], geometry: &'a [u8]) -> Convex<'a> {
     let (words, radius) = (triple_at(record, WORDS), rounding(record));
-    let core = match (u8_at(record, 0), CurvedOn::check(), HullOn::check()) {
+    let core = match (u8_at(record, 0) & !SCALED, CurvedOn::check(), HullOn::check()) {
         (1, ..) => Core::segment(words[0]),
         (2, ..) => Core::Cuboid(words),
         (TRIANGLE, ..) => {
@@ -51,7 +74,8 @@ pub(crate) fn convex<'a>(record: &[u8], geometry: &'a [u8]) -> Convex<'a> {
         // A sphere. The check has refused every other kind.
         _ => Core::Point,
     };
-    Convex { core, radius: radius.to_bits() }
+    let convex = Convex { core, radius: radius.to_bits() };
+    if let Ok(Some(scale)) = scale(record) { convex.scaled(&scale) } else { convex }
 }
 
 pub(crate) fn write_pose(bytes: &mut [u8], at: usize, pose: &Pose) {

@@ -11,12 +11,13 @@
 //! | 3 | triangle | (nine) corners |
 //! | 4, 5 | cylinder, cone | half height, radius |
 //! | 6 | plane | normal |
-//! | 7 to 11 | hull, mesh, heightfield, compound, points | key |
+//! | 7 to 13 | hull, mesh, heightfield, compound, points, voxels, terrain | key |
+//! | 128 more | the same at a scale, with the rounding before it | (five) key, factors |
 
 mod fields;
 mod shapes;
 
-pub(crate) use fields::{LEN, POSE_LEN, convex, key, len, pose_at, rounding, write_pose};
-#[cfg(feature = "alloc")]
-pub(crate) use shapes::cooked_shape;
+pub(crate) use fields::{
+    LEN, POSE_LEN, convex, is_first_version, key, len, pose_at, rounding, scale, write_pose,
+};
 pub(crate) use shapes::{check, encode, geometry, trusted};

@@ -1,15 +1,17 @@
 //! Shapes to records, and back.
 
-use super::fields::{HULL, LEN, TRIANGLE, WORDS, key, len, rounding};
-use crate::cooked::{Kind, triple_at, u8_at, write_i32s};
-use crate::feature::{CompoundOn, HeightfieldOn, HullOn};
+use super::fields::{
+    FACTORS, HULL, LEN, SCALED, TRIANGLE, VOXELS, WORDS, key, len, rounding, scale,
+};
+use crate::cooked::{triple_at, u8_at, write_i32s};
+use crate::shape::store::Store;
 use crate::{
-    Capsule, Compound, Cone, CookedError, Cuboid, Cylinder, Digest, Digestible, Dir, Error,
-    Heightfield, Hull, Mesh, Plane, Real, Shape, Sphere, Triangle, Vec3,
+    Capsule, Cone, CookedError, Cuboid, Cylinder, Digest, Digestible, Dir, Error, Plane, Shape,
+    Sphere, Triangle, Vec3,
 };
 
 pub(crate) fn encode(shape: &Shape<'_>) -> [u8; LEN] {
-    let mut record = [0; LEN];
+    let (mut record, (ref shape, scale)) = ([0; LEN], shape.split());
     let mut put = |kind: u8, words: &[i32]| {
         record[0] = kind;
         write_i32s(&mut record, WORDS, words);
@@ -32,6 +34,14 @@ pub(crate) fn encode(shape: &Shape<'_>) -> [u8; LEN] {
         Shape::Heightfield(_) => put(9, &key),
         Shape::Compound(_) => put(10, &key),
         Shape::Points(_) => put(11, &key),
+        Shape::Voxels(_) => put(VOXELS, &key),
+        Shape::Terrain(_) => put(13, &key),
+        // It has been split.
+        Shape::Scaled(_) => {}
+    }
+    if let Some(scale) = scale {
+        record[0] |= SCALED;
+        write_i32s(&mut record, FACTORS, &scale.bits());
     }
     write_i32s(&mut record, 1, &[shape.rounding().to_bits()]);
     record
@@ -49,7 +59,7 @@ pub(crate) fn check<'a>(record: &[u8], geometry: &'a [u8]) -> Result<Shape<'a>, 
         Some(shape) => Ok(shape),
         None => primitive(record),
     };
-    match shape {
+    match shape.and_then(|shape| with_scale_of(record, shape)) {
         Ok(shape) if record.starts_with(&encode(&shape)[..len(record)]) => Ok(shape),
         Err(Error::FeatureOff(feature)) => Err(Error::FeatureOff(feature)),
         _ => Err(CookedError::Malformed.into()),
@@ -59,23 +69,17 @@ pub(crate) fn check<'a>(record: &[u8], geometry: &'a [u8]) -> Result<Shape<'a>, 
 /// The shape of a record that has passed [`check`] with this geometry.
 pub(crate) fn trusted<'a>(record: &[u8], geometry: &'a [u8]) -> Shape<'a> {
     let shape = if key(record).is_some() {
-        cooked_shape(geometry, rounding(record))
+        Shape::trusted(Store::Bytes(geometry), rounding(record))
+            .and_then(|shape| with_scale_of(record, shape))
     } else {
         primitive(record)
     };
     shape.unwrap_or(Shape::Sphere(Sphere::POINT))
 }
 
-/// The view of cooked bytes that have been checked before.
 #[inline]
-pub(crate) fn cooked_shape(bytes: &[u8], rounding: Real) -> Result<Shape<'_>, Error> {
-    Ok(match Kind::of(bytes).ok_or(CookedError::Newer)? {
-        Kind::Mesh => Mesh::trusted(bytes).into(),
-        Kind::Hull => Hull::trusted(bytes, rounding, HullOn::check()?).into(),
-        Kind::Heightfield => Heightfield::trusted(bytes, HeightfieldOn::check()?).into(),
-        Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),
-        Kind::Tree | Kind::Robot | Kind::Snapshot => return Err(CookedError::WrongKind.into()),
-    })
+fn with_scale_of<'a>(record: &[u8], shape: Shape<'a>) -> Result<Shape<'a>, Error> {
+    scale(record)?.map_or(Ok(shape), |scale| shape.at_scale(scale))
 }
 
 fn primitive(record: &[u8]) -> Result<Shape<'static>, Error> {

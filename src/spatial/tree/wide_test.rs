@@ -132,17 +132,18 @@ impl<L: Lanes> LaneSlabs<L> {
     }
 
     /// The same straight from a segment that is shorter than 2^31, with an axis in each 32-bit lane.
-    /// `None` if the segment must be clipped to the lattice first.
+    /// `None` if the segment must be clipped to the lattice first. It is `margin` steps thick each way.
     ///
     /// Bits: every difference is of a greater and a lesser `i32`, so it fits an unsigned lane.
     #[inline(always)]
-    pub fn of_segment(lanes: L, lattice: &Lattice, ends: [I3; 2]) -> Option<Self> {
+    pub fn of_segment(lanes: L, lattice: &Lattice, ends: [I3; 2], margin: i32) -> Option<Self> {
         let (from, to) = (triple(lanes, ends[0]), triple(lanes, ends[1]));
         let (min, max) = (triple(lanes, lattice.min), triple(lanes, lattice.max));
         let (low, high, shift) = (from.min_i32(to), from.max_i32(to), lattice.shift);
+        let (motion, margin) = (high.sub_32(low), triple(lanes, [margin; 3]));
+        let (low, high) = (low.sub_32(margin), high.add_32(margin));
         let above = max.max_i32(low).sub_32(low).shr_u32(shift);
         let below = high.max_i32(min).sub_32(min).shr_u32(shift);
-        let motion = high.sub_32(low);
         let limits = motion.add_32(motion.shr_u32(13)).shr_u32(shift).add_32(lanes.splat_32(1));
         let high_halves = above.or(below).or(limits).shr_u32(16);
         if lanes.mask_16(high_halves.equal_16(lanes.splat_16(0))) != u8::MAX {
@@ -378,7 +379,7 @@ mod tests {
             assert_eq!(drain(&WideOverlap { lanes, starts }, &boxes), in_scalars);
 
             let short =
-                LaneSlabs::of_segment(lanes, &lattice, [cast.from, cast.to].map(Vec3::to_bits));
+                LaneSlabs::of_segment(lanes, &lattice, [cast.from, cast.to].map(Vec3::to_bits), 0);
             if slabs.aim(&lattice, &cast, reach).is_none() {
                 return assert!(short.is_none());
             }

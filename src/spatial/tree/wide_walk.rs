@@ -199,17 +199,19 @@ impl Nodes<'_> {
         }
     }
 
-    /// The same for a segment that is shorter than 2^31, from within a [`Job`].
+    /// The same for a segment that is shorter than 2^31 and `margin` steps thick each way, from within a [`Job`].
     #[inline(always)]
     pub fn raycast_wide<L: Lanes>(
         &self,
         lanes: L,
         ends: [I3; 2],
+        margin: i32,
         reach: Reach,
         leaves: impl Leaves<Reach>,
     ) -> Option<u32> {
         let clipped = || {
-            let cast = Cast::segment(Vec3::from_bits(ends[0]), Vec3::from_bits(ends[1]));
+            let [from, to, extent] = [ends[0], ends[1], [margin; 3]].map(Vec3::from_bits);
+            let cast = Cast { from, to, extent };
             let mut slabs = LatticeSlabs::STILL;
             // A copy of the tree leaves the original in registers on the common path.
             slabs.aim_in(&{ *self }, &cast, reach).map(|()| slabs)
@@ -217,7 +219,7 @@ impl Nodes<'_> {
         if !L::IS_SIMD {
             return Some(walk(lanes, self, &mut clipped()?, leaves));
         }
-        let mut slabs = match LaneSlabs::of_segment(lanes, &self.lattice(), ends) {
+        let mut slabs = match LaneSlabs::of_segment(lanes, &self.lattice(), ends, margin) {
             Some(slabs) => slabs,
             None => LaneSlabs::new(lanes, &clipped()?),
         };
