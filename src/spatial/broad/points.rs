@@ -2,7 +2,8 @@
 
 use super::arena::MAX_CAPACITY;
 use super::cells::{Block, CellChoice, Cells};
-use super::measure::{padded, squared};
+use super::measure::padded;
+use crate::spatial::Radius;
 use crate::{Aabb, Error, Real, SceneError, Vec3};
 
 /// Points sorted into cells, for the neighbour searches of cloth, fluids and crowds.
@@ -65,15 +66,57 @@ impl<'b> PointGrid<'b> {
     }
 
     /// Visits the index of each point that is at most `radius` from `centre`.
-    pub fn neighbors(&self, centre: Vec3, radius: Real, visit: impl FnMut(u32)) {
-        self.search(centre, radius, 0, visit);
+    pub fn neighbors(&self, centre: Vec3, radius: Real, mut visit: impl FnMut(u32)) {
+        if let Some(radius) = Radius::of(radius) {
+            self.search(centre, radius, 0, |index, _| visit(index));
+        }
+    }
+
+    /// The index of the nearest point that `is_wanted`, among those at most `radius` from `centre`.
+    /// Of two as near, it is the lower. The search widens from `centre`, so `radius` may be
+    /// [`Real::MAX`]. `is_wanted` is asked at most once about a point.
+    ///
+    /// ```
+    /// # use samehit::{Real, real, spatial::PointGrid, vec3};
+    /// let (units, teams) = ([vec3!(0, 0, 0), vec3!(1, 0, 0), vec3!(9, 0, 0)], ["red", "red", "blue"]);
+    /// let mut buffer = [0; PointGrid::buffer_len(3)];
+    /// let grid = PointGrid::hashed(&units, real!(1), &mut buffer)?;
+    /// assert_eq!(grid.nearest(units[0], Real::MAX, |unit| teams[unit as usize] == "blue"), Some(2));
+    /// # Ok::<(), samehit::Error>(())
+    /// ```
+    pub fn nearest(
+        &self,
+        centre: Vec3,
+        radius: Real,
+        mut is_wanted: impl FnMut(u32) -> bool,
+    ) -> Option<u32> {
+        let limit = Radius::of(radius)?;
+        let cells = |radius: Radius| self.cells.block(&padded(&around(centre), radius.0)).count();
+        let most_cells = cells(limit).min(self.starts.len() as u64);
+        let (mut searched, mut shell, mut best) =
+            (None, Radius(self.cells.width.div_ceil(2)), None);
+        while best.is_none() && searched < Some(limit.squared()) {
+            // A shell that costs as much as all the rest is the last.
+            if cells(shell) >= most_cells {
+                shell = limit;
+            }
+            self.search(centre, shell, 0, |index, gap| {
+                let is_better = best.is_none_or(|best| (gap, index) < best);
+                if searched < Some(gap) && is_better && is_wanted(index) {
+                    best = Some((gap, index));
+                }
+            });
+            (searched, shell) = (Some(shell.squared()), Radius(shell.0.saturating_mul(2)));
+        }
+        best.map(|(_, index)| index)
     }
 
     /// Visits each pair of points that are at most `radius` apart, the lower index first.
     pub fn pairs(&self, radius: Real, mut visit: impl FnMut(u32, u32)) {
+        let Some(radius) = Radius::of(radius) else { return };
         for (rank, entry) in self.sorted.iter().enumerate() {
             let (centre, a) = unpack(entry);
-            self.search(centre, radius, rank + 1, |b| visit(a.min(b), a.max(b)));
+            self.search(centre, radius, rank + 1, |b, _| visit(a.min(b), a.max(b)));
         }
     }
 
@@ -109,20 +152,20 @@ impl<'b> PointGrid<'b> {
         Ok(Self { cells, starts, sorted })
     }
 
-    /// Searches the points from rank `first` on.
-    fn search(&self, centre: Vec3, radius: Real, first: usize, mut visit: impl FnMut(u32)) {
-        let Ok(radius) = u32::try_from(radius.to_bits()) else { return };
-        let is_close = |point| around(point).gap_squared(&around(centre)) <= squared(radius);
-        let block = self.cells.block(&padded(&around(centre), radius));
+    /// Searches the points from rank `first` on. The visitor also gets the square of the distance.
+    fn search(&self, centre: Vec3, radius: Radius, first: usize, mut visit: impl FnMut(u32, u64)) {
+        let gap = |point| around(point).gap_squared(&around(centre));
+        let is_close = |point| gap(point) <= radius.squared();
+        let block = self.cells.block(&padded(&around(centre), radius.0));
         if block.count() > self.starts.len() as u64 + 64 {
             let close = self.sorted[first..].iter().map(unpack).filter(|found| is_close(found.0));
-            return close.for_each(|(_, index)| visit(index));
+            return close.for_each(|(point, index)| visit(index, gap(point)));
         }
         self.cells.each(block, Block::EMPTY, |cell, bucket| {
             let ranks = first.max(self.starts[bucket] as usize)..self.starts[bucket + 1] as usize;
             for (point, index) in self.sorted.get(ranks).unwrap_or(&[]).iter().map(unpack) {
                 if is_close(point) && self.cells.owns(cell, point.to_bits()) {
-                    visit(index);
+                    visit(index, gap(point));
                 }
             }
             true
