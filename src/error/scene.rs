@@ -57,6 +57,15 @@ pub enum SceneError {
     InsideOutBox,
     /// A cell size that is zero or less.
     CellSize(Real),
+    /// A change to a collider of the level, which is shared.
+    InLevel(Id),
+    /// A collider of a level that is not static.
+    NotStatic(Id),
+    /// A snapshot of a scene on another level, or on none.
+    WrongLevel {
+        /// The checksum of the level that it needs, which is zero for none.
+        checksum: u64,
+    },
 }
 
 impl fmt::Display for SceneError {
@@ -94,6 +103,21 @@ impl fmt::Display for SceneError {
             }
             Self::InsideOutBox => f.write_str("the box's min passes its max; swap them"),
             Self::CellSize(size) => write!(f, "the cell size is {size}; it must be above zero"),
+            Self::InLevel(Id(id)) => write!(
+                f,
+                "collider {id} is in the level, which cannot change; keep it in the scene instead"
+            ),
+            Self::NotStatic(Id(id)) => write!(
+                f,
+                "collider {id} of the level is not static; make it so, or keep it in the scene"
+            ),
+            Self::WrongLevel { checksum: 0 } => {
+                f.write_str("the snapshot is of a scene with no level; restore it into one")
+            }
+            Self::WrongLevel { checksum } => write!(
+                f,
+                "the snapshot needs the level with the checksum {checksum:016x}; load the same level"
+            ),
         }
     }
 }

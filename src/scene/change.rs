@@ -12,14 +12,15 @@ use crate::{
 const BULK_SHARE: usize = 32;
 
 impl<S: Storage> Scene<S> {
-    /// Adds a collider under an id of your choice. Ascending ids are the quickest to add.
+    /// Adds a collider under an id of your choice. Ascending ids are the quickest to add. For many
+    /// in any order, use [`insert_all`](Self::insert_all).
     ///
     /// # Errors
     /// If the id is taken, the scene is full, or the collider is not wholly in the world.
     pub fn insert(&mut self, id: Id, collider: Collider<S::Geometry>) -> Result<(), Error> {
-        let line = self.line_of(id, 0).err().ok_or(SceneError::DuplicateId(id))?;
+        let line = self.free_line(id)?;
         if self.len() == self.capacity() {
-            return Err(SceneError::Full { capacity: self.len }.into());
+            return Err(SceneError::Full { capacity: self.len() as u32 }.into());
         }
         check(&collider.shape, collider.pose)?;
         let slot = self.enlist(line, id, collider);
@@ -30,20 +31,20 @@ impl<S: Storage> Scene<S> {
     /// Takes a collider out, and returns it.
     ///
     /// # Errors
-    /// If there is none with this id.
+    /// If there is none with this id, or it is in the level.
     pub fn remove(&mut self, id: Id) -> Result<Collider<S::Geometry>, Error> {
-        let unknown = SceneError::UnknownId(id);
-        let line = self.line_of(id, 0).map_err(|_| unknown)?;
+        let line = self.line_of(id, 0).map_err(|_| self.missing(id))?;
         self.len -= 1;
         let (parts, last) = (self.storage.parts_mut(), self.len as usize);
         let freed = parts.directory[line];
         parts.directory.copy_within(line + 1..=last, line);
         parts.directory[last] = freed;
         parts.index.remove(freed.slot);
-        Ok(parts.slots[freed.slot as usize].take().ok_or(unknown)?.1)
+        Ok(parts.slots[freed.slot as usize].take().ok_or(SceneError::UnknownId(id))?.1)
     }
 
-    /// Keeps the colliders for which `keep` is true. It is asked by ascending id.
+    /// Keeps the colliders for which `keep` is true. It is asked by ascending id, and never about
+    /// those of a level.
     pub fn retain(&mut self, mut keep: impl FnMut(Id, &Collider<S::Geometry>) -> bool) {
         let (parts, mut kept) = (self.storage.parts_mut(), 0);
         for line in 0..self.len as usize {
@@ -58,7 +59,7 @@ impl<S: Storage> Scene<S> {
         self.len = kept as u32;
     }
 
-    /// Takes all colliders out. The capacity and the broad phase stay.
+    /// Takes all colliders out. The capacity, the broad phase and a level stay.
     pub fn clear(&mut self) {
         let parts = self.storage.parts_mut();
         parts.slots[..self.fresh as usize].fill(None);
@@ -69,7 +70,7 @@ impl<S: Storage> Scene<S> {
     /// Changes any fields of a collider: `scene.update(id, |it| it.is_enabled = false)`.
     ///
     /// # Errors
-    /// If there is none with this id, or it would not be wholly in the world.
+    /// If there is none with this id, it is in the level, or it would not be wholly in the world.
     pub fn update(
         &mut self,
         id: Id,
@@ -136,7 +137,7 @@ impl<S: Storage> Scene<S> {
     pub fn set_poses(&mut self, moves: &[(Id, Pose)]) -> Result<(), Error> {
         let (mut near, safe) = (0, i64::from(WORLD_RADIUS.to_bits()) - i64::from(self.largest));
         for (id, pose) in moves {
-            let slot = self.next_slot(*id, &mut near).ok_or(SceneError::UnknownId(*id))?;
+            let slot = self.next_slot(*id, &mut near).ok_or_else(|| self.missing(*id))?;
             // Away from the world's edge any shape fits, and need not be read.
             if !pose.position.is_within(safe)
                 && let Some((_, collider)) = self.slot(slot)
@@ -144,7 +145,7 @@ impl<S: Storage> Scene<S> {
                 check(&collider.shape, *pose)?;
             }
         }
-        let is_bulk = moves.len() > self.len() / BULK_SHARE;
+        let is_bulk = moves.len() > self.len as usize / BULK_SHARE;
         near = 0;
         for &(id, pose) in moves {
             let Some(slot) = self.next_slot(id, &mut near) else { continue };
@@ -172,11 +173,15 @@ impl<S: Storage> Scene<S> {
     ///
     /// # Errors
     /// [`SceneError::LeavesWorld`] names the first collider that would be outside the world.
-    /// Remove the far ones first.
+    /// Remove the far ones first. A level cannot be shifted through a scene that shares it, which is
+    /// [`SceneError::InLevel`]: take the two apart, and shift each.
     pub fn shift_origin(&mut self, origin: Vec3) -> Result<(), Error> {
+        if let Some(first) = self.level_listings().first() {
+            return Err(SceneError::InLevel(first.id).into());
+        }
         // A difference that saturates is far outside the world, and is refused.
         let shifted = |pose: Pose| Pose::new(pose.position - origin, pose.rotation);
-        for (id, collider) in self.iter() {
+        for (id, collider) in self.iter_own() {
             check(&collider.shape, shifted(collider.pose))
                 .map_err(|_| SceneError::LeavesWorld(id))?;
         }
@@ -198,6 +203,13 @@ impl<S: Storage> Scene<S> {
         self.storage.parts_mut().index.rebuild();
     }
 
+    /// The line of the directory where `id` would go, unless it is taken.
+    #[inline(always)]
+    pub(super) fn free_line(&self, id: Id) -> Result<usize, SceneError> {
+        let line = self.line_of(id, 0).err().filter(|_| self.level_slot_of(id).is_none());
+        line.ok_or(SceneError::DuplicateId(id))
+    }
+
     /// Puts a checked collider in a free slot and at `line` of the directory. Returns the slot.
     pub(super) fn enlist(&mut self, line: usize, id: Id, collider: Collider<S::Geometry>) -> u32 {
         self.largest = self.largest.max(collider.shape.shape().reach());
@@ -215,24 +227,28 @@ impl<S: Storage> Scene<S> {
     pub(super) fn reindex_all(&mut self) {
         let parts = self.storage.parts_mut();
         for (slot, content) in (0..self.fresh).zip(&*parts.slots) {
-            if let Some(bounds) = content.as_ref().and_then(|(_, it)| indexed_bounds(it)) {
+            if let Some((_, collider)) = content
+                && let Some(bounds) = indexed_bounds(collider)
+            {
+                parts.index.set_static(slot, collider.is_static);
                 parts.index.write(slot, &bounds);
             }
         }
         parts.index.rebuild();
     }
 
-    fn reindex(&mut self, slot: u32) {
-        let bounds = self.slot(slot).and_then(|(_, collider)| indexed_bounds(collider));
-        let index = self.storage.parts_mut().index;
-        match bounds {
-            Some(bounds) => index.put(slot, &bounds),
-            None => _ = index.remove(slot),
+    pub(super) fn reindex(&mut self, slot: u32) {
+        let parts = self.storage.parts_mut();
+        let Some(Some((_, collider))) = parts.slots.get(slot as usize) else { return };
+        parts.index.set_static(slot, collider.is_static);
+        match indexed_bounds(collider) {
+            Some(bounds) => parts.index.put(slot, &bounds),
+            None => _ = parts.index.remove(slot),
         }
     }
 
     fn find_mut(&mut self, id: Id) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
-        let slot = self.slot_of(id).ok_or(SceneError::UnknownId(id))?;
+        let slot = self.slot_of(id).ok_or_else(|| self.missing(id))?;
         let content = self.storage.parts_mut().slots[slot as usize].as_mut();
         content.map(|(_, collider)| (slot, collider)).ok_or(SceneError::UnknownId(id))
     }

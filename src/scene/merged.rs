@@ -20,7 +20,7 @@ impl<S: Storage> Scene<S> {
         let mut merger = Merger::new(manifolds);
         let is_moving =
             |it: &Collider<S::Geometry>| it.is_enabled && !it.is_static && !it.is_sensor;
-        for (id, collider) in self.iter().filter(|(_, collider)| is_moving(collider)) {
+        for (id, collider) in self.iter_own().filter(|(_, collider)| is_moving(collider)) {
             let is_paired = |other_id, other: &Collider<S::Geometry>| {
                 (other.is_static || other_id > id) && collider.pairs_with(other)
             };

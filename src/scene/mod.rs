@@ -1,17 +1,24 @@
 //! Scenes: colliders by id, a broad phase over them, and the queries on all of them at once.
 
+mod bulk;
 mod change;
 mod collider;
 mod events;
+mod level;
 mod merged;
 mod pairs;
 mod planar;
 mod query;
+mod slots;
 mod snapshot;
 mod storage;
+mod walks;
 
 pub use collider::{Collider, Filter};
 pub use events::{Event, Phase, Touches};
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use level::HeapLevelScene;
+pub use level::{FixedLevelScene, LevelStorage};
 pub use pairs::Pair;
 pub use planar::PlanarContact;
 pub use snapshot::{Difference, Field, Snapshot};
@@ -19,7 +26,8 @@ pub use snapshot::{Difference, Field, Snapshot};
 pub use storage::HeapStorage;
 pub use storage::{FixedStorage, Storage};
 
-use crate::{BroadPhase, Id, Placed};
+use crate::{BroadPhase, Id, Placed, SceneError};
+use slots::{LEVEL_SLOTS, SlotsById};
 use storage::sealed::Listing;
 
 /// A set of colliders that can be queried as one. Make a [`FixedScene`] or a `HeapScene`.
@@ -27,6 +35,8 @@ use storage::sealed::Listing;
 /// An answer depends on the colliders and the query alone: never on the order of insertion, past
 /// moves, the capacity or the broad phase. Queries see every change made before them, and a change
 /// that returns an error has changed nothing.
+///
+/// To keep what stands still out of clones and snapshots, see [`LevelStorage`].
 ///
 /// ```
 /// use samehit::{Collider, Filter, FixedScene, Id, Ray, Sphere, real, vec3};
@@ -39,6 +49,7 @@ use storage::sealed::Listing;
 /// ```
 pub struct Scene<S> {
     storage: S,
+    /// How many colliders are its own, and not a level's.
     len: u32,
     /// Slots from here on have never been used.
     fresh: u32,
@@ -87,9 +98,7 @@ impl HeapScene {
     /// # Errors
     /// If the capacity would pass 2^24, or the allocator refuses.
     pub fn reserve(&mut self, additional: usize) -> Result<(), crate::Error> {
-        let wanted = self.len().saturating_add(additional);
-        let doubled = (2 * self.capacity()).min(crate::spatial::broad::MAX_CAPACITY);
-        if wanted > self.capacity() { self.storage.grow(wanted.max(doubled)) } else { Ok(()) }
+        self.storage.make_room(self.len().saturating_add(additional))
     }
 }
 
@@ -102,29 +111,30 @@ impl Default for HeapScene {
 }
 
 impl<S: Storage> Scene<S> {
-    /// The number of colliders, disabled ones included.
+    /// The number of colliders, disabled ones and those of a level included.
     pub fn len(&self) -> usize {
-        self.len as usize
+        self.len as usize + self.level_listings().len()
     }
 
     /// Whether there is no collider.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
-    /// The number of colliders there is room for.
+    /// The number of colliders there is room for, those of a level included.
     pub fn capacity(&self) -> usize {
-        self.storage.slots().len()
+        self.storage.slots().len() + self.level_listings().len()
     }
 
-    /// The structure that finds nearby colliders.
+    /// The structure that finds nearby colliders. A level has its own.
     pub fn broad_phase(&self) -> BroadPhase {
         self.storage.index().broad_phase()
     }
 
     /// The collider with this id.
     pub fn get(&self, id: Id) -> Option<&Collider<S::Geometry>> {
-        self.slot(self.slot_of(id)?).map(|(_, collider)| collider)
+        let slot = self.slot_of(id).or_else(|| self.level_slot_of(id))?;
+        self.slot(slot).map(|(_, collider)| collider)
     }
 
     /// The shape of the collider with this id at its pose, for queries on it alone.
@@ -134,19 +144,50 @@ impl<S: Storage> Scene<S> {
 
     /// All colliders, by ascending id.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id, &Collider<S::Geometry>)> + Clone {
+        let slots = SlotsById { own: self.listings(), level: self.level_listings() };
+        slots.filter_map(|slot| self.slot(slot))
+    }
+
+    /// The colliders that are not those of a level, by ascending id.
+    pub fn iter_own(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (Id, &Collider<S::Geometry>)> + Clone {
         self.listings().iter().filter_map(|listing| self.slot(listing.slot))
     }
 
     fn listings(&self) -> &[Listing] {
-        &self.storage.directory()[..self.len()]
+        &self.storage.directory()[..self.len as usize]
+    }
+
+    #[inline(always)]
+    fn level_listings(&self) -> &[Listing] {
+        self.storage.level().map_or(&[], |level| level.listings)
     }
 
     fn slot(&self, slot: u32) -> Option<(Id, &Collider<S::Geometry>)> {
-        self.storage.slots().get(slot as usize)?.as_ref().map(|(id, collider)| (*id, collider))
+        let content = match self.storage.level() {
+            Some(level) if slot >= LEVEL_SLOTS => level.slots.get((slot - LEVEL_SLOTS) as usize),
+            _ => self.storage.slots().get(slot as usize),
+        };
+        content?.as_ref().map(|(id, collider)| (*id, collider))
     }
 
+    /// The slot of one of the scene's own colliders.
     fn slot_of(&self, id: Id) -> Option<u32> {
         self.line_of(id, 0).ok().map(|line| self.listings()[line].slot)
+    }
+
+    #[inline(always)]
+    fn level_slot_of(&self, id: Id) -> Option<u32> {
+        let listings = self.storage.level()?.listings;
+        let line = listings.binary_search_by_key(&id.0, |listing| listing.id.0).ok()?;
+        Some(LEVEL_SLOTS + listings[line].slot)
+    }
+
+    /// Why a change cannot find `id` among the scene's own colliders.
+    #[inline(always)]
+    fn missing(&self, id: Id) -> SceneError {
+        self.level_slot_of(id).map_or(SceneError::UnknownId(id), |_| SceneError::InLevel(id))
     }
 
     /// The directory's line for `id`, or the line where it would go. It is found at once if the
@@ -177,7 +218,10 @@ impl<S: Clone> Clone for Scene<S> {
 /// and past do not count.
 impl<S: Storage<Geometry: PartialEq>> PartialEq for Scene<S> {
     fn eq(&self, other: &Self) -> bool {
-        self.len == other.len && self.iter().eq(other.iter())
+        if core::ptr::eq(self.level_listings(), other.level_listings()) {
+            return self.len == other.len && self.iter_own().eq(other.iter_own());
+        }
+        self.len() == other.len() && self.iter().eq(other.iter())
     }
 }
 
@@ -200,7 +244,7 @@ impl<S: Storage<Geometry: core::fmt::Debug>> core::fmt::Debug for Scene<S> {
 #[cfg(feature = "defmt")]
 impl<S: Storage<Geometry: defmt::Format>> defmt::Format for Scene<S> {
     fn format(&self, f: defmt::Formatter<'_>) {
-        defmt::write!(f, "Scene of {}:", self.len);
+        defmt::write!(f, "Scene of {}:", self.len());
         self.iter().for_each(|(id, collider)| defmt::write!(f, " {}: {};", id, collider));
     }
 }

@@ -129,7 +129,7 @@ impl<S: Storage> Scene<S> {
             }
         };
         let (mut batch, mut len) = ([[0; 2]; 16], 0);
-        self.storage.index().pairs(margin.max(Real::ZERO) + CULL_MARGIN, |a, b| {
+        self.close_slots(margin.max(Real::ZERO) + CULL_MARGIN, |a, b| {
             batch[len] = [a, b];
             len = (len + 1) % batch.len();
             if len == 0 {

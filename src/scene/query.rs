@@ -231,15 +231,15 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
-        let (index, mut reach) = (self.storage.index(), Reach::ALL);
+        let mut reach = Reach::ALL;
         small::each_found(
             Reach::ALL,
-            |reach, found| index.cast_roughly(&cast(), reach, found),
+            |reach, found| self.slots_along(&cast(), reach, found),
             |slot| {
                 // A small processor's walk has not been shortened.
                 let is_past = IS_SMALL
                     && reach < Reach::ALL
-                    && !in_own_frame(|| index.is_in_reach(slot, &cast(), reach));
+                    && !in_own_frame(|| self.is_in_reach(slot, &cast(), reach));
                 if !is_past && let Some((id, collider)) = self.seen(slot, filter) {
                     reach = reach.min(visit(id, &collider.placed())?);
                 }
@@ -272,7 +272,7 @@ impl<S: Storage> Scene<S> {
         let mut all = true;
         small::each_found(
             (),
-            |(), found| _ = self.storage.index().each_touching(&bounds.grown(CULL_MARGIN), found),
+            |(), found| self.slots_touching(&bounds.grown(CULL_MARGIN), found),
             |slot| {
                 all = self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider));
                 all.then_some(())
@@ -306,7 +306,7 @@ impl<S: Storage> Scene<S> {
         filter: &Filter,
         mut visit: impl FnMut(Proximity) -> Real,
     ) {
-        self.storage.index().nearest_within(&bounds(body), radius_within(reach), &mut |slot| {
+        self.slots_near(&bounds(body), radius_within(reach), &mut |slot| {
             if let Some((id, collider)) = self.seen(slot, filter)
                 && let Some(near) = &collider.placed().nearest(body, reach)
             {

@@ -1,7 +1,8 @@
 //! A scene's colliders as portable bytes, their checksum, and the difference between two such.
 //!
-//! After the envelope, whose key is zero, come a `u32` count and the colliders by ascending id.
-//! Each is little-endian:
+//! In version 1 the envelope's key is zero. In version 2 it is the checksum of the scene's level,
+//! and never zero. After it come a `u32` count and the scene's own colliders by ascending id. Each
+//! is little-endian:
 //!
 //! | Offset | Bytes | Field |
 //! |---|---|---|
@@ -20,7 +21,7 @@ use crate::math::digest_fields;
 use crate::shape::record;
 use crate::{CookedError, Digest, Digestible, Error, Geometry, Id, Key, SceneError};
 
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const FIRST_ENTRY: usize = HEADER + 4;
 
 const POSE: usize = 4;
@@ -39,7 +40,8 @@ const ENABLED: u8 = 4;
 /// The colliders of a scene at one instant, as checked bytes that are the same on every platform.
 ///
 /// It takes 28 bytes, and 62 for each collider (86 for a triangle). Cooked geometry is named by
-/// its [`Key`], and nothing of the broad phase or of the scene's past is in it.
+/// its [`Key`], and nothing of the broad phase or of the scene's past is in it. A
+/// [level](crate::LevelStorage) is named by its checksum, and its colliders are not in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Snapshot<'b>(&'b [u8]);
@@ -58,8 +60,8 @@ impl<'b> Snapshot<'b> {
             }
             (count, end) = (count + 1, end + entry.len());
         }
-        let is_whole =
-            (count, end, cooked::key(bytes)) == (snapshot.len(), snapshot.0.len(), Key(0));
+        let is_whole = (count, end) == (snapshot.len(), snapshot.0.len())
+            && cooked::version(bytes) == version_for(snapshot.level_checksum());
         if is_whole { Ok(snapshot) } else { Err(CookedError::Malformed.into()) }
     }
 
@@ -68,7 +70,7 @@ impl<'b> Snapshot<'b> {
         self.0
     }
 
-    /// The number of colliders.
+    /// The number of colliders, without those of a level.
     pub fn len(&self) -> usize {
         u32_at(self.0, HEADER) as usize
     }
@@ -80,11 +82,20 @@ impl<'b> Snapshot<'b> {
 
     /// The [`Scene::checksum`] of the scene that it holds.
     pub fn checksum(&self) -> u64 {
-        self.entries().fold(0, add_to_checksum)
+        self.entries().fold(self.level_checksum(), add_to_checksum)
+    }
+
+    /// The [`Scene::checksum`] of the level that it needs, or zero if it needs none.
+    pub fn level_checksum(&self) -> u64 {
+        cooked::key(self.0).0
     }
 
     /// The first collider, by id, in which two snapshots differ, and its first field that does.
+    /// If their levels differ, it is [`Field::Level`].
     pub fn diff(&self, other: &Snapshot) -> Option<Difference> {
+        if self.level_checksum() != other.level_checksum() {
+            return Some(Difference { id: Id(0), field: Field::Level });
+        }
         let (mut ours, mut theirs) = (self.entries(), other.entries());
         loop {
             let id = match (ours.next(), theirs.next()) {
@@ -106,9 +117,9 @@ impl<'b> Snapshot<'b> {
 
 impl<S: Storage> Scene<S> {
     /// A 64-bit hash of every field of every collider, the same on every platform and whatever the
-    /// scene's past. It takes linear time.
+    /// scene's past. It takes time linear in the colliders that are not a level's.
     pub fn checksum(&self) -> u64 {
-        let mut sum = 0;
+        let mut sum = self.level_checksum();
         self.each_entry(|entry| sum = add_to_checksum(sum, entry));
         sum
     }
@@ -120,7 +131,7 @@ impl<S: Storage> Scene<S> {
         len
     }
 
-    /// Writes the colliders to the start of `buffer`.
+    /// Writes the colliders, other than those of a level, to the start of `buffer`.
     ///
     /// # Errors
     /// If `buffer` is shorter than [`snapshot_len`](Self::snapshot_len).
@@ -133,40 +144,55 @@ impl<S: Storage> Scene<S> {
             bytes[at..][..entry.len()].copy_from_slice(entry);
             at += entry.len();
         });
-        cooked::seal(bytes, Kind::Snapshot, VERSION, Key(0));
+        let level = self.level_checksum();
+        cooked::seal(bytes, Kind::Snapshot, version_for(level), Key(level));
         Ok(Snapshot(bytes))
     }
 
-    /// Replaces all colliders with a snapshot's. The capacity and the broad phase stay.
+    /// Replaces all colliders with a snapshot's. The capacity, the broad phase and a level stay.
     ///
     /// `geometry` gives the mesh, hull, heightfield, compound or points that have a key, with any
     /// tree and any rounding. It is asked twice for each such collider, and must answer alike.
     ///
     /// # Errors
     /// If there is too little room, `geometry` gives nothing or something else, a shape's feature
-    /// is off, or the snapshot holds a collider that no scene could.
+    /// is off, the snapshot was taken on another level, or it holds a collider that no scene could.
     pub fn restore(
         &mut self,
         snapshot: Snapshot,
         geometry: impl Fn(Key) -> Option<S::Geometry>,
     ) -> Result<(), Error> {
-        if snapshot.len() > self.capacity() {
-            let (needed, capacity) = (snapshot.len() as u32, self.capacity() as u32);
+        if snapshot.level_checksum() != self.level_checksum() {
+            return Err(SceneError::WrongLevel { checksum: snapshot.level_checksum() }.into());
+        }
+        let needed = snapshot.len() + self.level_listings().len();
+        if needed > self.capacity() {
+            let (needed, capacity) = (needed as u32, self.capacity() as u32);
             return Err(SceneError::TooManyColliders { needed, capacity }.into());
         }
-        snapshot.entries().try_for_each(|entry| decode(entry, &geometry).map(|_| ()))?;
+        for entry in snapshot.entries() {
+            decode(entry, &geometry)?;
+            if self.level_slot_of(id_of(entry)).is_some() {
+                return Err(SceneError::DuplicateId(id_of(entry)).into());
+            }
+        }
         self.clear();
         for entry in snapshot.entries() {
             if let Ok(collider) = decode(entry, &geometry) {
-                self.enlist(self.len(), id_of(entry), collider);
+                self.enlist(self.len as usize, id_of(entry), collider);
             }
         }
         self.reindex_all();
         Ok(())
     }
 
+    /// A checksum is a sum over colliders, so the level's is a term of the scene's.
+    fn level_checksum(&self) -> u64 {
+        self.storage.level().map_or(0, |level| level.checksum)
+    }
+
     fn each_entry(&self, mut visit: impl FnMut(&[u8])) {
-        for (id, collider) in self.iter() {
+        for (id, collider) in self.iter_own() {
             let (mut entry, shape) = ([0; MAX_ENTRY], record::encode(&collider.shape.shape()));
             let flag = |is_set: bool, bit: u8| u8::from(is_set) * bit;
             write(&mut entry, 0, id.0.to_le_bytes());
@@ -181,6 +207,11 @@ impl<S: Storage> Scene<S> {
             visit(&entry[..SHAPE + record::len(&shape)]);
         }
     }
+}
+
+/// The oldest version that can hold a snapshot on the level with this checksum.
+fn version_for(level: u64) -> u16 {
+    if level == 0 { 1 } else { VERSION }
 }
 
 /// Each word is mixed alone with its place, and each entry alone with its id in it, so that a
@@ -289,6 +320,8 @@ pub enum Field {
     Sensor,
     /// [`Collider::is_enabled`].
     Enabled,
+    /// The snapshots were taken on different levels. It comes before all others, and its id is zero.
+    Level,
 }
 
 impl Digestible for Field {
@@ -303,6 +336,7 @@ impl fmt::Display for Difference {
             Field::Presence => {
                 return write!(f, "collider {} is in only one of the two", self.id.0);
             }
+            Field::Level => return f.write_str("the levels differ"),
             Field::Shape => "shape",
             Field::Position => "position",
             Field::Rotation => "rotation",

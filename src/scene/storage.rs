@@ -1,11 +1,12 @@
-//! The two kinds of memory that a scene can live in.
+//! The kinds of memory that a scene can live in.
 
 use super::Collider;
 use crate::spatial::{Arena, BoxIndex, FixedArena, FixedBoxIndex};
 use crate::{Geometry, Id, Shape};
 
-/// Where a [`Scene`](super::Scene) keeps its colliders: [`FixedStorage`], or `HeapStorage` with
-/// the `alloc` feature. Name it to write code for either kind of scene.
+/// Where a [`Scene`](super::Scene) keeps its colliders: [`FixedStorage`], `HeapStorage` with
+/// the `alloc` feature, or [`LevelStorage`](crate::LevelStorage) over either. Name it to write code for
+/// any kind of scene.
 pub trait Storage: sealed::Arrays<Self::Geometry> {
     /// The handle by which a collider holds its shape.
     type Geometry: Geometry;
@@ -36,13 +37,36 @@ pub(super) mod sealed {
         pub index: &'s mut BoxIndex<A>,
     }
 
-    /// All three have the scene's capacity.
+    /// What a scene sees of its level.
+    #[derive(Debug)]
+    pub struct LevelParts<'s, G, A> {
+        pub slots: &'s [Slot<G>],
+        /// The lines in use.
+        pub listings: &'s [Listing],
+        pub index: &'s BoxIndex<A>,
+        pub checksum: u64,
+    }
+
+    /// A scene, as the level of another.
+    pub trait Level<G> {
+        type Arena: Arena;
+        fn parts(&self, checksum: u64) -> LevelParts<'_, G, Self::Arena>;
+    }
+
+    /// Slots, directory and index are the scene's own, and all three have its own capacity.
     pub trait Arrays<G> {
         type Arena: Arena;
+        type LevelArena: Arena;
         fn slots(&self) -> &[Slot<G>];
         fn directory(&self) -> &[Listing];
         fn index(&self) -> &BoxIndex<Self::Arena>;
         fn parts_mut(&mut self) -> PartsMut<'_, G, Self::Arena>;
+
+        /// The compiler sees when there is never one, and drops all code for it.
+        #[inline(always)]
+        fn level(&self) -> Option<LevelParts<'_, G, Self::LevelArena>> {
+            None
+        }
     }
 }
 
@@ -51,6 +75,7 @@ use sealed::{Arrays, Listing, PartsMut};
 macro_rules! arrays_from_fields {
     ($geometry:ty, $arena:ty) => {
         type Arena = $arena;
+        type LevelArena = $arena;
 
         fn slots(&self) -> &[Slot<$geometry>] {
             &self.slots
@@ -114,6 +139,12 @@ mod heap {
     impl HeapStorage {
         pub(in crate::scene) const EMPTY: Self =
             Self { slots: Vec::new(), directory: Vec::new(), index: HeapBoxIndex::EMPTY };
+
+        /// When it must grow to hold `wanted` colliders, it at least doubles.
+        pub(in crate::scene) fn make_room(&mut self, wanted: usize) -> Result<(), Error> {
+            let doubled = (2 * self.slots.len()).min(MAX_CAPACITY);
+            if wanted > self.slots.len() { self.grow(wanted.max(doubled)) } else { Ok(()) }
+        }
 
         pub(in crate::scene) fn grow(&mut self, capacity: usize) -> Result<(), Error> {
             if capacity > MAX_CAPACITY {

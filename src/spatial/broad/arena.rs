@@ -147,11 +147,14 @@ pub(super) enum Home {
     Grid = 3,
 }
 
-/// One item: its box, its [`Home`] with a link back into it, and the next item of its chain.
+/// One item: its box, its [`Home`] with a link back into it and whether it is static, and the next
+/// item of its chain.
 pub(super) type ItemRecord = [i32; RECORD_WORDS];
 
 const HOME: usize = 6;
 const NEXT: usize = 7;
+/// The bit of the word at [`HOME`] that marks a static item.
+const STATIC: i32 = i32::MIN;
 
 pub(super) trait RecordFields {
     fn bounds(&self) -> Aabb;
@@ -160,6 +163,9 @@ pub(super) trait RecordFields {
     /// The item's place in the tree, or the link to the item before it in its chain.
     fn back(&self) -> u32;
     fn set_home(&mut self, home: Home, back: u32);
+    /// Two static items are never a pair.
+    fn is_static(&self) -> bool;
+    fn set_static(&mut self, is_static: bool);
 }
 
 impl RecordFields for ItemRecord {
@@ -184,12 +190,20 @@ impl RecordFields for ItemRecord {
     }
 
     fn back(&self) -> u32 {
-        self[HOME] as u32 >> 2
+        (self[HOME] & !STATIC) as u32 >> 2
     }
 
     fn set_home(&mut self, home: Home, back: u32) {
         // Bits: a place is below 2^26, a link at most 2^24.
-        self[HOME] = (back << 2 | home as u32) as i32;
+        self[HOME] = self[HOME] & STATIC | (back << 2 | home as u32) as i32;
+    }
+
+    fn is_static(&self) -> bool {
+        self[HOME] & STATIC != 0
+    }
+
+    fn set_static(&mut self, is_static: bool) {
+        self[HOME] = self[HOME] & !STATIC | if is_static { STATIC } else { 0 };
     }
 }
 
@@ -203,6 +217,17 @@ pub(super) mod chain {
         }
         records[item as usize].set_home(home, 0);
         records[item as usize][NEXT] = core::mem::replace(head, item as i32 + 1);
+    }
+
+    /// [`push`] for a chain that keeps its static items last, so that a walk can stop at the first.
+    pub fn push_sorted(records: &mut [ItemRecord], head: &mut i32, item: u32, home: Home) {
+        let is_static = records[item as usize].is_static();
+        let ahead = items(records, *head).take_while(|(_, it)| is_static && !it.is_static());
+        let Some((before, _)) = ahead.last() else { return push(records, head, item, home) };
+        let mut rest = records[before as usize][NEXT];
+        push(records, &mut rest, item, home);
+        records[before as usize][NEXT] = rest;
+        records[item as usize].set_home(home, before + 1);
     }
 
     pub fn unlink(records: &mut [ItemRecord], head: &mut i32, item: u32) {

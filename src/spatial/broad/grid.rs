@@ -2,6 +2,7 @@
 //!
 //! A box is in the one cell that holds its lower corner, and is no larger than a cell; the index
 //! keeps the others in its tree. So memory is fixed, and no walk finds an item twice.
+//! A cell lists its static items last.
 
 use super::arena::{Home, ItemRecord, RecordFields, Regions, RegionsMut, chain};
 use super::cells::{Block, Cell, CellChoice, Cells};
@@ -30,7 +31,8 @@ impl Grid {
     pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
         let bounds = arena.records[item as usize].bounds();
         self.cover(&bounds);
-        chain::push(arena.records, &mut arena.table[self.bucket(&bounds)], item, Home::Grid);
+        let head = &mut arena.table[self.bucket(&bounds)];
+        chain::push_sorted(arena.records, head, item, Home::Grid);
     }
 
     /// Takes out an item that was put in with the box `old`.
@@ -50,18 +52,23 @@ impl Grid {
     }
 
     /// `None` if the visitor stopped the walk.
-    pub fn overlap(&self, arena: Regions, bounds: &Aabb, visit: Visit<()>) -> Option<()> {
+    pub fn overlap<const SKIPS_STATIC: bool>(
+        &self,
+        arena: Regions,
+        bounds: &Aabb,
+        visit: Visit<()>,
+    ) -> Option<()> {
         if !self.occupied.overlaps(bounds) {
             return Some(());
         }
         let block = self.candidates(bounds);
         let mut offer = |item, found: &Aabb| !found.overlaps(bounds) || visit(item).is_some();
         if is_slower_than_a_scan(block.count(), arena) {
-            return members(arena)
+            return members(arena, SKIPS_STATIC)
                 .all(|(item, record)| offer(item, &record.bounds()))
                 .then_some(());
         }
-        self.each_item(arena, block, Block::EMPTY, offer).then_some(())
+        self.each_item(arena, block, Block::EMPTY, SKIPS_STATIC, offer).then_some(())
     }
 
     /// Steps along the cast a cell at a time. Returns the reach that is left, or `None` if the
@@ -91,7 +98,8 @@ impl Grid {
         let cells =
             [x, y, z].into_iter().fold(u64::from(end - start) / stride + 1, u64::saturating_mul);
         if is_slower_than_a_scan(cells, arena) {
-            let finished = members(arena).all(|(item, r)| offer(&mut reach, item, &r.bounds()));
+            let finished =
+                members(arena, false).all(|(item, r)| offer(&mut reach, item, &r.bounds()));
             return finished.then_some(reach);
         }
         // Blocks move one way along each axis, so a cell seen earlier was in the last block too.
@@ -99,7 +107,9 @@ impl Grid {
         while start <= reach.0.min(end) {
             let next = start + stride as u32;
             let block = self.candidates(&swept(cast, start, next.min(end)));
-            if !self.each_item(arena, block, seen, |item, found| offer(&mut reach, item, found)) {
+            if !self
+                .each_item(arena, block, seen, false, |item, found| offer(&mut reach, item, found))
+            {
                 return None;
             }
             (start, seen) = (next, block);
@@ -127,14 +137,15 @@ impl Grid {
                 let is_due = searched < Some(gap) && gap <= outer.min(reach.squared());
                 if is_due { visit(item).map(|answer| reach = reach.min(answer)) } else { Some(()) }
             };
-            self.overlap(arena, &around, &mut offer)?;
+            self.overlap::<false>(arena, &around, &mut offer)?;
             (searched, radius) = (Some(outer), radius.saturating_mul(2));
         }
         Some(reach)
     }
 
-    /// Visits each pair of items whose boxes are within `margin` on every axis, from the one whose
-    /// cell comes first. Going through the table keeps neighbouring cells in the cache.
+    /// Visits each pair of items whose boxes are within `margin` on every axis, unless both are
+    /// static, from the one whose cell comes first. Going through the table keeps neighbouring cells
+    /// in the cache.
     pub fn pairs(&self, arena: Regions, margin: u32, visit: &mut dyn FnMut(u32, u32)) {
         let heads = arena.table.iter().take(self.cells.buckets());
         for (a, record) in heads.flat_map(|&head| chain::items(arena.records, head)) {
@@ -151,9 +162,9 @@ impl Grid {
             };
             let [block, earlier] = self.candidates(&around).split_at(home);
             if is_slower_than_a_scan(block.count(), arena) {
-                members(arena).all(|(b, record)| offer(b, &record.bounds()));
+                members(arena, record.is_static()).all(|(b, record)| offer(b, &record.bounds()));
             } else {
-                self.each_item(arena, block, earlier, offer);
+                self.each_item(arena, block, earlier, record.is_static(), offer);
             }
         }
     }
@@ -181,19 +192,28 @@ impl Grid {
         arena: Regions,
         block: Block,
         except: Block,
+        skips_static: bool,
         mut visit: impl FnMut(u32, &Aabb) -> bool,
     ) -> bool {
         self.cells.each(block, except, |cell, bucket| {
-            chain::items(arena.records, arena.table[bucket]).all(|(item, record)| {
-                let bounds = record.bounds();
-                !self.cells.owns(cell, bounds.min.to_bits()) || visit(item, &bounds)
-            })
+            let items = chain::items(arena.records, arena.table[bucket]);
+            items.take_while(|(_, record)| !(skips_static && record.is_static())).all(
+                |(item, record)| {
+                    let bounds = record.bounds();
+                    !self.cells.owns(cell, bounds.min.to_bits()) || visit(item, &bounds)
+                },
+            )
         })
     }
 }
 
-fn members<'a>(arena: Regions<'a>) -> impl Iterator<Item = (u32, &'a ItemRecord)> {
-    (0..).zip(arena.records).filter(|(_, record)| record.home() == Home::Grid)
+fn members<'a>(
+    arena: Regions<'a>,
+    skips_static: bool,
+) -> impl Iterator<Item = (u32, &'a ItemRecord)> {
+    (0..)
+        .zip(arena.records)
+        .filter(move |(_, it)| it.home() == Home::Grid && !(skips_static && it.is_static()))
 }
 
 /// Keeps the work of a walk within a multiple of the capacity, however large its probe.

@@ -229,15 +229,26 @@ impl<A: Arena> BoxIndex<A> {
 
     /// [`Search::overlap`] behind a pointer. `None` if the visitor stopped the walk.
     pub(crate) fn each_touching(&self, query: &Aabb, visit: Visit<()>) -> Option<()> {
+        self.each_touching_of::<false>(query, visit)
+    }
+
+    #[inline(always)]
+    fn each_touching_of<const SKIPS_STATIC: bool>(
+        &self,
+        query: &Aabb,
+        visit: Visit<()>,
+    ) -> Option<()> {
         let arena = self.regions();
         if query.is_empty() {
             return Some(());
         }
         self.listed()
             .filter(|(_, found)| found.overlaps(query))
+            .filter(|(item, _)| !(SKIPS_STATIC && arena.records[*item as usize].is_static()))
             .try_for_each(|(item, _)| visit(item))?;
-        self.tree().map_or(Some(()), |tree| tree.overlap(arena.nodes, query, visit))?;
-        self.grid().map_or(Some(()), |grid| grid.overlap(arena, query, visit))
+        self.tree()
+            .map_or(Some(()), |tree| tree.overlap::<SKIPS_STATIC>(arena.nodes, query, visit))?;
+        self.grid().map_or(Some(()), |grid| grid.overlap::<SKIPS_STATIC>(arena, query, visit))
     }
 
     /// [`Search::nearest`] with a radius, which may pass what a [`Real`] holds.
@@ -265,20 +276,33 @@ impl<A: Arena> BoxIndex<A> {
         if let Some(grid) = self.grid() {
             grid.pairs(arena, margin, &mut visit);
             for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
-                grid.overlap(arena, &padded(&record.bounds(), margin), &mut |b| {
+                let walk =
+                    if record.is_static() { Grid::overlap::<true> } else { Grid::overlap::<false> };
+                walk(grid, arena, &padded(&record.bounds(), margin), &mut |b| {
                     visit(a, b);
                     Some(())
                 });
             }
         }
         for (a, bounds) in self.listed() {
-            self.overlap(&padded(&bounds, margin), |b| {
+            let is_static = arena.records[a as usize].is_static();
+            let walk = if is_static { Self::each_touching_of::<true> } else { Self::each_touching };
+            walk(self, &padded(&bounds, margin), &mut |b| {
                 // Two listed items find each other, and the lower one reports it.
                 if a < b || arena.records[b as usize].home() != Home::List {
                     visit(a, b);
                 }
-                true
+                Some(())
             });
+        }
+    }
+
+    /// Says whether an item is static: [`pairs`](Self::pairs) never looks at two that are. A change
+    /// takes the item out, so give it its box afterwards.
+    pub(crate) fn set_static(&mut self, item: u32, is_static: bool) {
+        if self.regions().records[item as usize].is_static() != is_static {
+            self.remove(item);
+            RegionsMut::of(self.arena.words_mut()).records[item as usize].set_static(is_static);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Changing the whole tree at once: refitting its boxes, and building it anew.
 
-use super::edit::attach;
+use super::edit::{attach, leaf_entry};
 use super::node::{Child, LANES, NodeFields};
 use super::{DynamicNode, DynamicTree, INSERTION_WEAR};
 use crate::Aabb;
@@ -77,13 +77,13 @@ impl DynamicTree {
             let run = &mut keys[task.start as usize..task.end as usize];
             if task.level == 0 {
                 for &[.., item] in &*run {
-                    let bounds = arena.records[item as usize].bounds();
-                    attach(arena, task.node, 0, &Child { child: item as u32, bounds });
+                    attach(arena, task.node, 0, &leaf_entry(arena, item as u32));
                 }
                 pending -= 1;
             } else if task.lanes == 1 {
                 let child = self.allocate(arena.nodes);
-                attach(arena, task.node, task.level.into(), &Child { child, bounds: Aabb::EMPTY });
+                let unfitted = Child { child, bounds: Aabb::EMPTY, is_static: false };
+                attach(arena, task.node, task.level.into(), &unfitted);
                 tasks[pending - 1] =
                     BuildTask::filling(child, task.level - 1, task.start, task.end);
             } else {
@@ -111,10 +111,11 @@ impl DynamicTree {
                 self.bounds = here.union();
                 break;
             } else {
-                let (place, bounds) = (here.parent(), here.union());
+                let (place, bounds, is_static) = (here.parent(), here.union(), here.is_static());
                 (total, count) = (total + u64::from(log_area(&bounds)), count + 1);
                 (node, lane, level) = (place.node(), place.lane() + 1, level + 1);
                 nodes[node as usize].set_lane(place.lane(), &bounds);
+                nodes[node as usize].set_static(place.lane(), is_static);
             }
         }
         total.checked_div(count).unwrap_or(0) as u32

@@ -10,12 +10,12 @@ use core::array::from_fn;
 impl DynamicTree {
     /// Adds an item whose record already has its box.
     pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
-        let mut entry = Child { child: item, bounds: arena.records[item as usize].bounds() };
+        let mut entry = leaf_entry(arena, item);
         self.wear = self.wear.saturating_add(INSERTION_WEAR);
         if self.height == 0 {
             (self.root, self.height) = (self.allocate(arena.nodes), 1);
         }
-        let mut node = self.descend_growing(arena.nodes, &entry.bounds);
+        let mut node = self.descend_growing(arena.nodes, &entry);
         for level in 0..self.height {
             if arena.nodes[node as usize].count() < LANES {
                 return attach(arena, node, level, &entry);
@@ -95,13 +95,17 @@ impl DynamicTree {
         arena.nodes[place.node() as usize].set_lane(place.lane(), &record.bounds());
     }
 
-    /// The leaf that suits `bounds` best. The boxes on the way to it grow to hold `bounds`.
-    fn descend_growing(&mut self, nodes: &mut [DynamicNode], bounds: &Aabb) -> u32 {
+    /// The leaf that suits an item best. The lanes on the way to it grow to hold the item.
+    fn descend_growing(&mut self, nodes: &mut [DynamicNode], item: &Child) -> u32 {
+        let bounds = &item.bounds;
         self.bounds = self.bounds.union(bounds);
         (1..self.height).fold(self.root, |index, _| {
             let node = &mut nodes[index as usize];
             let lane = cheapest_lane(node, None, |lane| growth(lane, bounds));
             node.set_lane(lane, &node.lane(lane).union(bounds));
+            if !item.is_static {
+                node.set_static(lane, false);
+            }
             node.child(lane)
         })
     }
@@ -149,14 +153,20 @@ impl DynamicTree {
     }
 }
 
-fn entry_for(nodes: &[DynamicNode], node: u32) -> Child {
-    Child { child: node, bounds: nodes[node as usize].union() }
+pub(super) fn leaf_entry(arena: &RegionsMut, item: u32) -> Child {
+    let record = &arena.records[item as usize];
+    Child { child: item, bounds: record.bounds(), is_static: record.is_static() }
 }
 
-/// Sets a node's box in its parent to the union of its lanes. Returns the parent.
+fn entry_for(nodes: &[DynamicNode], child: u32) -> Child {
+    let node = &nodes[child as usize];
+    Child { child, bounds: node.union(), is_static: node.is_static() }
+}
+
+/// Sets a node's lane in its parent from its own lanes. Returns the parent.
 fn tighten(nodes: &mut [DynamicNode], node: u32) -> u32 {
-    let (place, bounds) = (nodes[node as usize].parent(), nodes[node as usize].union());
-    nodes[place.node() as usize].set_lane(place.lane(), &bounds);
+    let (place, entry) = (nodes[node as usize].parent(), entry_for(nodes, node));
+    nodes[place.node() as usize].set_entry(place.lane(), &entry);
     place.node()
 }
 

@@ -10,7 +10,9 @@ pub(super) const LANES: usize = 8;
 /// Rows 0 to 2 are the lower corners and 3 to 5 the upper ones.
 const CHILD_ROW: usize = 6;
 const PARENT: usize = 7 * LANES;
+/// The low byte is the count. The next has a bit for each lane with only static items below it.
 const COUNT: usize = PARENT + 1;
+const STATIC_SHIFT: usize = 8;
 pub const NODE_WORDS: usize = COUNT + 1;
 const _: () = assert!(size_of::<DynamicNode>() == 232, "an arena's size counts on it");
 
@@ -40,6 +42,8 @@ impl LaneRef {
 pub(super) struct Child {
     pub child: u32,
     pub bounds: Aabb,
+    /// Whether every item below it is.
+    pub is_static: bool,
 }
 
 pub(super) trait NodeFields {
@@ -47,6 +51,11 @@ pub(super) trait NodeFields {
     fn count(&self) -> usize;
     /// A bit for each lane in use.
     fn used(&self) -> u8;
+    /// A bit for each lane in use that has only static items below it.
+    fn statics(&self) -> u8;
+    fn set_static(&mut self, lane: usize, is_static: bool);
+    /// Whether every item below the node is static.
+    fn is_static(&self) -> bool;
     /// Where the node's own box is. A free node keeps the next free one here.
     fn parent(&self) -> LaneRef;
     fn set_parent(&mut self, parent: LaneRef);
@@ -77,11 +86,24 @@ impl NodeFields for DynamicNode {
     }
 
     fn count(&self) -> usize {
-        self[COUNT] as usize
+        usize::from(self[COUNT] as u8)
     }
 
     fn used(&self) -> u8 {
         ((1u32 << self.count()) - 1) as u8
+    }
+
+    fn statics(&self) -> u8 {
+        (self[COUNT] >> STATIC_SHIFT) as u8
+    }
+
+    fn set_static(&mut self, lane: usize, is_static: bool) {
+        let bit = STATIC_SHIFT + lane % LANES;
+        self[COUNT] = self[COUNT] & !(1 << bit) | i32::from(is_static) << bit;
+    }
+
+    fn is_static(&self) -> bool {
+        self.statics() == self.used()
     }
 
     fn parent(&self) -> LaneRef {
@@ -111,11 +133,13 @@ impl NodeFields for DynamicNode {
     }
 
     fn entry(&self, lane: usize) -> Child {
-        Child { child: self.child(lane), bounds: self.lane(lane) }
+        let is_static = self.statics() >> (lane % LANES) & 1 != 0;
+        Child { child: self.child(lane), bounds: self.lane(lane), is_static }
     }
 
     fn set_entry(&mut self, lane: usize, entry: &Child) {
         self.set_lane(lane, &entry.bounds);
+        self.set_static(lane, entry.is_static);
         self[CHILD_ROW * LANES + lane % LANES] = entry.child as i32;
     }
 
@@ -130,6 +154,7 @@ impl NodeFields for DynamicNode {
         self[COUNT] -= 1;
         let last = self.entry(self.count());
         self.set_lane(self.count(), &Aabb::EMPTY);
+        self.set_static(self.count(), false);
         last
     }
 

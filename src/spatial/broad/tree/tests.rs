@@ -5,7 +5,7 @@ use crate::spatial::broad::arena::{Home, ITEM_WORDS, RecordFields, RegionsMut};
 use crate::{Aabb, Digest, Vec3};
 use std::vec;
 
-/// Checks links, fill, depth and boxes, and returns the number of items.
+/// Checks links, fill, depth, boxes and static lanes, and returns the number of items.
 fn check(tree: &DynamicTree, arena: &RegionsMut) -> usize {
     let (mut items, mut pending) = (0, vec![(tree.root, tree.height, tree.bounds)]);
     while let Some((index, level @ 1.., room)) = pending.pop() {
@@ -13,14 +13,17 @@ fn check(tree: &DynamicTree, arena: &RegionsMut) -> usize {
         let least = if index == tree.root { level.min(2) as usize } else { MIN_FILL };
         assert!((least..=LANES).contains(&node.count()));
         assert!(room.contains(&node.union()));
+        assert_eq!(node.statics() & !node.used(), 0);
         for lane in 0..node.count() {
             let child = node.child(lane) as usize;
             if level == 1 {
                 assert_eq!(arena.records[child].back(), LaneRef::new(index, lane).0);
                 assert_eq!(arena.records[child].bounds(), node.lane(lane));
+                assert_eq!(arena.records[child].is_static(), node.entry(lane).is_static);
                 items += 1;
             } else {
                 assert!(arena.nodes[child].parent() == LaneRef::new(index, lane));
+                assert_eq!(arena.nodes[child].is_static(), node.entry(lane).is_static);
                 pending.push((child as u32, level - 1, node.lane(lane)));
             }
         }
@@ -56,7 +59,10 @@ fn any_order_of_changes_keeps_the_tree_balanced() {
             arena.records[item].set_bounds(&place(pattern, serial));
             match (is_there, is_wanted) {
                 (true, true) => tree.update(arena, item as u32, serial % 2 == 0),
-                (false, true) => tree.insert(arena, item as u32),
+                (false, true) => {
+                    arena.records[item].set_static(!(dice >> 32).is_multiple_of(8));
+                    tree.insert(arena, item as u32);
+                }
                 (true, false) => {
                     tree.remove(arena, item as u32);
                     arena.records[item].set_home(Home::Absent, 0);
@@ -80,6 +86,7 @@ fn a_rebuild_of_any_size_is_balanced() {
         for (record, serial) in arena.records.iter_mut().zip(0..) {
             record.set_bounds(&place(count as u32 % 4, serial));
             record.set_home(Home::Tree, 0);
+            record.set_static(serial % 50 != 0);
         }
         tree.rebuild(arena);
         assert_eq!(check(&tree, arena), count);

@@ -77,14 +77,19 @@ impl DynamicTree {
     }
 
     /// `None` if the visitor stopped the walk.
-    pub fn overlap(&self, nodes: &[DynamicNode], bounds: &Aabb, visit: Visit<()>) -> Option<()> {
+    pub fn overlap<const SKIPS_STATIC: bool>(
+        &self,
+        nodes: &[DynamicNode],
+        bounds: &Aabb,
+        visit: Visit<()>,
+    ) -> Option<()> {
         match simd::baseline() {
-            Some(lanes) => self.overlap_with(lanes, nodes, bounds, visit),
-            None => self.overlap_with(Plain, nodes, bounds, visit),
+            Some(lanes) => self.overlap_with::<SKIPS_STATIC>(lanes, nodes, bounds, visit),
+            None => self.overlap_with::<SKIPS_STATIC>(Plain, nodes, bounds, visit),
         }
     }
 
-    fn overlap_with(
+    fn overlap_with<const SKIPS_STATIC: bool>(
         &self,
         lanes: impl Lanes,
         nodes: &[DynamicNode],
@@ -96,6 +101,9 @@ impl DynamicTree {
         let (mut depth, mut index) = (0, self.root);
         loop {
             let mut touched = nodes[index as usize].overlapping(lanes, bounds);
+            if SKIPS_STATIC {
+                touched &= !nodes[index as usize].statics();
+            }
             loop {
                 if touched == 0 {
                     if depth == 0 {
@@ -154,8 +162,8 @@ impl DynamicTree {
         }
     }
 
-    /// Visits each pair of items whose boxes are within `margin` on every axis, by walking the
-    /// tree against itself. Both sides are always at one depth.
+    /// Visits each pair of items whose boxes are within `margin` on every axis, unless both are
+    /// static, by walking the tree against itself. Both sides are always at one depth.
     pub fn pairs(&self, nodes: &[DynamicNode], margin: u32, visit: &mut dyn FnMut(u32, u32)) {
         match simd::baseline() {
             Some(lanes) => self.pairs_with(lanes, nodes, margin, visit),
@@ -213,7 +221,8 @@ impl DynamicTree {
 const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
 
-/// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`.
+/// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`,
+/// and that they are not both static.
 #[cfg_attr(not(small), inline(always))]
 fn close_lanes(
     lanes: impl Lanes,
@@ -222,12 +231,13 @@ fn close_lanes(
     second: &DynamicNode,
     margin: u32,
 ) -> u64 {
-    let mut matrix = 0;
+    let (mut matrix, statics) = (0, [first.statics(), second.statics()]);
     while rows != 0 {
         let row = rows.trailing_zeros() as usize;
         rows &= rows - 1;
-        matrix |= u64::from(second.overlapping(lanes, &padded(&first.lane(row), margin)))
-            << (LANES * row);
+        let close = second.overlapping(lanes, &padded(&first.lane(row), margin));
+        let dropped = (statics[0] >> row & 1) * statics[1];
+        matrix |= u64::from(close & !dropped) << (LANES * row);
     }
     matrix
 }
