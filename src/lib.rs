@@ -81,10 +81,13 @@ pub use narrow::Status;
 pub use query::{
     Contact, Flight, Found, Impact, Manifold, Proximity, Ray, RayHit, Sweep, SweepHit,
 };
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use scene::HeapLevelScene;
 pub use scene::{
     Collider, Difference, Event, Field, Filter, FixedScene, FixedStorage, Pair, Phase,
     PlanarContact, Scene, Snapshot, Storage, Touches,
 };
+pub use scene::{FixedLevelScene, LevelStorage};
 #[cfg(feature = "alloc")]
 pub use scene::{HeapScene, HeapStorage};
 #[cfg(feature = "alloc")]
