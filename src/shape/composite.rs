@@ -63,7 +63,9 @@ impl Composite<'_> {
                     culling((), matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
-            Self::Parts(parts) => parts.overlap(query, &mut |part| visit(part, None)),
+            Self::Parts(parts) => {
+                parts.overlap(query, piece, radius, &mut |part| visit(part, None))
+            }
         }
     }
 
@@ -86,7 +88,7 @@ impl Composite<'_> {
                     culling(radius, matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
-            Self::Parts(parts) => parts.nearest(query, radius, &mut |part| visit(part, None)),
+            Self::Parts(parts) => parts.nearest(query, core, radius, &mut |part| visit(part, None)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How a collider holds its shape.
 
-use super::{Points, Shape};
+use super::Shape;
 use crate::{Error, Real};
 
 /// A handle to a shape: a [`Shape`], which borrows its bytes, or a `SharedShape`, which owns them.
@@ -37,7 +37,7 @@ impl sealed::Sealed for Shape<'_> {
     fn with_rounding(self, rounding: Real) -> Result<Self, Error> {
         match self {
             Self::Hull(hull) => hull.rounded(rounding).map(Self::Hull),
-            Self::Points(points) => Points::new(points.points(), rounding).map(Self::Points),
+            Self::Points(points) => points.with_radius(rounding).map(Self::Points),
             Self::Sphere(_)
             | Self::Capsule(_)
             | Self::Cuboid(_)

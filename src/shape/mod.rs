@@ -10,6 +10,8 @@ mod mesh;
 mod parts;
 mod pieces;
 mod placed;
+mod point_tree;
+mod point_walks;
 mod points;
 pub(crate) mod record;
 #[cfg(feature = "alloc")]

@@ -49,7 +49,7 @@ impl SharedShape {
         let shape = shape.into();
         Self(match (shape, shape.as_bytes()) {
             (Shape::Points(points), _) => {
-                Ownership::Points(points.points().into(), points.over(&[]))
+                Ownership::Points(points.stored().into(), points.over(&[]))
             }
             (_, Some(bytes)) => {
                 Ownership::Cooked { bytes: bytes.into(), rounding: shape.rounding() }
