@@ -12,6 +12,7 @@ pub mod parsers;
 mod questions;
 pub mod shifted;
 pub mod simd;
+pub mod twins;
 mod world;
 
 pub type Target = fn(&[u8]) -> u64;
@@ -24,6 +25,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("history", history::run),
     ("shifted", shifted::run),
     ("simd", simd::run),
+    ("twins", twins::run),
     #[cfg(feature = "tools")]
     ("oracle", oracle::run),
     #[cfg(feature = "tools")]

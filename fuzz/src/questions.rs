@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use samehit::conformance::Generator;
 use samehit::{
     Body, Digest, Digestible, Filter, Flight, HeapScene, Id, Impact, Manifold, Pair, Pose,
-    Proximity, Ray, RayHit, Real, Shape, Sweep, SweepHit, Turns, Vec3,
+    Proximity, Ray, RayHit, Real, Scene, Shape, Storage, Sweep, SweepHit, Turns, Vec3,
 };
 
 /// An answer with its points taken from some origin.
@@ -127,12 +127,12 @@ impl<'a> Questions<'a> {
         first
     }
 
-    /// For forged geometry, whose answers need only exist.
-    pub fn ask(&self, scene: &HeapScene) -> u64 {
+    /// The digest of the answers, with no check that they agree with each other.
+    pub fn ask(&self, scene: &Scene<impl Storage>) -> u64 {
         self.answers(scene, Vec3::ZERO, false).digest()
     }
 
-    fn answers(&self, scene: &HeapScene, origin: Vec3, is_verbose: bool) -> Answers {
+    fn answers(&self, scene: &Scene<impl Storage>, origin: Vec3, is_verbose: bool) -> Answers {
         let mut answers = Answers { origin, all: Vec::new(), is_verbose, contradiction: None };
         let filter =
             if self.has(0x18) { Filter::ALL.with_mask(1).with_group(1) } else { Filter::ALL };
@@ -153,7 +153,13 @@ impl<'a> Questions<'a> {
         self.options & options == options
     }
 
-    fn at_a_point(&self, scene: &HeapScene, point: Vec3, filter: Filter, answers: &mut Answers) {
+    fn at_a_point(
+        &self,
+        scene: &Scene<impl Storage>,
+        point: Vec3,
+        filter: Filter,
+        answers: &mut Answers,
+    ) {
         let ray = Ray::between(point, point + self.motion);
         let ray = if self.has(0x3) { ray.skip_back_faces() } else { ray };
         let (first, mut hits) = (scene.raycast(ray, filter), [RayHit::EMPTY; 4]);
@@ -166,7 +172,13 @@ impl<'a> Questions<'a> {
         answers.note("containing", &scene.containing(point, filter, &mut [Id(0); 4]));
     }
 
-    fn at_rest(&self, scene: &HeapScene, body: &Body, filter: Filter, answers: &mut Answers) {
+    fn at_rest(
+        &self,
+        scene: &Scene<impl Storage>,
+        body: &Body,
+        filter: Filter,
+        answers: &mut Answers,
+    ) {
         let (first, mut found) = (scene.nearest(body, self.reach, filter), [Proximity::EMPTY; 3]);
         let nearest = scene.nearest_k(body, self.reach, filter, &mut found);
         answers.check(first.as_ref() == nearest.first(), &body);
@@ -185,7 +197,13 @@ impl<'a> Questions<'a> {
         );
     }
 
-    fn in_motion(&self, scene: &HeapScene, body: Body, filter: Filter, answers: &mut Answers) {
+    fn in_motion(
+        &self,
+        scene: &Scene<impl Storage>,
+        body: Body,
+        filter: Filter,
+        answers: &mut Answers,
+    ) {
         let Ok(sweep) = Sweep::new(body, self.motion) else { return };
         let sweep = if self.has(0x3) { sweep.skip_back_faces() } else { sweep };
         let sweep = if self.has(0x4) { sweep.skip_started_inside() } else { sweep };

@@ -25,6 +25,7 @@ mod seams;
 mod stock;
 mod terrain;
 mod users;
+mod worlds;
 
 use core::fmt;
 
@@ -66,6 +67,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "hash-crowds", scenario: crowds::in_a_hash },
     Section { name: "terrain", scenario: terrain::queries },
     Section { name: "seams", scenario: seams::queries },
+    Section { name: "clouds", scenario: worlds::clouds },
+    Section { name: "levels", scenario: worlds::levels },
 ];
 
 /// What came of running a [`Section`].

@@ -94,6 +94,21 @@ impl Frame<'_, '_> {
     #[inline(always)]
     pub(super) fn each_near(&self, mut reach: Real, mut visit: impl FnMut(&Pieces<'_>) -> Real) {
         self.all_query_pieces(Some(reach), |query, query_slot| {
+            if !IS_SMALL && let Shape::Points(points) = &self.target.shape {
+                let gap = |reach: Real| i64::from(reach.to_bits()) + (query.radius >> exact::FINE);
+                points.nearest_signed(
+                    query,
+                    gap(reach),
+                    CULL_MARGIN.to_bits() as u32,
+                    &mut |target_slot| {
+                        reach = self.with_target(target_slot, None, |target| {
+                            visit(&Pieces { query, query_slot, target, target_slot })
+                        });
+                        Some(gap(reach))
+                    },
+                );
+                return Some(reach);
+            }
             let radius = radius_from_core(reach, query.radius);
             let visit: VisitPiece<Radius> = &mut |target_slot, corners| {
                 reach = self.with_target(target_slot, corners, |target| {

@@ -247,7 +247,10 @@ impl<S: Storage> Scene<S> {
         }
     }
 
-    fn find_mut(&mut self, id: Id) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
+    pub(super) fn find_mut(
+        &mut self,
+        id: Id,
+    ) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
         let slot = self.slot_of(id).ok_or_else(|| self.missing(id))?;
         let content = self.storage.parts_mut().slots[slot as usize].as_mut();
         content.map(|(_, collider)| (slot, collider)).ok_or(SceneError::UnknownId(id))

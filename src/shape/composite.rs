@@ -41,6 +41,9 @@ impl Composite<'_> {
                     culling(reach, matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
+            Self::Parts(Parts::Points(points)) => {
+                points.cast(cast, mover, reach, &mut |part| visit(part, None))
+            }
             Self::Parts(parts) => parts.cast(cast, reach, &mut |part| visit(part, None)),
         }
     }
@@ -88,7 +91,7 @@ impl Composite<'_> {
                     culling(radius, matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
-            Self::Parts(parts) => parts.nearest(query, core, radius, &mut |part| visit(part, None)),
+            Self::Parts(parts) => parts.nearest(query, radius, &mut |part| visit(part, None)),
         }
     }
 }

@@ -10,6 +10,7 @@ mod mesh;
 mod parts;
 mod pieces;
 mod placed;
+mod point_sieve;
 mod point_tree;
 mod point_walks;
 mod points;

@@ -19,7 +19,7 @@ impl<'a> Parts<'a> {
     pub(crate) fn cast(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
         match self {
             Self::Compound(compound) => in_own_frame(|| compound.tree().cast(cast, reach, visit)),
-            Self::Points(points) => points.cast(cast, reach, visit),
+            Self::Points(points) => points.cast(cast, None, reach, visit),
         }
     }
 
@@ -35,21 +35,14 @@ impl<'a> Parts<'a> {
         }
     }
 
-    /// Visits each part whose box is within `radius` of `query`, or at least those within it of
-    /// `core`, roughly nearer first.
+    /// Visits each part whose box is within `radius` of `query`, roughly nearer first.
     #[inline(always)]
-    pub(super) fn nearest(
-        &self,
-        query: &Aabb,
-        core: Option<&Piece>,
-        radius: Radius,
-        visit: Visit<Radius>,
-    ) {
+    pub(super) fn nearest(&self, query: &Aabb, radius: Radius, visit: Visit<Radius>) {
         match self {
             Self::Compound(compound) => {
                 in_own_frame(|| compound.tree().nearest_within(query, radius, visit))
             }
-            Self::Points(points) => points.nearest(query, core, radius, visit),
+            Self::Points(points) => points.nearest(query, radius, visit),
         }
     }
 

@@ -1,88 +1,131 @@
 //! The walks of a set of points: down its index if it has one, and otherwise a scan.
 
 use super::Points;
+use super::point_sieve::{PointSieve, Vicinity};
 use super::point_tree::PointTree;
-use crate::convex::{Convex, Core};
 use crate::math::exact;
-use crate::narrow::{Obstacle, Piece, Placement};
+use crate::narrow::Piece;
 use crate::small::IS_SMALL;
 use crate::spatial::{Cast, Radius, Reach, Visit};
-use crate::{Aabb, Real, Vec3};
+use crate::{Aabb, MAX_ERROR};
 
-/// The narrow phase judges no box that is larger than this or farther off, so that the two pieces
-/// stay within its bit budget: the world leaves 384 units to 2^30 steps.
-const MOST_JUDGED: Real = Real::from_int(128);
+/// What a moving piece grows by: the largest error of an answer, and the rounding of its two ends.
+const MOVING_MARGIN: i64 = MAX_ERROR.to_bits() as i64 + 16;
 
 impl Points<'_> {
-    /// Visits each point whose box the cast meets, roughly nearer first.
+    /// Visits at least the points that `mover`, or else the cast's box, meets, roughly nearer first.
     #[inline(never)]
-    pub(super) fn cast(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
+    pub(super) fn cast(
+        &self,
+        cast: &Cast,
+        mover: Option<&Piece>,
+        reach: Reach,
+        visit: Visit<Reach>,
+    ) {
         let start = Aabb::new(cast.from, cast.from);
+        let vicinity = |piece: &Piece, reach: Reach| {
+            let share =
+                |length: i32| ((i64::from(length) * i64::from(reach.to_bits())) >> 31) as i32;
+            let travel = exact::sub(cast.to.to_bits(), cast.from.to_bits()).map(share);
+            Vicinity { gap: (piece.radius >> exact::FINE) + MOVING_MARGIN, travel }
+        };
         let meets = |bounds: &Aabb, reach| cast.touches(bounds, reach);
-        self.walk(meets, |_, _| true, |bounds| bounds.gap_squared(&start), reach, visit);
+        self.walk(meets, |bounds, _| bounds.gap_squared(&start), mover, vicinity, reach, visit);
     }
 
-    /// Visits at least the points whose box overlaps `query` and is within `radius` of the piece's core.
+    /// Visits at least the points whose box overlaps `query` and that are within `radius` of the
+    /// piece's core.
     #[inline(never)]
     pub(super) fn overlap(&self, query: &Aabb, piece: &Piece, radius: Radius, visit: Visit<()>) {
-        let matters = |bounds: &Aabb, ()| self.is_near(bounds, piece, radius);
-        self.walk(|bounds, ()| query.overlaps(bounds), matters, |_| (), (), visit);
-    }
-
-    /// Visits at least the points that are within `radius` of both `query` and `core`, roughly
-    /// nearer first.
-    #[inline(never)]
-    pub(super) fn nearest(
-        &self,
-        query: &Aabb,
-        core: Option<&Piece>,
-        radius: Radius,
-        visit: Visit<Radius>,
-    ) {
         let middle = Aabb::new(query.center(), query.center());
-        self.walk(
-            |bounds, radius: Radius| radius.spans(query, bounds),
-            |bounds, radius| core.is_none_or(|core| self.is_near(bounds, core, radius)),
-            |bounds| (bounds.gap_squared(query), bounds.gap_squared(&middle)),
-            radius,
-            visit,
-        );
+        let vicinity = |_: &Piece, ()| Vicinity { gap: radius.0.into(), travel: [0; 3] };
+        let meets = |bounds: &Aabb, ()| query.overlaps(bounds);
+        self.walk(meets, |bounds, _| bounds.gap_squared(&middle), Some(piece), vicinity, (), visit);
     }
 
-    /// `meets` tests a box around balls. `matters` is a dearer test, for nodes only, of a box around
-    /// centres. Of two nodes, that with the lower `order` is entered first.
+    /// Visits each point whose box is within `radius` of `query`, roughly nearer first.
+    #[inline(never)]
+    pub(super) fn nearest(&self, query: &Aabb, radius: Radius, visit: Visit<Radius>) {
+        let meets = |bounds: &Aabb, radius: Radius| radius.spans(query, bounds);
+        let vicinity =
+            |_: &Piece, radius: Radius| Vicinity { gap: radius.0.into(), travel: [0; 3] };
+        self.walk(meets, |bounds, _| bounds.gap_squared(query), None, vicinity, radius, visit);
+    }
+
+    /// Visits at least the points whose signed distance from the piece's core is at most `gap + margin`
+    /// steps, roughly nearer first. Unlike a [`Radius`], the gap may be a depth, so that a search for
+    /// the deepest point passes over most of those in the piece.
+    #[inline(never)]
+    pub(crate) fn nearest_signed(&self, piece: &Piece, gap: i64, margin: u32, visit: Visit<i64>) {
+        let query = piece.core_bounds();
+        let middle = Aabb::new(query.center(), query.center());
+        let meets =
+            |bounds: &Aabb, gap: i64| Radius(gap.max(0) as u32 + margin).spans(&query, bounds);
+        let order = |bounds: &Aabb, sieve: Option<&PointSieve>| {
+            let by_planes = sieve.and_then(|sieve| sieve.least_gap(bounds));
+            let by_box = bounds.gap_squared(&query);
+            let square = by_planes.map_or(0, |gap| gap.max(0).unsigned_abs().saturating_pow(2));
+            (by_box.max(square), by_planes, bounds.gap_squared(&middle))
+        };
+        let vicinity =
+            |_: &Piece, gap: i64| Vicinity { gap: gap + i64::from(margin), travel: [0; 3] };
+        self.walk(meets, order, Some(piece), vicinity, gap, visit);
+    }
+
+    /// `meets` tests a box around balls. Of two nodes, that with the lower `order` is entered first.
+    /// Given a piece, the index also leaves out the balls that are not in its `vicinity`.
     #[inline(always)]
     fn walk<L: Copy + Ord, O: Ord>(
         &self,
         meets: impl Fn(&Aabb, L) -> bool,
-        matters: impl Fn(&Aabb, L) -> bool,
-        order: impl Fn(&Aabb) -> O,
+        order: impl Fn(&Aabb, Option<&PointSieve>) -> O,
+        piece: Option<&Piece>,
+        vicinity: impl Fn(&Piece, L) -> Vicinity,
         mut limit: L,
         visit: Visit<L>,
     ) -> Option<()> {
-        let mut offer = |number: u32, point: Vec3, limit: L| {
-            let is_met = meets(&Aabb::around(point, Vec3::splat(self.radius())), limit);
-            Some(if is_met { visit(number)?.min(limit) } else { limit })
-        };
+        let is_met = |centres: &Aabb, limit| meets(&centres.grown(self.radius()), limit);
         let Some(tree) = self.tree().filter(|_| !self.points().is_empty()) else {
             for (number, &point) in (0..).zip(self.points()) {
-                limit = offer(number, point, limit)?;
+                if is_met(&Aabb::new(point, point), limit) {
+                    limit = visit(number)?.min(limit);
+                }
             }
             return Some(());
+        };
+        // Firmware has no stack for the narrow phase under a walk.
+        let piece = piece.filter(|_| !IS_SMALL);
+        let mut sieve = piece.and_then(PointSieve::new);
+        let around = |limit| {
+            let Vicinity { gap, travel } = vicinity(piece?, limit);
+            Some(Vicinity { gap: gap + i64::from(self.radius().to_bits()), travel })
         };
         // Bit `k` says that the sibling of the node `k` levels up is still to be entered.
         let (mut node, mut pending) = (PointTree::ROOT, 0u32);
         loop {
             let bounds = tree.bounds(node);
-            if meets(&bounds.grown(self.radius()), limit) && matters(&bounds, limit) {
+            if is_met(&bounds, limit)
+                && !sieve
+                    .as_mut()
+                    .zip(around(limit))
+                    .is_some_and(|(it, near)| it.excludes_node(&bounds, &near))
+            {
                 if !tree.is_leaf(node) {
                     let [first, second] =
-                        [2 * node, 2 * node + 1].map(|it| order(&tree.bounds(it)));
+                        [2 * node, 2 * node + 1].map(|it| order(&tree.bounds(it), sieve.as_ref()));
                     (node, pending) = (2 * node + u32::from(second < first), pending << 1 | 1);
                     continue;
                 }
                 for (number, point) in tree.members(node) {
-                    limit = offer(number, point, limit)?;
+                    let bounds = Aabb::new(point, point);
+                    if is_met(&bounds, limit)
+                        && !sieve
+                            .as_ref()
+                            .zip(around(limit))
+                            .is_some_and(|(it, near)| it.excludes(&bounds, &near))
+                    {
+                        limit = visit(number)?.min(limit);
+                    }
                 }
             }
             if pending == 0 {
@@ -91,23 +134,5 @@ impl Points<'_> {
             let up = pending.trailing_zeros();
             (node, pending) = (node >> up ^ 1, pending >> up ^ 1);
         }
-    }
-
-    /// False only if every ball with its centre in `bounds` is more than `radius` from the core.
-    ///
-    /// The box of a turned piece has far more of a dense cloud near it than the piece has. A ball's
-    /// box is its core already, and firmware has no stack for this under a walk.
-    fn is_near(&self, bounds: &Aabb, core: &Piece, radius: Radius) -> bool {
-        if IS_SMALL || core.is_ball() {
-            return true;
-        }
-        let (half, most) = (bounds.half_extents().to_bits(), MOST_JUDGED.to_bits());
-        let gap = i64::from(radius.0) + i64::from(self.radius().to_bits());
-        if gap > i64::from(most) || half.iter().any(|&half| half > most) {
-            return true;
-        }
-        let node = Convex { core: Core::Cuboid(half), radius: 0 };
-        let node = Piece::new(node, Placement::at(bounds.center().fine()));
-        Obstacle::Piece(&node).touches(&Piece { radius: gap * exact::STEP, ..*core })
     }
 }

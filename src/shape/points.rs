@@ -30,6 +30,9 @@ pub struct Points<'a> {
 }
 
 impl<'a> Points<'a> {
+    /// The most points that an index holds: 16,777,216.
+    pub const MAX_INDEXED: usize = point_tree::MAX_POINTS;
+
     /// The balls of `radius` around `points`, of which there may be none.
     ///
     /// # Errors
@@ -62,10 +65,10 @@ impl<'a> Points<'a> {
     /// ```
     ///
     /// # Errors
-    /// As for [`new`](Self::new), and if there are more than 2^24 points or `buffer` is shorter
-    /// than [`buffer_len`](Self::buffer_len).
+    /// As for [`new`](Self::new), and if there are more than [`MAX_INDEXED`](Self::MAX_INDEXED) points
+    /// or `buffer` is shorter than [`buffer_len`](Self::buffer_len).
     pub fn indexed(points: &[Vec3], radius: Real, buffer: &'a mut [Vec3]) -> Result<Self, Error> {
-        if points.len() > point_tree::MAX_POINTS {
+        if points.len() > Self::MAX_INDEXED {
             return Err(crate::SceneError::CapacityLimit.into());
         }
         let needed = Self::buffer_len(points.len());

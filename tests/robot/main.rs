@@ -4,6 +4,7 @@ mod bytes;
 mod drive;
 mod kinematics;
 mod motion;
+mod scans;
 mod state;
 
 use proptest::prelude::*;

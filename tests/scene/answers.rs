@@ -7,7 +7,7 @@ use samehit::*;
 const ROOM: usize = 4000;
 
 #[derive(Clone, Copy, Debug)]
-struct Question {
+pub struct Question {
     pose: Pose,
     shape: Shape<'static>,
     motion: Vec3,
@@ -23,10 +23,10 @@ struct Question {
 type Many<T> = (Vec<T>, bool);
 
 #[derive(Debug, PartialEq)]
-struct Answers {
+pub struct Answers {
     ray: (Option<RayHit>, bool, Many<RayHit>),
     sweep: (Option<SweepHit>, bool, Many<SweepHit>),
-    overlap: (bool, Many<Id>),
+    pub overlap: (bool, Many<Id>),
     nearest: (Option<Proximity>, Many<Proximity>),
     point: (Option<Proximity>, bool, Many<Id>),
     impact: Option<Impact>,
@@ -44,7 +44,7 @@ fn cut<T>(mut all: Vec<T>, room: usize) -> Many<T> {
 }
 
 impl Question {
-    fn new(dice: &mut Dice) -> Self {
+    pub fn new(dice: &mut Dice) -> Self {
         let (pose, stretch) = (dice.pose(), dice.pick(&[0, 1, 1, 1, 2, 200]));
         Self {
             pose,
@@ -71,7 +71,7 @@ impl Question {
         )
     }
 
-    fn ask<S: Storage>(&self, scene: &Scene<S>) -> Answers {
+    pub fn ask<S: Storage>(&self, scene: &Scene<S>) -> Answers {
         let (body, ray, sweep, flight, margin) = self.probes();
         let (point, room, is_odd) = (self.pose.position, self.room, |id: Id| id.0 % 2 == 1);
         let filter = self

@@ -267,3 +267,36 @@ fn point_grids_find_exactly_the_close_points() {
         }
     }
 }
+
+#[test]
+fn point_grids_find_the_nearest_wanted_point() {
+    let mut found = [0; 2];
+    for seed in 0..crate::cases(600) {
+        let mut world = World::new(seed);
+        let points: Vec<_> =
+            (0..world.dice.pick(&[0, 1, 50, 200, 200])).map(|_| world.point()).collect();
+        let (cell, centre) = (world.pitch * world.dice.pick(&[1, 3, 40]), world.point());
+        let radius = world.pitch * world.dice.pick(&[-1, 0, 3, 5, 9000, i32::MAX]);
+        let (every, spot) = (world.dice.pick(&[1, 1, 3, 40]), |at: Vec3| Aabb::new(at, at));
+        let is_close =
+            |point| radius >= Real::ZERO && is_within(&spot(point), &spot(centre), radius);
+        let wanted =
+            (0u32..).zip(&points).filter(|(index, at)| index % every == 0 && is_close(**at));
+        let square =
+            |point| gaps(&spot(point), &spot(centre)).iter().map(|gap| gap * gap).sum::<i128>();
+        let expected = wanted.min_by_key(|(_, point)| square(**point)).map(|(index, _)| index);
+        found[usize::from(expected.is_some())] += 1;
+        let mut buffer = vec![7; PointGrid::buffer_len(points.len())];
+        for is_hashed in [false, true] {
+            let build = if is_hashed { PointGrid::hashed } else { PointGrid::uniform };
+            let mut asked = vec![false; points.len()];
+            let nearest =
+                build(&points, cell, &mut buffer).unwrap().nearest(centre, radius, |index| {
+                    assert!(!std::mem::replace(&mut asked[index as usize], true));
+                    index % every == 0
+                });
+            assert_eq!(nearest, expected, "seed {seed}");
+        }
+    }
+    assert!(found.iter().all(|&count| count > 100), "{found:?}");
+}

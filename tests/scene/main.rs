@@ -2,7 +2,10 @@
 
 mod answers;
 mod broad;
+mod bulk;
+mod clouds;
 mod dice;
+mod level;
 mod merged;
 mod rollback;
 mod usage;

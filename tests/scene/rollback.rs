@@ -4,13 +4,13 @@ use crate::dice::Dice;
 use crate::world::{COOKED, Model, cooked_by_key, fixed_scene, scene_with_a_past};
 use samehit::*;
 
-fn bytes_of<S: Storage>(scene: &Scene<S>) -> Vec<u8> {
+pub fn bytes_of<S: Storage>(scene: &Scene<S>) -> Vec<u8> {
     let mut bytes = vec![0xaa; scene.snapshot_len()];
     assert_eq!(scene.snapshot(&mut bytes).unwrap().checksum(), scene.checksum());
     bytes
 }
 
-fn open(bytes: &[u8]) -> Snapshot<'_> {
+pub fn open(bytes: &[u8]) -> Snapshot<'_> {
     Snapshot::from_bytes(bytes).unwrap()
 }
 

@@ -203,6 +203,16 @@ fn building_changing_and_querying_allocate_nothing() {
     assert_eq!(building, 0);
     assert_eq!(allocations_in(|| exercise(&mut FixedScene::<200>::new(), |&collider| collider)), 0);
 
+    let mut level = FixedScene::<1>::new();
+    let (points, mut buffer) = ([Vec3::X; 99], [Vec3::ZERO; Points::buffer_len(99)]);
+    let indexing = allocations_in(|| {
+        let cloud = Points::indexed(&points, Real::ONE, &mut buffer).unwrap();
+        level.insert_all([(Id(0), Collider::new(cloud).with_static(true))]).unwrap();
+        let scene = FixedScene::<1>::new().with_level(&level).unwrap();
+        assert!(scene.clone().contains(Vec3::X, Filter::ALL));
+    });
+    assert_eq!(indexing, 0);
+
     let [mut scene, mut copy] = [(); 2].map(|()| HeapScene::with_capacity(200).unwrap());
     assert_eq!(allocations_in(|| exercise(&mut scene, shared)), 0);
     assert_eq!(allocations_in(|| copy.clone_from(&scene)), 0);

@@ -8,6 +8,8 @@ mod measure;
 mod node_test;
 mod points;
 mod slabs;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use arena::{Arena, FixedArena};

@@ -2,6 +2,7 @@
 
 mod answer;
 mod arguments;
+mod clouds;
 mod cook;
 mod info;
 mod json;

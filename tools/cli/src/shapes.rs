@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use samehit::{
     Capsule, CompoundBuilder, Cone, Cuboid, Cylinder, Geometry, Heightfield, HeightfieldBuilder,
-    HullBuilder, MeshBuilder, Plane, Points, Pose, Real, Shape, SharedShape, Sphere, Triangle,
+    HullBuilder, MeshBuilder, Plane, Pose, Real, Shape, SharedShape, Sphere, Triangle,
 };
 use samehit_cook::{Error, Options, Result, UpAxis};
 
@@ -48,7 +48,7 @@ impl Shapes {
         let shape = if let Some(radius) = options.radius {
             let cloud = load::model(path, options)?;
             self.inputs.extend(cloud.side_files.into_iter().chain([path.to_owned()]));
-            Points::new(&cloud.vertices, radius).map(SharedShape::copy_of)
+            crate::clouds::shape(&cloud.vertices, radius)
         } else {
             let cooked = load::cooked(path, options)?;
             self.inputs.extend(cooked.inputs);
@@ -99,7 +99,7 @@ impl Shapes {
             "points" => {
                 fields.exclude("scale", "\"points\"")?;
                 let points = fields.one_of("points file")?.1.list(Json::vector)?;
-                Points::new(&points, size("radius")?).map(SharedShape::copy_of)
+                crate::clouds::shape(&points, size("radius")?)
             }
             "mesh" => SharedShape::from_bytes(self.mesh(&fields)?),
             _ => SharedShape::from_bytes(heightfield(&fields)?),

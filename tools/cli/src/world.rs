@@ -1,8 +1,12 @@
 //! A scene from a scene file, or from any one file of geometry.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use samehit::{Aabb, BroadPhase, Collider, HeapScene, Id, Real, SharedShape, Vec3};
+use samehit::{
+    Aabb, BroadPhase, Collider, Geometry, HeapScene, Id, Placed, Real, SceneError, SharedShape,
+    Vec3,
+};
 use samehit_cook::{Error, Options, Result, decode_text, extension, read_file};
 
 use crate::arguments::Broad;
@@ -46,6 +50,7 @@ impl World {
         let colliders = Json::parse(&text, 1, &options.scale)?.object(&["colliders"])?;
         let colliders = colliders.need("colliders")?.list(Ok)?;
         self.scene.reserve(colliders.len())?;
+        let (mut ids, mut all) = (HashSet::new(), Vec::with_capacity(colliders.len()));
         for json in colliders {
             let fields = json.object(&["id", BODY, "layers mask group static sensor enabled"])?;
             let id = Id(fields.need("id")?.whole()?);
@@ -57,10 +62,16 @@ impl World {
             collider.is_static = fields.is_set("static")?;
             collider.is_sensor = fields.is_set("sensor")?;
             collider.is_enabled = fields.optional("enabled", Json::flag)?.unwrap_or(true);
-            let inserted = self.scene.insert(id, collider);
-            json.blame(inserted.map_err(|error| format!("id {}: {error}", id.0)))?;
+            // The scene checks both again, but cannot say which line is at fault.
+            let fault = if ids.insert(id) {
+                Placed::new(collider.shape.shape(), pose).err()
+            } else {
+                Some(SceneError::DuplicateId(id).into())
+            };
+            json.blame(fault.map_or(Ok(()), |error| Err(format!("id {}: {error}", id.0))))?;
+            all.push((id, collider));
         }
-        Ok(())
+        Ok(self.scene.insert_all(all)?)
     }
 
     /// The box of each bounded collider.
