@@ -1,7 +1,7 @@
 //! How a collider holds its shape.
 
 use super::store::{Store, StoreMut};
-use super::{Edit, Points, Shape, editing};
+use super::{Edit, Shape, editing};
 use crate::math::Scale;
 use crate::{Error, Real, Vec3};
 
@@ -71,7 +71,7 @@ impl sealed::Sealed for Shape<'_> {
     fn restyled(self, rounding: Real, scale: Option<Vec3>) -> Result<Self, Error> {
         let shape = match self.split().0 {
             Self::Hull(hull) => Self::Hull(hull.rounded(rounding)?),
-            Self::Points(points) => Self::Points(Points::new(points.points(), rounding)?),
+            Self::Points(points) => Self::Points(points.with_radius(rounding)?),
             other => other,
         };
         scale.map_or(Ok(shape), |factors| shape.at_scale(Scale::new(factors)?))
