@@ -126,6 +126,10 @@ mod manual {
     #[doc = include_str!("../docs/structures.md")]
     struct WithAlloc;
 
+    #[cfg(all(feature = "alloc", feature = "scale", feature = "voxels", feature = "terrain"))]
+    #[doc = include_str!("../docs/worlds.md")]
+    struct WithWorlds;
+
     #[cfg(feature = "character")]
     #[doc = include_str!("../docs/characters.md")]
     struct WithCharacter;

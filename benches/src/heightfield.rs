@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use parry3d::utils::Array2;
-use samehit::{Heightfield, HeightfieldBuilder, Placed, Pose, Real, Vec3};
+use samehit::{
+    Edit, Geometry, Heightfield, HeightfieldBuilder, Placed, Pose, Real, Shape, SharedShape, Vec3,
+};
 
-use crate::harness::Bench;
+use crate::harness::{Bench, Label};
 use crate::inputs::{data_file, parry_vector, real};
 use crate::level::{Level, hills, may_be_wanted};
 use crate::surface::Surface;
@@ -13,6 +15,9 @@ const MOUNTAIN: &str = "mountain_heights.png";
 const GENERATED: &str = "generated-1025x1025";
 
 pub fn run(bench: &mut Bench) -> Result<()> {
+    if bench.wants("heightfield-edit") {
+        race_edits(bench)?;
+    }
     if !(bench.wants("heightfield-ray") | bench.wants("heightfield-sweep")) {
         return Ok(());
     }
@@ -24,17 +29,48 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         race(bench, MOUNTAIN, &map.samples, map.columns as usize, 0.125, 17.5)?;
     }
     if may_be_wanted(bench, GENERATED) {
-        let place = |index: u32| f64::from(index) / 1024.0;
-        let sample =
-            |index: u32| (32767.0 * (1.0 + hills(place(index % 1025), place(index / 1025)))) as u16;
-        race(
-            bench,
-            GENERATED,
-            &(0..1025 * 1025).map(sample).collect::<Vec<_>>(),
-            1025,
-            0.5,
-            100.0,
-        )?;
+        race(bench, GENERATED, &generated(), 1025, 0.5, 100.0)?;
+    }
+    Ok(())
+}
+
+fn generated() -> Vec<u16> {
+    let place = |index: u32| f64::from(index) / 1024.0;
+    let height = |index: u32| 1.0 + hills(place(index % 1025), place(index / 1025));
+    (0..1025 * 1025).map(|index| (32767.0 * height(index)) as u16).collect()
+}
+
+/// One sample changes, in a terrain or by building the field again. With `saved`,
+/// a clone holds the state before each edit, as in a game that rolls back.
+fn race_edits(bench: &mut Bench) -> Result<()> {
+    let (mut samples, level) = (generated(), Real::from_bits(100));
+    let build = |samples: &[u16]| {
+        let builder = HeightfieldBuilder::new(samples, 1025, [Real::HALF; 2]);
+        builder.range(Real::ZERO, Real::from_bits(100 * 65_535)).build()
+    };
+    let mut terrain = SharedShape::editable(Heightfield::from_bytes(&build(&samples)?)?)?;
+    for (kind, is_saved) in [("alone", false), ("saved", true)] {
+        let input = format!("{GENERATED} {kind}");
+        let place = |i: usize| [(i * 389 + 7) % 1025, (i * 631 + 90) % 1025];
+        let (mut ours, mut theirs) = (0, 0);
+        bench.race(
+            Label { workload: "heightfield-edit", input: &input, peer: "rebuild" },
+            8,
+            |i| {
+                let ([x, z], _saved) = (place(i), is_saved.then(|| terrain.clone()));
+                ours += 1;
+                terrain.edit(&[Edit::Height([x as u32, z as u32], level * ours)]).ok()?;
+                let Shape::Terrain(edited) = terrain.shape() else { return None };
+                edited.height(x, z)
+            },
+            |i| {
+                let [x, z] = place(i);
+                theirs += 1;
+                samples[z * 1025 + x] = theirs;
+                Heightfield::from_bytes(&build(&samples).ok()?).ok()?.height(x, z)
+            },
+            |ours, peer| ours.is_some() && ours == peer,
+        );
     }
     Ok(())
 }

@@ -11,10 +11,12 @@ mod inputs;
 mod level;
 mod mesh;
 mod report;
+mod scaled;
 mod scaling;
 mod scene;
 mod structures;
 mod surface;
+mod voxels;
 
 use anyhow::{Result, bail};
 use harness::Bench;
@@ -55,6 +57,8 @@ fn main() -> Result<()> {
     }
     mesh::run(&mut bench)?;
     heightfield::run(&mut bench)?;
+    scaled::run(&mut bench)?;
+    voxels::run(&mut bench)?;
     structures::run(&mut bench)?;
     scaling::run(&mut bench)?;
     scene::run(&mut bench)?;

@@ -1,4 +1,4 @@
-//! The races against parry that meshes and heightfields share.
+//! The races against parry that meshes, heightfields and voxels share.
 
 use anyhow::Result;
 use parry3d::math::{Pose as PeerPose, Vector};
@@ -11,7 +11,7 @@ use crate::level::{BODIES, Level, MOVERS, Mover, RAY_KINDS};
 
 /// One surface as both libraries know it. Both get each query in the surface's own frame.
 pub struct Surface<'a> {
-    /// `mesh` or `heightfield`: how the names of its workloads begin.
+    /// `mesh`, `heightfield` or `voxels`: how the names of its workloads begin.
     pub family: &'a str,
     pub level: &'a Level,
     pub ours: Placed<'a>,
@@ -84,7 +84,9 @@ impl Surface<'_> {
 
     /// Each side makes its ray from the two ends inside the timed part.
     fn rays(&self, kind: &str) -> (Vec<[Vec3; 2]>, impl Fn(usize) -> query::Ray) {
-        let ends = self.level.rays(kind);
+        let mut ends = self.level.rays(kind);
+        // The peer goes on through a solid that it starts in.
+        ends.retain(|&[from, _]| !self.ours.contains(from));
         let to_peer = |ends: &[Vec3; 2]| ends.map(|end| self.peer_point(end));
         let peer: Vec<_> = ends.iter().map(to_peer).collect();
         (ends, move |i| query::Ray::new(peer[i][0], peer[i][1] - peer[i][0]))

@@ -5,7 +5,7 @@ use samehit::conformance::Generator;
 use samehit::robot::{Checker, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder};
 use samehit::spatial::{Cast, Reach, Search, Tree, TreeBuilder};
 use samehit::{
-    Aabb, CookedError, Digest, Dir, Error, Geometry, HeapScene, Id, Real, Shape, SharedShape,
+    Aabb, CookedError, Digest, Dir, Edit, Error, Geometry, HeapScene, Id, Real, Shape, SharedShape,
     Snapshot, Wide,
 };
 
@@ -18,13 +18,15 @@ pub fn run(input: &[u8]) -> u64 {
     let (edits, random) = (&mut Generator::from_bytes(edits), &mut Generator::from_bytes(rest));
     let size = world::size(random, 27);
     let forge = &mut |bytes: Result<Vec<u8>, Error>| forge(bytes.unwrap(), edits);
-    let outcome = match random.below(8) {
+    let outcome = match random.below(10) {
         0 => shape(forge(world::hull(random, size)), size, random),
         1 => shape(forge(world::heightfield(random, size)), size, random),
         2 => shape(forge(world::compound(random, size)), size, random),
         3 => tree(forge, size, random),
         4 => snapshot(forge, size, random),
         5 => robot(forge, size, random),
+        8 => shape(forge(world::voxels(random, size)), size, random),
+        9 => shape(forge(world::terrain(random, size)), size, random),
         _ => {
             let bytes = Soup::new(random, size, 30).cook(pick(random, TreeKind::ALL), random);
             shape(forge(bytes), size, random)
@@ -63,7 +65,14 @@ fn forge(mut bytes: Vec<u8>, random: &mut Generator) -> Vec<u8> {
 
 /// Uses the shape as a collider and as a query.
 fn shape(bytes: Vec<u8>, size: Real, random: &mut Generator) -> Result<u64, Error> {
-    let forged = SharedShape::from_bytes(bytes)?;
+    let mut forged = SharedShape::from_bytes(bytes)?;
+    if random.one_in(4) {
+        forged = forged.scaled(world::scale(random))?;
+    }
+    for edit in [Edit::Fill(world::cell(random, 3), 0), Edit::Height([1, 0], random.real(size))] {
+        // Most shapes refuse it, and stay as they are.
+        forged.edit(&[edit]).ok();
+    }
     let mut scene = HeapScene::with_capacity(2)?;
     scene.insert(Id(0), collider(forged.clone(), random.pose(size), 0))?;
     scene.insert(Id(1), collider(random.convex(size).into(), random.pose(size), 0))?;

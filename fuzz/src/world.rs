@@ -3,7 +3,7 @@
 use samehit::conformance::Generator;
 use samehit::{
     Aabb, BroadPhase, Collider, CompoundBuilder, Error, HeightfieldBuilder, HullBuilder,
-    MeshBuilder, Plane, Pose, Real, Shape, SharedShape, Vec3,
+    MeshBuilder, Plane, Pose, Real, Shape, SharedShape, TerrainBuilder, Vec3, VoxelsBuilder,
 };
 use samehit::{Heuristic, TreeKind};
 
@@ -97,35 +97,74 @@ pub fn compound(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
     CompoundBuilder::new(&parts).build()
 }
 
+pub fn terrain(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
+    TerrainBuilder::new(samehit::Heightfield::from_bytes(&heightfield(random, size)?)?).build()
+}
+
+/// The width of a cell, and the cells from the origin to each side. They reach at most `size` or 8 steps.
+pub fn grid(random: &mut Generator, size: Real) -> (Real, i32) {
+    let half = pick(random, &[1, 2, 3, 9, 40]).min(size.to_bits() / 8).max(1);
+    let widest = size / (half + 1);
+    ((widest - random.length(widest / 4)).max(Real::from_bits(4)), half)
+}
+
+pub fn cell(random: &mut Generator, half: i32) -> [i32; 3] {
+    let half = if random.one_in(2) { 1 } else { half };
+    [(); 3].map(|()| random.below(2 * half as u32 + 1) as i32 - half)
+}
+
+pub fn voxels(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
+    let (width, half) = grid(random, size);
+    let cells = list(random, 20, |random| cell(random, half));
+    let materials: Vec<_> = cells.iter().map(|_| random.bits() as u8).collect();
+    let builder = VoxelsBuilder::new(width, &cells);
+    if random.one_in(3) { builder.materials(&materials) } else { builder }.build()
+}
+
+/// No factor is above one, so a shape stays in the world.
+pub fn scale(random: &mut Generator) -> Vec3 {
+    let factors = random.vec3(Real::ONE);
+    if random.one_in(2) { Vec3::splat(factors.x) } else { factors }
+}
+
 /// A shape that stays the same whichever tree it is given.
 pub enum Source {
     Ready(SharedShape),
-    Mesh(Soup),
+    /// With its scale.
+    Mesh(Soup, Vec3),
 }
 
 impl Source {
     /// `size` must leave the shape inside the world.
     pub fn new(random: &mut Generator, size: Real) -> Self {
-        let cooked = match random.below(12) {
-            0 | 1 => return Self::Mesh(Soup::new(random, size, 24)),
+        let scale = if random.one_in(4) { scale(random) } else { Vec3::splat(Real::ONE) };
+        let cooked = match random.below(14) {
+            0 | 1 => return Self::Mesh(Soup::new(random, size, 24), scale),
             2 => hull(random, size),
             3 => heightfield(random, size),
             4 => compound(random, size),
             5 if random.one_in(2) => return Self::Ready(Plane::new(random.dir()).into()),
+            6 => voxels(random, size),
+            7 => terrain(random, size),
             _ => return Self::Ready(random.convex(size).into()),
         };
-        Self::Ready(SharedShape::from_bytes(cooked.unwrap()).unwrap())
+        Self::Ready(scaled_if_it_can_be(cooked.unwrap(), scale))
     }
 
     pub fn with_any_tree(&self, random: &mut Generator) -> SharedShape {
         match self {
             Self::Ready(shape) => shape.clone(),
-            Self::Mesh(soup) => {
+            Self::Mesh(soup, scale) => {
                 let kind = pick(random, TreeKind::ALL);
-                SharedShape::from_bytes(soup.cook(kind, random).unwrap()).unwrap()
+                scaled_if_it_can_be(soup.cook(kind, random).unwrap(), *scale)
             }
         }
     }
+}
+
+fn scaled_if_it_can_be(bytes: Vec<u8>, scale: Vec3) -> SharedShape {
+    let shape = SharedShape::from_bytes(bytes).unwrap();
+    shape.scaled(scale).unwrap_or(shape)
 }
 
 pub fn collider(shape: SharedShape, pose: Pose, flags: u32) -> Collider<SharedShape> {

@@ -16,10 +16,12 @@
 mod arithmetic;
 mod builders;
 mod crowds;
+mod edits;
 mod generator;
 mod pairs;
 mod pins;
 mod record;
+mod scaled;
 mod scenes;
 mod seams;
 mod stock;
@@ -69,6 +71,9 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "seams", scenario: seams::queries },
     Section { name: "clouds", scenario: worlds::clouds },
     Section { name: "levels", scenario: worlds::levels },
+    Section { name: "scaled", scenario: scaled::instances },
+    Section { name: "voxel-edits", scenario: edits::voxels },
+    Section { name: "terrain-edits", scenario: edits::terrain },
 ];
 
 /// What came of running a [`Section`].

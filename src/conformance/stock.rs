@@ -9,7 +9,7 @@ use crate::{
 };
 
 // Kinds are numbered so that each role takes all those below some number.
-const HULL: u32 = PRIMITIVES;
+pub(super) const HULL: u32 = PRIMITIVES;
 const COMPOUND: u32 = HULL + 1;
 const POINTS: u32 = HULL + 2;
 const MESH: u32 = HULL + 3;

@@ -24,13 +24,13 @@ type Many<T> = (Vec<T>, bool);
 
 #[derive(Debug, PartialEq)]
 pub struct Answers {
-    ray: (Option<RayHit>, bool, Many<RayHit>),
-    sweep: (Option<SweepHit>, bool, Many<SweepHit>),
+    pub ray: (Option<RayHit>, bool, Many<RayHit>),
+    pub sweep: (Option<SweepHit>, bool, Many<SweepHit>),
     pub overlap: (bool, Many<Id>),
-    nearest: (Option<Proximity>, Many<Proximity>),
-    point: (Option<Proximity>, bool, Many<Id>),
-    impact: Option<Impact>,
-    contacts: Many<Manifold<Id, ()>>,
+    pub nearest: (Option<Proximity>, Many<Proximity>),
+    pub point: (Option<Proximity>, bool, Many<Id>),
+    pub impact: Option<Impact>,
+    pub contacts: Many<Manifold<Id, ()>>,
 }
 
 fn many<T: Clone>(found: Found<T>) -> Many<T> {
@@ -58,7 +58,12 @@ impl Question {
         }
     }
 
-    fn probes(&self) -> (Body<'static>, Ray, Sweep<'static>, Flight<'static>, Real) {
+    /// With no filter, and room for every result.
+    pub fn unlimited(dice: &mut Dice) -> Self {
+        Self { mask: None, group: 0, is_picky: false, room: ROOM, ..Self::new(dice) }
+    }
+
+    pub fn probes(&self) -> (Body<'static>, Ray, Sweep<'static>, Flight<'static>, Real) {
         let (body, from) = (Body::new(self.shape, self.pose).unwrap(), self.pose.position);
         let flight = Flight::new(body, self.motion, Dir::Z, Turns::ratio(1, 5)).unwrap();
         let margin = self.reach.clamp(Real::ZERO, real!(0.5));

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use crate::answers::Question;
 use crate::dice::Dice;
 use crate::rollback::{bytes_of, open};
+use crate::world::alone;
 use samehit::*;
 
 /// Scattered, flat, on a line, on a lattice with many repeats, or crowded with a few far off.
@@ -32,12 +33,6 @@ fn twins<'a>(points: &'a [Vec3], radius: Real, buffer: &'a mut Vec<Vec3>) -> [Po
 
 fn radius(dice: &mut Dice) -> Real {
     dice.pick(&[Real::ZERO, real!(0.02), real!(0.5)])
-}
-
-fn alone<'a>(collider: Collider<Shape<'a>>) -> FixedScene<'a, 2> {
-    let mut scene = FixedScene::new();
-    scene.insert(Id(1), collider).unwrap();
-    scene
 }
 
 #[test]

@@ -5,10 +5,14 @@ mod broad;
 mod bulk;
 mod clouds;
 mod dice;
+mod edits;
 mod level;
 mod merged;
 mod rollback;
+mod scaled;
+mod stored;
 mod usage;
+mod voxels;
 mod world;
 
 use samehit_oracle::cases;

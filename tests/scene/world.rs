@@ -118,6 +118,13 @@ pub fn shared(collider: &Collider<Shape<'static>>) -> Collider<SharedShape> {
         .with_enabled(collider.is_enabled)
 }
 
+/// A scene whose one collider has id 1.
+pub fn alone<'a>(collider: Collider<Shape<'a>>) -> FixedScene<'a, 2> {
+    let mut scene = FixedScene::new();
+    scene.insert(Id(1), collider).unwrap();
+    scene
+}
+
 pub fn fixed_scene(model: &Model) -> FixedScene<'static, 64> {
     let mut scene = FixedScene::new();
     model.iter().for_each(|&(id, collider)| scene.insert(id, collider).unwrap());

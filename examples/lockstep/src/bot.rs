@@ -1,8 +1,9 @@
-//! A player that wanders, and shoots at whom it sees.
+//! A player that wanders, and shoots at whom it sees or at the wall that hides them.
 
 use samehit::{Angle, Digest, Filter, Ray};
 
 use crate::game::{Game, Input, PLAYERS, group, player_id};
+use crate::wall::WALL;
 
 /// A bot reads the local, predicted state, as a person would. Only its input is shared.
 pub fn input(game: &Game, player: usize) -> Input {
@@ -13,7 +14,7 @@ pub fn input(game: &Game, player: usize) -> Input {
         let seen = game
             .scene
             .raycast(Ray::between(eye, position), Filter::ALL.with_group(group(player)))?;
-        (seen.id == player_id(other)).then_some(position - eye)
+        (other != player && [player_id(other), WALL].contains(&seen.id)).then_some(position - eye)
     });
     let aim = target.map_or(0, |to| (Angle::atan2(-to.z, to.x).to_bits() >> 24) as u8);
     Input {

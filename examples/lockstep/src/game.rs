@@ -9,6 +9,7 @@ use samehit::{
 };
 
 use crate::level::Level;
+use crate::wall::{self, WALL};
 
 pub const PLAYERS: usize = 4;
 
@@ -112,11 +113,12 @@ fn capsule() -> Result<Capsule, Error> {
 
 impl Game {
     pub fn new(level: Level) -> Result<Self, Error> {
-        let mut scene = HeapScene::with_capacity(1 + 2 * PLAYERS)?;
+        let mut scene = HeapScene::with_capacity(2 + 2 * PLAYERS)?;
         scene.insert(
             LEVEL,
             Collider::new(level.shape.clone()).with_layers(SOLID).with_static(true),
         )?;
+        scene.insert(WALL, wall::standing_at(level.wall)?.with_layers(SOLID))?;
         let players: [Player; PLAYERS] = std::array::from_fn(|player| {
             let body = CharacterState::at(level.spawns[player % level.spawns.len()]);
             Player { body, score: 0, rise: Real::ZERO, reload: 0 }
@@ -206,6 +208,9 @@ impl Game {
         }
         self.shots[player] = None;
         self.scene.remove(shot_id(player))?;
+        if let Some(hit) = hit.filter(|hit| hit.id == WALL) {
+            wall::blast(&mut self.scene, &hit)?;
+        }
         if let Some(victim) =
             (0..PLAYERS).find(|&it| hit.is_some_and(|hit| hit.id == player_id(it)))
         {

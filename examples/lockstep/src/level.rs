@@ -8,12 +8,16 @@ use samehit::{
 };
 
 const SPAWNS: usize = 12;
+/// From the floor to a spawn.
+const LIFT: Vec3 = vec3!(0, 1.25, 0);
 
 pub struct Level {
     pub shape: SharedShape,
     pub bounds: Aabb,
     /// Flat places with room to stand.
     pub spawns: Vec<Vec3>,
+    /// Where the wall stands, which no spawn is in.
+    pub wall: Vec3,
 }
 
 impl Level {
@@ -79,15 +83,18 @@ impl Level {
             let headroom =
                 Ray::between(floor.point + vec3!(0, 0.1, 0), floor.point + vec3!(0, 2.5, 0));
             let is_flat = floor.normal.y() > Unit::ratio(9, 10);
-            (is_flat && !placed.raycast_any(headroom)).then(|| floor.point + vec3!(0, 1.25, 0))
+            (is_flat && !placed.raycast_any(headroom)).then(|| floor.point + LIFT)
         });
         // Keeping the spawns together makes the players meet, even on a large level.
         let mut spawns: Vec<Vec3> = candidates.take(20 * SPAWNS).collect();
         ensure!(!spawns.is_empty(), "the level has no flat floor to stand on; +Y must be up");
         let first = spawns[0];
         spawns.sort_by_key(|spawn| spawn.distance(first).max(real!(25)));
+        // The wall is a little to one side of the first, and the others keep clear of its line.
+        let wall = first - LIFT + vec3!(1.5, 0, 0);
+        spawns.retain(|spawn| (spawn.x - wall.x).abs() > Real::ONE);
         spawns.truncate(SPAWNS);
-        Ok(Self { shape: SharedShape::from_bytes(bytes)?, bounds, spawns })
+        Ok(Self { shape: SharedShape::from_bytes(bytes)?, bounds, spawns, wall })
     }
 }
 

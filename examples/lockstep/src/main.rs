@@ -9,6 +9,7 @@ mod level;
 mod link;
 mod session;
 mod view;
+mod wall;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;

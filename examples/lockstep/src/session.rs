@@ -206,8 +206,9 @@ impl Match {
         let game = self.outcome.as_ref().context("no tick was played")?;
         let scores = game.players.map(|player| player.score);
         let (tick, checksum, rollbacks) = (game.tick, game.checksum(), self.rollbacks);
+        let damage = crate::wall::damage(&game.scene);
         Ok(format!(
-            "ticks {tick}\nscores {scores:?}\nrollbacks {rollbacks}\nchecksum {checksum:016x}"
+            "ticks {tick}\nscores {scores:?}\nwall damage {damage}\nrollbacks {rollbacks}\nchecksum {checksum:016x}"
         ))
     }
 }

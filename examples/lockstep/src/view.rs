@@ -6,6 +6,7 @@ use samehit::{Aabb, Real, Unit, Vec3};
 
 use crate::game::{Game, LEVEL};
 use crate::level::floor_at;
+use crate::wall;
 
 const COLUMNS: i32 = 78;
 const ROWS: i32 = 22;
@@ -35,6 +36,7 @@ impl View {
         let mut mark = |at: Vec3, symbol| {
             map[cell(at.z, min.z, max.z, ROWS)][cell(at.x, min.x, max.x, COLUMNS)] = symbol;
         };
+        wall::remains(&game.scene).for_each(|cell| mark(cell, b'|'));
         game.shots.iter().flatten().for_each(|shot| mark(shot.position, b'*'));
         let mut scores = format!("tick {}", game.tick);
         for (player, name) in game.players.iter().zip(b'A'..) {

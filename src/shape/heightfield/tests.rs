@@ -79,7 +79,7 @@ proptest! {
             });
             let (cast, reach) = (Cast::segment(from, to), Reach::from_bits(reach));
             let mut visited = Vec::new();
-            field.cast(&cast, reach, |_, slot| (visited.push(slot), Some(reach)).1);
+            field.heights().cast(&cast, reach, |_, slot| (visited.push(slot), Some(reach)).1);
             for (facet, slot) in field.triangles().zip(0u32..) {
                 let visits = visited.iter().filter(|&&visited| visited == slot).count();
                 let is_met = cast.touches(&bounds_of(&facet.corners), reach);

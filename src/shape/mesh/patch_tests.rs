@@ -13,13 +13,13 @@ use crate::spatial::tree::WideBoxes;
 const SIDE: i32 = 1_239_000_000;
 
 #[derive(Clone, Copy)]
-struct Pierce<'a>(Patch<'a>, RayShear);
+struct Pierce<'a>(Patch<'a>, RayShear, i32);
 
 impl Job for Pierce<'_> {
     type Output = u8;
 
     fn run<L: Lanes>(self, lanes: L) -> u8 {
-        LaneShear::new(lanes, &self.1, self.0.width).cull(&self.0)
+        LaneShear::new(lanes, &self.1, self.0.width).cull(&self.0, self.2)
     }
 }
 
@@ -104,9 +104,9 @@ proptest! {
         });
         let span = exact::sub(to, from.0).map(|steps| steps / (1 << from.1));
         let from = exact::sub(to, span);
-        let job = Pierce(sample.patch(8), RayShear::new(from, span));
+        let job = Pierce(sample.patch(8), RayShear::new(from, span), 0);
         let met = run(job);
-        prop_assert_eq!(met, patch::cull_by_line(&job.0, &job.1));
+        prop_assert_eq!(met, patch::cull_by_line(&job.0, &job.1, 0));
         let depth = span.iter().map(|steps| i128::from(steps.abs())).max().unwrap();
         // Beyond this a miss is plain: it is 1/256 of the most that an edge's volume can be.
         let plain = depth << (2 * sample.size) >> 5;
@@ -117,6 +117,20 @@ proptest! {
             prop_assert!(!is_kept || least >= -plain || most <= plain, "lane {} is far", lane);
         }
     }
+
+    #[test]
+    fn a_triangle_within_the_margin_of_the_line_is_never_culled(
+        sample in sample(),
+        from in (point(SIDE / 2), 0..31u32),
+        (corner, margin) in (0..3usize, 1..40),
+        sides in prop::array::uniform3(-1..=1),
+    ) {
+        let to = exact::add(sample.triangle(0)[corner], sides.map(|side| side * margin));
+        let span = exact::sub(to, from.0).map(|steps| steps / (1 << from.1));
+        let job = Pierce(sample.patch(8), RayShear::new(exact::sub(to, span), span), margin);
+        prop_assert_eq!(run(job), patch::cull_by_line(&job.0, &job.1, margin));
+        prop_assert_eq!(run(job) & 1, 1);
+    }
 }
 
 proptest! {
@@ -125,11 +139,12 @@ proptest! {
         (corners, triangles, width, size) in any::<(Bytes, u8, u8, u8)>(),
         vertices in prop::array::uniform(any::<u8>()),
         (from, span) in (point(SIDE), point(SIDE)),
+        margin in prop_oneof![Just(0), 0..1000],
     ) {
         let (width, triangles, size) = (Width::new(width), triangles % 9, size % 40);
         let patch = Patch { corners: &corners, vertices: &vertices, width, triangles, size };
-        let job = Pierce(patch, RayShear::new(from, exact::sub(span, from)));
-        prop_assert_eq!(run(job), patch::cull_by_line(&job.0, &job.1));
+        let job = Pierce(patch, RayShear::new(from, exact::sub(span, from)), margin);
+        prop_assert_eq!(run(job), patch::cull_by_line(&job.0, &job.1, margin));
     }
 
     #[test]

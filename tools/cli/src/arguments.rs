@@ -153,6 +153,12 @@ pub struct Reading {
     /// Make a ball of this radius of each point of a cloud, vertex of a mesh or voxel
     #[arg(long, value_name = "R", value_parser = size, conflicts_with = "hull")]
     pub radius: Option<Real>,
+    /// Make voxels of this width of a mesh, a cloud or a VOX file
+    #[arg(long, value_name = "S", value_parser = size, conflicts_with_all = ["hull", "radius"])]
+    pub cell: Option<Real>,
+    /// Also fill the voxels inside a closed mesh
+    #[arg(long, requires = "cell")]
+    pub solid: bool,
     /// Simplify hulls outward to this many vertices
     #[arg(long, value_name = "N")]
     pub max_vertices: Option<u32>,
@@ -199,6 +205,7 @@ impl Reading {
         (options.weld, options.materials) = (self.weld, self.materials);
         (options.hull, options.max_vertices) = (self.hull, self.max_vertices);
         (options.radius, options.columns) = (self.radius, self.columns);
+        (options.cell, options.solid) = (self.cell, self.solid);
         options.big_endian = self.big_endian;
         options
     }

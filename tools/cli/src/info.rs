@@ -8,6 +8,7 @@ use samehit_cook::{Options, Result, extension, is_cooked, read_file};
 use serde_json::{Value, json};
 
 use crate::answer::without_nulls;
+use crate::cells::unscaled;
 use crate::shapes::kind_name;
 use crate::world::World;
 use crate::{arguments, lines, load};
@@ -26,7 +27,7 @@ fn describe(path: &Path, options: &Options) -> Result<Value> {
         "png" | "raw" | "r16" | "r8" | "urdf" | "xacro" | "xml" => {
             describe_as_cooked(path, options)
         }
-        _ if options.hull => describe_as_cooked(path, options),
+        _ if options.hull || options.cell.is_some() => describe_as_cooked(path, options),
         _ => describe_model(path, options),
     }
 }
@@ -45,6 +46,7 @@ fn describe_model(path: &Path, options: &Options) -> Result<Value> {
         triangles: model.triangles.len(),
         degenerate: model.degenerate_count(),
         vertices,
+        cells: None,
         bounds: Some(Aabb::from_points(model.vertices)),
     };
     let mut facts = tally.facts(if is_cloud { "points" } else { "mesh" });
@@ -112,6 +114,8 @@ struct Tally {
     triangles: usize,
     degenerate: usize,
     vertices: usize,
+    /// Those that are filled, if there are voxels.
+    cells: Option<usize>,
     bounds: Option<Aabb>,
 }
 
@@ -120,13 +124,18 @@ impl Tally {
         let bounds = Placed::new(shape, pose).ok().and_then(|placed| placed.bounds());
         self.bounds = self.bounds.into_iter().chain(bounds).reduce(|a, b| a.union(&b));
         let is_degenerate = |[a, b, c]: [Vec3; 3]| Dir::normal(b - a, c - a).is_none();
-        let (triangles, vertices) = match shape {
+        let (triangles, vertices) = match unscaled(shape) {
             Shape::Mesh(mesh) => {
                 self.degenerate +=
                     mesh.triangles().filter(|facet| is_degenerate(facet.corners)).count();
                 (mesh.triangle_count(), mesh.vertex_count())
             }
             Shape::Heightfield(field) => (field.triangle_count(), field.columns() * field.rows()),
+            Shape::Terrain(field) => (field.triangles().count(), field.columns() * field.rows()),
+            Shape::Voxels(voxels) => {
+                *self.cells.get_or_insert(0) += voxels.filled().count();
+                (0, 0)
+            }
             Shape::Hull(hull) => {
                 (hull.faces().map(|face| face.count() - 2).sum(), hull.vertex_count() as usize)
             }
@@ -139,14 +148,18 @@ impl Tally {
     }
 
     fn facts(&self, kind: &str) -> Value {
-        json!({
+        let mut facts = json!({
             "kind": kind,
             "triangles": self.triangles,
             "degenerate": self.degenerate,
             "vertices": self.vertices,
             "min": self.bounds.map(|bounds| bounds.min.to_f64()),
             "max": self.bounds.map(|bounds| bounds.max.to_f64()),
-        })
+        });
+        if let Some(cells) = self.cells {
+            facts["cells"] = cells.into();
+        }
+        facts
     }
 }
 

@@ -133,6 +133,21 @@ impl<'a> Json<'a> {
         })
     }
 
+    /// The three numbers of a voxel, which may be negative.
+    pub fn cell(self) -> Result<[i32; 3]> {
+        self.array(|along| along.whole().map_err(|_| along.expected("a whole number of 32 bits")))
+    }
+
+    /// One factor for all axes, or one for each. No scale applies to them.
+    pub fn factors(self) -> Result<Vec3> {
+        let factor = |json: Self| json.blame(json.number()?.to_real());
+        if self.is_list() {
+            self.array(factor).map(Vec3::from)
+        } else {
+            factor(self).map(Vec3::splat)
+        }
+    }
+
     pub fn number(self) -> Result<Number> {
         if !self.text.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
             return Err(self.expected("a number"));

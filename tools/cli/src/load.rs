@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use samehit::{Mesh, Vec3};
+use samehit::{Mesh, Vec3, Voxels};
 use samehit_cook::{Cooked, Error, Model, Options, Result, UpAxis, cook, is_cooked, read_file};
 
 use crate::{lines, progress};
@@ -24,6 +24,15 @@ pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
     if is_reshaped {
         let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
         return Err(Error::new(cause).in_file(path));
+    }
+    if let Some(cell) = options.cell {
+        let is_as_asked = |voxels: Voxels| {
+            voxels.cell() == cell && options.cell_bounds.is_none_or(|it| it == voxels.cell_bounds())
+        };
+        if !Voxels::from_bytes(&bytes).is_ok_and(is_as_asked) {
+            let cause = "a cooked file takes no other cell or bounds; cook its source again";
+            return Err(Error::new(cause).in_file(path));
+        }
     }
     let mut cooked = Cooked::default();
     cooked.inputs.push(path.to_owned());

@@ -2,8 +2,10 @@
 
 mod answer;
 mod arguments;
+mod cells;
 mod clouds;
 mod cook;
+mod edit;
 mod info;
 mod json;
 mod lines;

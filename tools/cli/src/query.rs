@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 use crate::json::{Json, Object};
 use crate::shapes::BODY;
 use crate::world::World;
-use crate::{answer, arguments, lines};
+use crate::{answer, arguments, cells, edit, lines};
 
-const KINDS: &str = "raycast sweep impact overlap nearest project contains contacts";
+const KINDS: &str = "raycast sweep impact overlap nearest project contains contacts edit";
 /// The keys that choose which colliders a query sees.
 const FILTER: &str = "mask group skip_sensors exclude";
 
@@ -35,6 +35,9 @@ pub fn run(arguments: &arguments::Query) -> Result<ExitCode> {
 
 pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
     let (kind, json) = line.choice(KINDS)?;
+    if kind == "edit" {
+        return Ok(Reply { answer: edit::apply(&mut world.scene, json)?, body: None, path: None });
+    }
     let fields = json.object(&match kind {
         "raycast" => ["from to direction reach", "all any exit skip_back_faces", FILTER],
         "sweep" => [BODY, "motion all any skip_back_faces skip_started_inside", FILTER],
@@ -58,7 +61,7 @@ pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
     }
 
     let mut query = Query { scene: &world.scene, fields, filter, body: body.as_ref(), path: None };
-    let answer = match kind {
+    let mut answer = match kind {
         "raycast" => query.raycast(),
         "sweep" => query.sweep(),
         "impact" => query.impact(),
@@ -69,6 +72,7 @@ pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
         _ => query.contacts(),
     }?;
     let path = query.path;
+    cells::name_in(&mut answer, &world.scene);
     Ok(Reply { answer, body, path })
 }
 

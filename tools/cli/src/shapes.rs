@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 
 use samehit::{
     Capsule, CompoundBuilder, Cone, Cuboid, Cylinder, Geometry, Heightfield, HeightfieldBuilder,
-    HullBuilder, MeshBuilder, Plane, Pose, Real, Shape, SharedShape, Sphere, Triangle,
+    HullBuilder, MeshBuilder, Plane, Pose, Real, Shape, SharedShape, Sphere, TerrainBuilder,
+    Triangle,
 };
 use samehit_cook::{Error, Options, Result, UpAxis};
 
 use crate::json::{Json, Object};
 use crate::lines::warn;
-use crate::load;
+use crate::{cells, load};
 
 /// The keys of a shape at a pose.
-pub const BODY: &str = "shape position rotation";
+pub const BODY: &str = "shape position rotation scale";
 
 const KINDS: &str =
-    "sphere box capsule cylinder cone triangle hull plane mesh heightfield compound points";
+    "sphere box capsule cylinder cone triangle hull plane mesh heightfield compound points voxels";
 
 /// Builds shapes. A file that is named again in the same way is read once.
 pub struct Shapes {
@@ -40,7 +41,7 @@ impl Shapes {
         let (kind, fields) = object.need("shape")?.choice(KINDS)?;
         let shape =
             if kind == "compound" { self.compound(fields) } else { self.simple(kind, fields) };
-        Ok((shape?, pose(object)?))
+        Ok((scaled(shape?, object)?, pose(object)?))
     }
 
     /// The shape of a file: a cloud if the options give a radius, and otherwise what it cooks to.
@@ -61,7 +62,7 @@ impl Shapes {
         let parts = fields.object(&["parts"])?.need("parts")?.list(|part| {
             let part = part.object(&[BODY])?;
             let (kind, fields) = part.need("shape")?.choice(KINDS)?;
-            Ok((self.simple(kind, fields)?, pose(&part)?))
+            Ok((scaled(self.simple(kind, fields)?, &part)?, pose(&part)?))
         })?;
         let parts: Vec<_> = parts.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect();
         fields.blame(CompoundBuilder::new(&parts).build().and_then(SharedShape::from_bytes))
@@ -77,7 +78,10 @@ impl Shapes {
             "plane" => "normal",
             "hull" => "points file scale max_vertices rounding",
             "mesh" => "vertices triangles materials file scale",
-            "heightfield" => "heights spacing holes materials file height scale columns big_endian",
+            "heightfield" => {
+                "heights spacing holes materials range file height scale columns big_endian"
+            }
+            "voxels" => "cell filled points materials bounds file scale solid",
             "points" => "points file scale radius",
             _ => return Err(json.error("a compound cannot be a part; list its parts in its place")),
         }])?;
@@ -101,9 +105,12 @@ impl Shapes {
                 let points = fields.one_of("points file")?.1.list(Json::vector)?;
                 crate::clouds::shape(&points, size("radius")?)
             }
+            "voxels" => SharedShape::from_bytes(cells::build(&fields)?),
             "mesh" => SharedShape::from_bytes(self.mesh(&fields)?),
             _ => SharedShape::from_bytes(heightfield(&fields)?),
         };
+        let range = fields.optional("range", |range| range.array(Json::length))?;
+        let shape = range.into_iter().fold(shape, |shape, range| with_range(shape?, range));
         let rounding = fields.optional("rounding", Json::size)?;
         json.blame(rounding.into_iter().fold(shape, |shape, radius| rounded(shape?, radius)))
     }
@@ -114,12 +121,16 @@ impl Shapes {
         if let Some(shape) = self.files.get(&name) {
             return Ok(shape.clone());
         }
-        fields.exclude("points vertices triangles heights holes", "\"file\"")?;
+        fields.exclude("points vertices triangles heights holes filled", "\"file\"")?;
         let mut options = self.options.clone();
         let scale = fields.optional("scale", Json::number)?;
         options.scale = json.scale() * &scale.unwrap_or_else(|| 1.into());
         options.hull = kind == "hull";
         options.radius = (kind == "points").then(|| fields.need("radius")?.size()).transpose()?;
+        let cell = fields.optional("cell", Json::size)?.or(options.cell);
+        options.cell = cell.filter(|_| kind == "voxels");
+        options.solid = fields.optional("solid", Json::flag)?.unwrap_or(options.solid);
+        options.cell_bounds = cells::bounds(fields)?;
         options.up = if kind == "heightfield" { UpAxis::Y } else { options.up };
         options.max_vertices = self.vertex_budget(fields)?;
         options.materials |= fields.is_set("materials")?;
@@ -135,6 +146,9 @@ impl Shapes {
         let path = self.folder.join(file.string()?.replace('\\', "/"));
         let shape = file.blame(self.load(&path, &options))?;
         let found = kind_name(&shape.shape());
+        if kind == "voxels" && options.cell.is_none() && found != kind {
+            return Err(json.error("the key \"cell\" is missing"));
+        }
         if found != kind {
             return Err(
                 file.error(format_args!("{} holds a {found}, not a {kind}", path.display()))
@@ -165,6 +179,23 @@ impl Shapes {
         let builder = materials.as_deref().into_iter().fold(builder, MeshBuilder::materials);
         fields.whole().blame(builder.build())
     }
+}
+
+/// Applies the `scale` that stands beside a shape.
+fn scaled(shape: SharedShape, body: &Object) -> Result<SharedShape> {
+    let Some(scale) = body.get("scale") else { return Ok(shape) };
+    scale.blame(shape.scaled(scale.factors()?))
+}
+
+/// A heightfield as a terrain whose edits may reach from `low` to `high`.
+fn with_range(
+    shape: SharedShape,
+    [low, high]: [Real; 2],
+) -> std::result::Result<SharedShape, samehit::Error> {
+    let Shape::Heightfield(field) = shape.shape() else {
+        return Err(samehit::CookedError::WrongKind.into());
+    };
+    SharedShape::from_bytes(TerrainBuilder::new(field).range(low, high).build()?)
 }
 
 fn rounded(shape: SharedShape, radius: Real) -> std::result::Result<SharedShape, samehit::Error> {
@@ -246,7 +277,8 @@ pub fn kind_name(shape: &Shape) -> &'static str {
     match shape {
         Shape::Mesh(_) => "mesh",
         Shape::Hull(_) => "hull",
-        Shape::Heightfield(_) => "heightfield",
+        Shape::Heightfield(_) | Shape::Terrain(_) => "heightfield",
+        Shape::Voxels(_) => "voxels",
         Shape::Compound(_) => "compound",
         Shape::Points(_) => "points",
         _ => "shape",

@@ -36,6 +36,13 @@ pub struct Options {
     /// Cooks a ball of this radius, after scaling, round each point of a cloud, vertex of a mesh or
     /// centre of a voxel. The result is a compound.
     pub radius: Option<Real>,
+    /// Cooks voxels of this width, after scaling: the cells that a mesh passes through or that hold a
+    /// point. Those of a `.vox` file are kept, and made this wide.
+    pub cell: Option<Real>,
+    /// Also fills the cells inside a closed mesh.
+    pub solid: bool,
+    /// The least and the greatest cell of the voxels, if not those of the input.
+    pub cell_bounds: Option<[[i32; 3]; 2]>,
     /// The distance between a heightmap's pixels along X and Z.
     pub spacing: [Number; 2],
     /// The height of white in a heightmap. Black is zero.
@@ -65,6 +72,9 @@ impl Default for Options {
             hull: false,
             max_vertices: None,
             radius: None,
+            cell: None,
+            solid: false,
+            cell_bounds: None,
             spacing: [1.into(), 1.into()],
             height: 32.into(),
             columns: None,
@@ -154,6 +164,9 @@ fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
         #[cfg(not(feature = "urdf"))]
         "urdf" => refuse!("reading robots needs the `urdf` feature of samehit-cook"),
         kind => {
+            if let Some(cell) = options.cell {
+                return crate::cells::cook_cells(bytes, path, cell, options);
+            }
             let mut transform = options.transform();
             let model = match (options.hull, options.radius) {
                 (true, Some(_)) => refuse!("give either --hull or --radius"),
@@ -209,6 +222,9 @@ fn cook_heightmap(map: &Heightmap, options: &Options) -> Result<Cooked> {
     }
     if options.radius.is_some() {
         refuse!("a heightmap is no point cloud; leave out --radius");
+    }
+    if options.cell.is_some() {
+        refuse!("a heightmap does not become voxels; leave out --cell");
     }
     let scaled = |length: &Number| (length * &options.scale).to_real();
     let spacing = [scaled(&options.spacing[0])?, scaled(&options.spacing[1])?];

@@ -12,6 +12,7 @@
 // The readers share helpers, and a build with only some of the readers does not call them all.
 #![cfg_attr(not(feature = "default"), allow(dead_code))]
 
+mod cells;
 mod cook;
 mod error;
 mod files;

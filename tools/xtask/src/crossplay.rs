@@ -24,6 +24,7 @@ pub fn run() -> Result<()> {
 
     let alone = process::output(Command::new(&peers.host).args(["--ticks", "300"]))?;
     println!("sync test: passed with {} rollbacks", field(&alone, "rollbacks")?);
+    ensure!(field(&alone, "wall damage")? != "0", "no shot hit the wall in the sync test");
     peers.agree()?;
     FAULTS.into_iter().try_for_each(|fault| peers.catch_a_planted_fault(fault))
 }
@@ -45,6 +46,7 @@ impl Peers {
             println!("{name}: {}", text.trim().replace('\n', ", "));
             ensure!(field(&text, "ticks")? == TICKS, "the match on {name} was cut short");
             ensure!(field(&text, "rollbacks")? != "0", "the peer on {name} never rolled back");
+            ensure!(field(&text, "wall damage")? != "0", "no shot hit the wall on {name}");
             checksums.push(field(&text, "checksum")?.to_owned());
         }
         ensure!(checksums[0] == checksums[1], "the peers end on different checksums");

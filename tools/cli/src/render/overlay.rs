@@ -73,9 +73,14 @@ impl Overlay {
     /// Adds the boxes at one depth of each mesh's tree.
     pub fn add_trees(&mut self, scene: &HeapScene, depth: u32) {
         for (_, collider) in scene.iter() {
-            let Shape::Mesh(mesh) = collider.shape.shape() else { continue };
+            let (shape, scale) = match collider.shape.shape() {
+                Shape::Scaled(instance) => (instance.unscaled(), V::from(instance.scale())),
+                shape => (shape, V([1.0; 3])),
+            };
+            let Shape::Mesh(mesh) = shape else { continue };
             mesh.each_box_at(depth, |bounds| {
                 let corners = Extent::from(bounds).corners().map(|corner| {
+                    let corner = corner.zip(scale, |along, factor| along * factor);
                     V::from(
                         collider.pose.transform_point(Vec3::from_f64(corner.0).unwrap_or_default()),
                     )

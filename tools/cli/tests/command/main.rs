@@ -8,6 +8,7 @@ mod query;
 mod render;
 mod robot;
 mod urdf;
+mod worlds;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

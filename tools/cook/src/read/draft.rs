@@ -55,8 +55,7 @@ impl<'a> Draft<'a> {
 
     /// For a file that says which of its axes is up.
     pub fn with_stated_up(transform: &'a Transform, stated: UpAxis) -> Self {
-        let is_overridden = transform.force_up || transform.up != UpAxis::Y;
-        Self { up: if is_overridden { transform.up } else { stated }, ..Self::new(transform) }
+        Self { up: transform.up_in(stated), ..Self::new(transform) }
     }
 
     pub fn vertex_count(&self) -> usize {

@@ -97,6 +97,11 @@ impl Transform {
             is_for_link: false,
         }
     }
+
+    /// The axis that is up in a file which states its own.
+    fn up_in(&self, stated: UpAxis) -> UpAxis {
+        if self.force_up || self.up != UpAxis::Y { self.up } else { stated }
+    }
 }
 
 impl Default for Transform {
@@ -155,6 +160,12 @@ pub(crate) fn parse_cloud(bytes: &[u8], path: &Path, transform: &Transform) -> R
     let mut model = parse_model(bytes, path, transform)?;
     model.drop_stray_vertices();
     Ok(Model { triangles: Vec::new(), materials: Vec::new(), material_names: Vec::new(), ..model })
+}
+
+#[cfg(feature = "vox")]
+pub(crate) fn parse_cells(bytes: &[u8]) -> Result<voxels::Voxels> {
+    check_is_fetched(bytes)?;
+    vox::read_voxels(bytes)
 }
 
 /// A heightmap and the warnings about it. Any file that is not raw is taken for a PNG.

@@ -12,11 +12,11 @@ use crate::number::Number;
 pub(super) type Cell = [i32; 3];
 
 /// What a voxel file holds.
-pub(super) struct Voxels {
+pub(crate) struct Voxels {
     /// Each filled cell once, in order, with its material.
     cells: Vec<(Cell, u8)>,
     up: UpAxis,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Voxels {
@@ -26,6 +26,16 @@ impl Voxels {
         cells.sort_by_key(|&(cell, _)| cell);
         cells.dedup_by_key(|&mut (cell, _)| cell);
         Self { cells, up, warnings }
+    }
+
+    /// Each cell with its material, turned so that Y is up.
+    pub fn turned(&self, transform: &Transform) -> impl Iterator<Item = (Cell, u8)> {
+        let up = transform.up_in(self.up);
+        self.cells.iter().map(move |&([i, j, k], material)| match up {
+            UpAxis::X => ([-1 - j, i, k], material),
+            UpAxis::Y => ([i, j, k], material),
+            UpAxis::Z => ([i, k, -1 - j], material),
+        })
     }
 
     /// A cloud of the cells' centres.
