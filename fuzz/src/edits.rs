@@ -60,7 +60,8 @@ fn terrain(random: &mut Generator, size: Real) -> Result<u64, Error> {
         let builder = HeightfieldBuilder::new(samples, columns as usize, [spacing; 2]);
         let top = Real::from_bits(level.to_bits() * 65_535);
         let field = builder.range(Real::ZERO, top).holes(holes).build()?;
-        Ok::<_, Error>([TerrainBuilder::new(Heightfield::from_bytes(&field)?).build()?, field])
+        let terrain = TerrainBuilder::new(Heightfield::from_bytes(&field)?);
+        Ok::<_, Error>([terrain.range(Real::ZERO, top).build()?, field])
     };
     let mut samples: Vec<_> = (0..columns * rows).map(|_| random.bits() as u16).collect();
     let mut holes = vec![false; ((columns - 1) * (rows - 1)) as usize];

@@ -16,11 +16,13 @@
 mod arithmetic;
 mod builders;
 mod crowds;
+#[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
 mod edits;
 mod generator;
 mod pairs;
 mod pins;
 mod record;
+#[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
 mod scaled;
 mod scenes;
 mod seams;
@@ -44,7 +46,7 @@ pub struct Section {
     scenario: fn(&mut Generator, &mut Record) -> Outcome,
 }
 
-/// The whole suite. A constant made of only some of these links only their code.
+/// The whole suite, less what needs `scale`, `voxels` and `terrain` if one of those is off. A constant made of only some of these links only their code.
 pub const SECTIONS: &[Section] = &[
     Section { name: "math", scenario: arithmetic::math },
     Section { name: "hull-builder", scenario: builders::hulls },
@@ -71,8 +73,11 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "seams", scenario: seams::queries },
     Section { name: "clouds", scenario: worlds::clouds },
     Section { name: "levels", scenario: worlds::levels },
+    #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
     Section { name: "scaled", scenario: scaled::instances },
+    #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
     Section { name: "voxel-edits", scenario: edits::voxels },
+    #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
     Section { name: "terrain-edits", scenario: edits::terrain },
 ];
 

@@ -24,4 +24,9 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("hash-crowds", 0xaeb57f6e32d7dd6b),
     ("terrain", 0x496051e55881e29e),
     ("seams", 0x88acdee2dd324a62),
+    ("clouds", 0x29b503aa57d40cdf),
+    ("levels", 0x5a64c91c100ba851),
+    ("scaled", 0x890be15140238de8),
+    ("voxel-edits", 0x121c651127e8bea4),
+    ("terrain-edits", 0x12622d9885d9a799),
 ];

@@ -36,7 +36,7 @@ impl Plain for Wall {
     }
 }
 
-/// Each sample is so many 2^-14 units above -2, and one corner's cell is always a hole.
+/// Each sample is so many 2^-14 units above -2. The first cell is always a hole.
 struct Ground {
     samples: Vec<u16>,
     holes: Vec<bool>,
@@ -71,7 +71,8 @@ impl Plain for Ground {
         let spacing = [real!(8) / self.columns as i32, real!(0.5)];
         let builder = HeightfieldBuilder::new(&self.samples, self.columns as usize, spacing);
         let field = builder.range(RANGE[0], RANGE[1]).holes(&self.holes).build().unwrap();
-        [TerrainBuilder::new(Heightfield::from_bytes(&field).unwrap()).build().unwrap(), field]
+        let terrain = TerrainBuilder::new(Heightfield::from_bytes(&field).unwrap());
+        [terrain.range(RANGE[0], RANGE[1]).build().unwrap(), field]
     }
 }
 
@@ -188,7 +189,7 @@ fn a_refused_edit_changes_nothing() {
     let edits = [Edit::Fill([1, 0, 0], 0), Edit::Fill([99; 3], 0)];
     assert_eq!((tight.edit(&edits), cooked(tight)), (Err(EditError::Full.into()), cells.clone()));
     // What is cleared makes room.
-    tight.edit(&[dig, edits[1]]).unwrap();
+    tight.edit(&[dig]).and_then(|()| tight.edit(&edits[1..])).unwrap();
 
     let mesh = Shape::from_bytes(&COOKED[0]).unwrap();
     assert_eq!(SharedShape::editable(mesh), Err(EditError::WrongShape.into()));

@@ -54,11 +54,15 @@ fn hills(dice: &mut Dice, side: usize) -> Vec<u8> {
     builder.materials(&materials).build().unwrap()
 }
 
-fn assert_same(instance: Shape, twin: Shape, dice: &mut Dice, hits: &mut u32) {
+/// Ground holds all that is under it, which the twin does not.
+fn assert_same([instance, twin]: [Shape; 2], is_ground: bool, dice: &mut Dice, hits: &mut u32) {
     let pose = dice.pose();
     let [instance, twin] = [instance, twin].map(|it| alone(Collider::new(it).at(pose)));
     for question in [(); 12].map(|()| Question::new(dice)) {
-        let (found, expected) = (question.ask(&instance), question.ask(&twin));
+        let (found, mut expected) = (question.ask(&instance), question.ask(&twin));
+        if is_ground {
+            expected.point = (expected.point.0, found.point.1, found.point.2.clone());
+        }
         *hits += u32::from(expected.sweep.1);
         assert_eq!(found, expected, "{question:?} of {instance:?}");
     }
@@ -81,7 +85,13 @@ fn a_scaled_mesh_or_heightfield_gives_the_bits_of_the_mesh_cooked_at_that_scale(
             let source = Shape::from_bytes(source).unwrap();
             let instance = source.scaled(scale).unwrap();
             assert_eq!((instance.key(), instance.bounds()), (source.key(), twin.bounds()));
-            assert_same(instance, twin, &mut dice, &mut hits);
+            let is_ground = !matches!(source, Shape::Mesh(_));
+            assert_same([instance, twin], is_ground, &mut dice, &mut hits);
+            let placed = [source, instance].map(|it| Placed::new(it, Vec3::ZERO).unwrap());
+            for point in [(); 9].map(|()| vec3!(1.5, 0.5, 1.5) + dice.point(real!(2))) {
+                let holds = placed[1].contains(times(point, scale));
+                assert!(!is_ground || holds == placed[0].contains(point), "{seed}");
+            }
         }
     }
     assert!(hits > 200, "{hits}");

@@ -33,11 +33,6 @@ fn files_with_voxels_terrain_and_scales_still_open_and_answer() {
         let shape = Shape::from_bytes(bytes).unwrap().scaled(vec3!(1, 1, 1) * (1 - id / 3 * 3));
         expected.insert(Id(id as u32), Collider::new(shape.unwrap()).at(dice.pose())).unwrap();
     }
-    for (n, b) in ["voxels-1", "terrain-1", "compound-2"].iter().zip(&bytes) {
-        std::fs::write(format!("tests/scene/fixtures/{n}.bin"), b).unwrap();
-    }
-    std::fs::write("tests/scene/fixtures/snapshot-2.bin", crate::rollback::bytes_of(&expected))
-        .unwrap(); //WRITE
     let (stored, mut found) =
         (SHAPES.map(|it| Shape::from_bytes(it).unwrap()), FixedScene::<6>::new());
     found

@@ -147,8 +147,8 @@ pub struct TerrainBuilder<'a> {
 }
 
 impl<'a> TerrainBuilder<'a> {
-    /// Its range is the one that the field's samples were given, or else from its least height to its
-    /// greatest. No height moves.
+    /// No height moves. The range is that of the field's 65,536 levels, as a heightmap has it. Where
+    /// those lie whole steps apart, as listed heights do, it is from the least height to the greatest.
     pub const fn new(field: Heightfield<'a>) -> Self {
         Self { field, range: None }
     }

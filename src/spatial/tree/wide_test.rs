@@ -141,7 +141,8 @@ impl<L: Lanes> LaneSlabs<L> {
         let (min, max) = (triple(lanes, lattice.min), triple(lanes, lattice.max));
         let (low, high, shift) = (from.min_i32(to), from.max_i32(to), lattice.shift);
         let (motion, margin) = (high.sub_32(low), triple(lanes, [margin; 3]));
-        let (low, high) = (low.sub_32(margin), high.add_32(margin));
+        // A thick segment meets a low face sooner from below, and a high face sooner from above.
+        let (low, high) = (low.add_32(margin), high.sub_32(margin));
         let above = max.max_i32(low).sub_32(low).shr_u32(shift);
         let below = high.max_i32(min).sub_32(min).shr_u32(shift);
         let limits = motion.add_32(motion.shr_u32(13)).shr_u32(shift).add_32(lanes.splat_32(1));
@@ -378,8 +379,8 @@ mod tests {
             let in_scalars = drain(&WideOverlap { lanes: Plain, starts }, &boxes);
             assert_eq!(drain(&WideOverlap { lanes, starts }, &boxes), in_scalars);
 
-            let short =
-                LaneSlabs::of_segment(lanes, &lattice, [cast.from, cast.to].map(Vec3::to_bits), 0);
+            let ends = [cast.from, cast.to].map(Vec3::to_bits);
+            let short = LaneSlabs::of_segment(lanes, &lattice, ends, cast.extent.x.to_bits());
             if slabs.aim(&lattice, &cast, reach).is_none() {
                 return assert!(short.is_none());
             }
@@ -397,6 +398,7 @@ mod tests {
             points in prop::array::uniform::<_, 20>(prop::array::uniform3(-1 << 29..1 << 29)),
             down in 0..29,
             reach: u32,
+            margin in prop_oneof![Just(0), 0..1 << 15],
         ) {
             let points = points.map(|point| Vec3::from_bits(point.map(|steps: i32| steps >> down)));
             let lattice = Lattice::new(&Aabb::from_points(points[2..].iter().copied()));
@@ -407,7 +409,7 @@ mod tests {
                     row.as_chunks_mut().0[lane] = inset.to_le_bytes();
                 }
             }
-            let cast = Cast::segment(points[0], points[1]);
+            let cast = Cast { from: points[0], to: points[1], extent: Vec3::from_bits([margin; 3]) };
             let job = BothForms(lattice, cast, Reach::from_bits(reach), boxes);
             simd::run(job);
             job.run(Plain);

@@ -24,6 +24,9 @@ const QUERIES: [(&str, u64); 6] = [
     ("impact", 6 * KIB),
 ];
 
+/// What the features `scale`, `voxels` and `terrain` may add to each.
+const WORLDS_EXTRA: u64 = KIB;
+
 /// A line that the runner's `Tally` printed.
 struct Reading {
     name: String,
@@ -108,19 +111,24 @@ pub fn run() -> Result<()> {
 pub fn limits(names: &[&str]) -> Result<()> {
     let named = names.iter().map(|name| Platform::named(name, &BOARDS));
     let boards = if names.is_empty() { BOARDS.to_vec() } else { named.collect::<Result<_>>()? };
-    let arguments = ["--bin=worst", "--features=suite"];
+    limits_with("any shapes", "--features=shapes", 0, &boards)?;
+    limits_with("with scale, voxels and terrain", "--features=suite", WORLDS_EXTRA, &boards)
+}
+
+fn limits_with(title: &str, features: &str, extra: u64, boards: &[Platform]) -> Result<()> {
+    let arguments = ["--bin=worst", features];
     let build =
         Build { folder: RUNNER, profile: Profile::Small, arguments: &arguments, environment: &[] };
-    build.run(&boards)?;
+    build.run(boards)?;
     let mut by_board = Vec::new();
-    for &board in &boards {
+    for &board in boards {
         let program = build.artifact(board, "worst");
         Image::read(&program)?;
         by_board.push(readings(board, &program)?);
     }
 
     let (mut rows, mut over) = (Vec::new(), Vec::new());
-    for (query, limit) in QUERIES {
+    for (query, limit) in QUERIES.map(|(query, limit)| (query, limit + extra)) {
         let mut stacks = Vec::new();
         for (board, readings) in boards.iter().zip(&by_board) {
             let reading = readings.iter().find(|reading| reading.name == query);
@@ -132,7 +140,7 @@ pub fn limits(names: &[&str]) -> Result<()> {
         }
         rows.push(row(query, stacks));
     }
-    print_by_board("any shapes: stack, bytes", &boards, &rows);
+    print_by_board(&format!("{title}: stack, bytes"), boards, &rows);
     ensure!(over.is_empty(), "too much stack:\n{}", over.join("\n"));
     Ok(())
 }

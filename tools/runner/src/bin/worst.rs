@@ -1,5 +1,6 @@
 //! The deepest stack of each kind of query: through a scene, with every shape compiled in, for
 //! every pair of kinds, stored tree and broad phase, on shapes that overlap deeply or only just touch.
+//! With the feature `suite`, the kinds include voxels, terrain and scaled instances.
 
 #![no_std]
 #![no_main]
@@ -11,9 +12,9 @@ use runner::tally::Tally;
 use samehit::TreeKind;
 use samehit::conformance::Generator;
 use samehit::{
-    Aabb, Body, BroadPhase, Collider, CompoundBuilder, Error, Filter, FixedScene, Flight,
+    Aabb, Body, BroadPhase, Collider, CompoundBuilder, EditWord, Error, Filter, FixedScene, Flight,
     HeightfieldBuilder, HullBuilder, Id, Manifold, MeshBuilder, Plane, Points, Ray, Real, Shape,
-    Sweep, Turns, Vec3,
+    Sweep, Turns, Vec3, VoxelsBuilder, vec3,
 };
 
 const QUERIES: [&str; 6] = ["ray", "overlap", "distance", "sweep", "contacts", "impact"];
@@ -21,7 +22,7 @@ const TREES: [TreeKind; 4] =
     [TreeKind::Compressed, TreeKind::BoxTree, TreeKind::Aabb, TreeKind::Wide];
 const SIZE: Real = Real::ONE;
 /// The last is the plane, which is no query.
-const KINDS: usize = 14;
+const KINDS: usize = if cfg!(feature = "suite") { 16 } else { 14 };
 
 /// A smaller scene would list its colliders, and use no broad phase.
 type Scene<'a> = FixedScene<'a, 9>;
@@ -32,8 +33,8 @@ fn run() -> Result<(), Error> {
     meter::calibrate();
     let random = &mut Generator::new(1);
     let mut tallies = [Tally::default(); QUERIES.len()];
-    let mut first = ([0; 1100], [Vec3::ZERO; 10]);
-    let mut second = first;
+    let mut first = Shelf::new();
+    let mut second = Shelf::new();
     let (cell, world) = (SIZE * 4, Aabb::around(Vec3::ZERO, Vec3::splat(SIZE * 4)));
     let broad_phases = [BroadPhase::TREE, BroadPhase::grid(world, cell)?, BroadPhase::hash(cell)?];
     for (target, query) in
@@ -52,15 +53,41 @@ fn run() -> Result<(), Error> {
     Ok(())
 }
 
-#[inline(never)]
+/// Room for one shape.
+struct Shelf {
+    bytes: [u8; 1100],
+    points: [Vec3; 10],
+    words: [EditWord; if cfg!(feature = "suite") { 150 } else { 0 }],
+}
+
+impl Shelf {
+    fn new() -> Self {
+        Self { bytes: [0; _], points: [Vec3::ZERO; _], words: [const { EditWord::new() }; _] }
+    }
+}
+
+/// Half of them are scaled, if that feature is on and they can be.
 fn shape<'b>(
     kind: usize,
     random: &mut Generator,
-    (bytes, points): &'b mut ([u8; 1100], [Vec3; 10]),
+    shelf: &'b mut Shelf,
+) -> Result<Shape<'b>, Error> {
+    let shape = plain_shape(kind, random, shelf)?;
+    let is_scaled = cfg!(feature = "suite") && random.one_in(2);
+    let scales = [vec3!(1, -0.75, 1.25), vec3!(-1.25, 1.25, 1.25)].into_iter();
+    Ok(scales.filter(|_| is_scaled).find_map(|scale| shape.scaled(scale).ok()).unwrap_or(shape))
+}
+
+#[inline(never)]
+fn plain_shape<'b>(
+    kind: usize,
+    random: &mut Generator,
+    Shelf { bytes, points, words }: &'b mut Shelf,
 ) -> Result<Shape<'b>, Error> {
     let scratch = &mut [0; 1200];
     points.fill_with(|| random.dir() * SIZE);
     Ok(match kind {
+        _ if kind == KINDS - 1 => Plane::new(random.dir()).into(),
         0..4 => random.convex(SIZE),
         4 => HullBuilder::new(points).build_into(bytes, scratch)?.into(),
         5 => {
@@ -68,11 +95,13 @@ fn shape<'b>(
             CompoundBuilder::new(&parts).build_into(bytes, scratch)?.into()
         }
         6 => Points::new(points, SIZE / 2)?.into(),
-        7 => {
+        7 | 13 => {
             // Only level ground has the seams that send a sunk sweep on a second walk.
             let roughness = if random.one_in(2) { Real::ZERO } else { SIZE / 2 };
             let heights = [(); 16].map(|()| random.real(roughness));
-            HeightfieldBuilder::from_heights(&heights, 4, [SIZE / 3; 2]).build_into(bytes)?.into()
+            let builder = HeightfieldBuilder::from_heights(&heights, 4, [SIZE / 3; 2]);
+            let field = Shape::from(builder.build_into(bytes)?);
+            if kind == 7 { field } else { field.editable_in(words)? }
         }
         8..12 => {
             let triangles = [0, 1, 2, 3, 4, 5].map(|first| [first, first + 1, first + 2]);
@@ -80,7 +109,7 @@ fn shape<'b>(
             builder.build_into(bytes, scratch)?.into()
         }
         12 => HullBuilder::new(points).build_into(bytes, scratch)?.rounded(SIZE / 4)?.into(),
-        _ => Plane::new(random.dir()).into(),
+        _ => VoxelsBuilder::from_points(SIZE, points).build_in(words)?.into(),
     })
 }
 
