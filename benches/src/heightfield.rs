@@ -3,7 +3,7 @@
 use anyhow::Result;
 use parry3d::utils::Array2;
 use samehit::{
-    Edit, Geometry, Heightfield, HeightfieldBuilder, Placed, Pose, Real, Shape, SharedShape, Vec3,
+    Edit, Geometry, Heightfield, HeightfieldBuilder, Placed, Pose, Real, Shape, SharedShape, TerrainBuilder, Vec3,
 };
 
 use crate::harness::{Bench, Label};
@@ -44,11 +44,14 @@ fn generated() -> Vec<u16> {
 /// a clone holds the state before each edit, as in a game that rolls back.
 fn race_edits(bench: &mut Bench) -> Result<()> {
     let (mut samples, level) = (generated(), Real::from_bits(100));
+    let top = Real::from_bits(level.to_bits() * 65_535);
     let build = |samples: &[u16]| {
         let builder = HeightfieldBuilder::new(samples, 1025, [Real::HALF; 2]);
-        builder.range(Real::ZERO, Real::from_bits(100 * 65_535)).build()
+        builder.range(Real::ZERO, top).build()
     };
-    let mut terrain = SharedShape::editable(Heightfield::from_bytes(&build(&samples)?)?)?;
+    let field = build(&samples)?;
+    let terrain = TerrainBuilder::new(Heightfield::from_bytes(&field)?).range(Real::ZERO, top);
+    let mut terrain = SharedShape::from_bytes(terrain.build()?)?;
     for (kind, is_saved) in [("alone", false), ("saved", true)] {
         let input = format!("{GENERATED} {kind}");
         let place = |i: usize| [(i * 389 + 7) % 1025, (i * 631 + 90) % 1025];

@@ -16,7 +16,7 @@ pub struct Surface<'a> {
     pub level: &'a Level,
     pub ours: Placed<'a>,
     pub peer: &'a dyn parry3d::shape::Shape,
-    /// The same triangles as the peer's mesh, if `peer` is not that. Its sweep of a heightfield now
+    /// The same pieces as the peer's mesh or compound. Its sweep of a heightfield or of voxels now
     /// and then stops late, so a sweep that differs is checked against this. It is not timed.
     pub referee: Option<&'a dyn parry3d::shape::Shape>,
     /// Where the peer has its origin, in our frame.

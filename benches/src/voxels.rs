@@ -1,6 +1,7 @@
 //! The `voxels-*` workloads: the cells that each mesh passes through.
 
 use anyhow::Result;
+use parry3d::shape::{Compound, SharedShape};
 use samehit::{Mesh, Placed, Pose, Real, Vec3, Voxels, VoxelsBuilder};
 
 use crate::harness::Bench;
@@ -23,13 +24,20 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         let cells: Vec<_> = voxels.filled().map(|(cell, _)| cell.into()).collect();
         let peer =
             parry3d::shape::Voxels::new(parry_vector(Vec3::splat(cell)) * peer_scale, &cells);
+        let width = cell.to_f32() * peer_scale;
+        let block = SharedShape::cuboid(width / 2.0, width / 2.0, width / 2.0);
+        let at = |(cell, _): ([i32; 3], u8)| {
+            let [x, y, z] = cell.map(|along| (along as f32 + 0.5) * width);
+            (parry3d::math::Pose::translation(x, y, z), block.clone())
+        };
+        let referee = Compound::new(voxels.filled().map(at).collect());
         let surface = Surface {
             family: "voxels",
             level,
             ours: Placed::new(voxels, Pose::IDENTITY)?,
             peer: &peer,
             peer_origin: Vec3::ZERO,
-            referee: None,
+            referee: Some(&referee),
             peer_scale,
         };
         surface.ray(bench)?;
