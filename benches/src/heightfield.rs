@@ -3,7 +3,8 @@
 use anyhow::Result;
 use parry3d::utils::Array2;
 use samehit::{
-    Edit, Geometry, Heightfield, HeightfieldBuilder, Placed, Pose, Real, Shape, SharedShape, TerrainBuilder, Vec3,
+    Edit, Geometry, Heightfield, HeightfieldBuilder, Placed, Pose, Real, Shape, SharedShape,
+    TerrainBuilder, Vec3,
 };
 
 use crate::harness::{Bench, Label};
