@@ -72,10 +72,10 @@ impl Surface<'_> {
         {
             return mesh.thick_raycast(ends, margin, reach, visit);
         }
-        if let Some((cast, window)) = unscale::cast(scale, cast, || self.bounds()) {
+        if let Some((cast, portion)) = unscale::cast(scale, cast, || self.bounds()) {
             let visit =
-                |corners: &[Vec3; 3], slot| visit(corners, slot).map(|reach| window.reach(reach));
-            self.sheet.cast(&cast, window.reach(reach), visit);
+                |corners: &[Vec3; 3], slot| visit(corners, slot).map(|reach| portion.reach(reach));
+            self.sheet.cast(&cast, portion.reach(reach), visit);
         }
     }
 

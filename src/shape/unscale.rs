@@ -45,13 +45,13 @@ pub(super) fn segment(scale: &Scale, cast: &Cast) -> Option<([I3; 2], i32)> {
 
 /// The stretch of a cast that another stands for, in 2^31sts.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct Portion {
     start: u32,
     /// Zero if the other one does not move, and so has no use for a reach.
     length: u32,
 }
 
-impl Window {
+impl Portion {
     const WHOLE: Self = Self { start: 0, length: Reach::ALL.0 };
 
     #[inline(always)]
@@ -71,8 +71,10 @@ pub(super) fn cast(
     scale: &Scale,
     cast: &Cast,
     scaled: impl Fn() -> Aabb,
-) -> Option<(Cast, Window)> {
-    whole(scale, cast).map(|cast| (cast, Window::WHOLE)).or_else(|| clipped(scale, cast, &scaled()))
+) -> Option<(Cast, Portion)> {
+    whole(scale, cast)
+        .map(|cast| (cast, Portion::WHOLE))
+        .or_else(|| clipped(scale, cast, &scaled()))
 }
 
 /// `None` if it lies far out.
@@ -87,7 +89,7 @@ fn whole(scale: &Scale, cast: &Cast) -> Option<Cast> {
 
 /// The stretch of the cast that passes the bounds, or else the box around that.
 #[cold]
-fn clipped(scale: &Scale, cast: &Cast, scaled: &Aabb) -> Option<(Cast, Window)> {
+fn clipped(scale: &Scale, cast: &Cast, scaled: &Aabb) -> Option<(Cast, Portion)> {
     let (around, all) = (scaled.grown(Real::from_bits(ROUNDING as i32)), Reach::ALL.0);
     let start = cast.entry(&around)?.0.saturating_sub(1);
     let rest = Cast { from: cast.to, to: cast.from, ..*cast }.entry(&around)?.0.saturating_sub(1);
@@ -99,7 +101,7 @@ fn clipped(scale: &Scale, cast: &Cast, scaled: &Aabb) -> Option<(Cast, Window)> 
     let part =
         Cast { from: at(start), to: at(all - rest), extent: cast.extent + Vec3::splat(Real::STEP) };
     Some(match whole(scale, &part) {
-        Some(cast) => (cast, Window { start, length: (all - rest).saturating_sub(start) }),
+        Some(cast) => (cast, Portion { start, length: (all - rest).saturating_sub(start) }),
         None => {
             let passed = Aabb::new(
                 part.from.min(part.to) - part.extent,
@@ -108,7 +110,7 @@ fn clipped(scale: &Scale, cast: &Cast, scaled: &Aabb) -> Option<(Cast, Window)> 
             let passed = bounds(scale, &passed);
             let still =
                 Cast { from: passed.center(), to: passed.center(), extent: passed.half_extents() };
-            (still, Window { start, length: 0 })
+            (still, Portion { start, length: 0 })
         }
     })
 }

@@ -18,12 +18,12 @@ const NOTHING: [u16; 2] = [u16::MAX; 2];
 
 /// One level of the pyramid. At level 0 the blocks are cells, and `start` is not used.
 #[derive(Clone, Copy)]
-struct Level {
+struct Tier {
     number: u32,
     start: usize,
 }
 
-impl Level {
+impl Tier {
     fn at(grid: &HeightGrid<impl GridSource>, number: u32) -> Self {
         let below: usize = (1..number).map(|lower| grid.level_bytes(lower)).sum();
         Self { number, start: grid.pyramid_start() + below }
@@ -64,7 +64,7 @@ impl Level {
 fn gather(
     grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
-    level: Level,
+    level: Tier,
     [x, z]: Place,
 ) -> (usize, u32) {
     let (below, [columns, rows]) = (level.below(grid), grid.blocks(level.number - 1));
@@ -80,7 +80,7 @@ fn gather(
 pub(super) fn write(bytes: &mut [u8]) {
     let shape = HeightGrid::read(&*bytes).over(&[][..]);
     let lattice = Lattice::new(&shape.bounds());
-    for level in (1..=shape.top_level()).map(|number| Level::at(&shape, number)) {
+    for level in (1..=shape.top_level()).map(|number| Tier::at(&shape, number)) {
         for block in each_place(shape.blocks(level.number)) {
             let (at, range) = gather(&shape.over(&*bytes), &lattice, level, block);
             cooked::write(bytes, at, range.to_le_bytes());
@@ -91,7 +91,7 @@ pub(super) fn write(bytes: &mut [u8]) {
 /// Writes the blocks of a terrain's pyramid that lie over the cells from the `first` to the `last`.
 pub(super) fn mend(store: &mut StoreMut, [first, last]: [Place; 2]) {
     let shape = HeightGrid::read(store.view()).over(Store::Bytes(&[]));
-    let (lattice, mut level) = (Lattice::new(&shape.bounds()), Level::at(&shape, 0));
+    let (lattice, mut level) = (Lattice::new(&shape.bounds()), Tier::at(&shape, 0));
     while level.number < shape.top_level() {
         level = level.above(&shape);
         let [first, last] = [first, last].map(|cell| cell.map(|along| along >> level.number));
@@ -136,7 +136,7 @@ fn walk_by_turns<G: NodeTest>(
     visit: &mut dyn FnMut(Place) -> Option<G::Limit>,
 ) -> Option<()> {
     // The lowest two bits of `turns` are for this level, and the next two for the one above.
-    let (mut level, mut corner, mut turns) = (Level::at(grid, top), top_corner, 0u32);
+    let (mut level, mut corner, mut turns) = (Tier::at(grid, top), top_corner, 0u32);
     loop {
         match block_in_turn(grid, lattice, test, level, corner, turns) {
             None => {}
@@ -164,7 +164,7 @@ fn block_in_turn<G: NodeTest>(
     grid: &HeightGrid<impl GridSource>,
     lattice: &Lattice,
     test: &G,
-    level: Level,
+    level: Tier,
     corner: Place,
     turn: u32,
 ) -> Option<Place> {
@@ -196,7 +196,7 @@ fn walk_by_stack<G: NodeTest>(
     let mut pending = [PendingBlock::<G::Reading>::default(); LAST + 1];
     let mut count = 0;
     loop {
-        let level = Level { number, start: starts[number as usize] as usize };
+        let level = Tier { number, start: starts[number as usize] as usize };
         let side = |side: usize| Strips { grid, lattice, test: &*test, level: number, side };
         let [far_column, near_column] = side(0).strips(corner[0]);
         for row in side(1).strips(corner[1]) {

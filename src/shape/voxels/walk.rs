@@ -78,7 +78,7 @@ impl Ruler {
 }
 
 /// What a walk looks for.
-trait Region {
+trait Sought {
     type Limit: Copy;
 
     /// The children, of what starts at `origin`, that may matter. Only those in `filled` need be right.
@@ -100,7 +100,7 @@ impl CellRange {
     }
 }
 
-impl Region for CellRange {
+impl Sought for CellRange {
     type Limit = ();
 
     #[inline(always)]
@@ -117,13 +117,13 @@ impl Region for CellRange {
 }
 
 /// All that is within a distance of a box, nearer first.
-struct Neighbourhood {
+struct Surround {
     widths: [i64; 3],
     ends: [[i64; 2]; 3],
     squared: u64,
 }
 
-impl Neighbourhood {
+impl Surround {
     fn new(rulers: &[Ruler; 3], query: &Aabb, squared: u64) -> Self {
         let ends = [0, 1, 2].map(|axis| rulers[axis].ends(query, axis));
         Self { widths: rulers.map(|ruler| ruler.width), ends, squared }
@@ -141,7 +141,7 @@ impl Neighbourhood {
     }
 }
 
-impl Region for Neighbourhood {
+impl Sought for Surround {
     type Limit = Radius;
 
     fn children(&self, _: Index, _: u32, filled: u64) -> u64 {
@@ -240,7 +240,7 @@ impl Passage {
     }
 }
 
-impl Region for Passage {
+impl Sought for Passage {
     type Limit = Reach;
 
     #[inline(always)]
@@ -282,9 +282,9 @@ impl Region for Passage {
 }
 
 /// A passage whose cells come nearest the start first, which suits a box that spans several.
-struct WidePassage(Passage, Neighbourhood);
+struct WidePassage(Passage, Surround);
 
-impl Region for WidePassage {
+impl Sought for WidePassage {
     type Limit = Reach;
 
     fn children(&self, origin: Index, level: u32, filled: u64) -> u64 {
@@ -324,7 +324,7 @@ impl Cells<'_> {
     #[inline(never)]
     pub(crate) fn cast(&self, cast: &Cast, mut reach: Reach, visit: VisitCell<Reach>) {
         let rulers = self.rulers();
-        let start = Neighbourhood::new(&rulers, &Aabb::new(cast.from, cast.from), u64::MAX);
+        let start = Surround::new(&rulers, &Aabb::new(cast.from, cast.from), u64::MAX);
         self.walk(WidePassage(Passage::new(&rulers, cast, reach), start), |index| {
             if cast.touches(&self.cell_box(index), reach) {
                 reach = reach.min(visit(index)?);
@@ -345,7 +345,7 @@ impl Cells<'_> {
     /// Visits at least each filled cell within `radius` of `query`, nearer first.
     #[inline(never)]
     pub(crate) fn nearest(&self, query: &Aabb, radius: Radius, visit: VisitCell<Radius>) {
-        self.walk(Neighbourhood::new(&self.rulers(), query, radius.squared()), visit);
+        self.walk(Surround::new(&self.rulers(), query, radius.squared()), visit);
     }
 
     #[inline(always)]
@@ -358,18 +358,18 @@ impl Cells<'_> {
     }
 
     #[inline(always)]
-    fn walk<R: Region>(
+    fn walk<R: Sought>(
         &self,
-        mut region: R,
+        mut sought: R,
         mut visit: impl FnMut(Index) -> Option<R::Limit>,
     ) -> Option<()> {
         let (tree, top) = (&self.tree, self.tree.frame.top());
         // For each level above this one, the block that the walk is in and its children that are left.
         let mut above = [(0, 0); LEVELS];
         let (mut level, mut origin, mut block) = (top, [0; 3], ROOT);
-        let mut left = region.children(origin, level, tree.store.long(block));
+        let mut left = sought.children(origin, level, tree.store.long(block));
         loop {
-            let Some(bit) = (left != 0).then(|| region.take(&mut left, origin, level)).flatten()
+            let Some(bit) = (left != 0).then(|| sought.take(&mut left, origin, level)).flatten()
             else {
                 level = Some(level + 1).filter(|&level| level <= top)?;
                 (block, left) = above[level as usize % LEVELS];
@@ -378,11 +378,11 @@ impl Cells<'_> {
             };
             let inner = child_origin(origin, level, bit);
             if level == 0 {
-                region.shrink(visit(inner)?);
+                sought.shrink(visit(inner)?);
                 continue;
             }
             let child = tree.child(block, level, bit);
-            let met = region.children(inner, level - 1, tree.store.long(child));
+            let met = sought.children(inner, level - 1, tree.store.long(child));
             if met != 0 {
                 above[level as usize % LEVELS] = (block, left);
                 (level, origin, block, left) = (level - 1, inner, child, met);

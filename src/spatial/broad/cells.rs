@@ -30,7 +30,7 @@ impl CellChoice {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cells {
+pub(super) struct Tiling {
     /// Points outside it belong to the cells at its border.
     pub bounds: Aabb,
     /// No cell is narrower than this.
@@ -42,7 +42,7 @@ pub(super) struct Cells {
     order: Option<ZOrder>,
 }
 
-impl Cells {
+impl Tiling {
     /// Uses the largest power of two of the `buckets`, which are at least one. A grid that needs
     /// more gets wider cells.
     pub fn new(choice: CellChoice, buckets: usize) -> Self {

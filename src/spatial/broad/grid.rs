@@ -1,11 +1,11 @@
-//! The uniform grid and the spatial hash over boxes. They differ only in their [`Cells`].
+//! The uniform grid and the spatial hash over boxes. They differ only in their [`Tiling`].
 //!
 //! A box is in the one cell that holds its lower corner, and is no larger than a cell; the index
 //! keeps the others in its tree. So memory is fixed, and no walk finds an item twice.
 //! A cell lists its static items last.
 
 use super::arena::{Home, ItemRecord, RecordFields, Regions, RegionsMut, chain};
-use super::cells::{Block, Cell, CellChoice, Cells};
+use super::cells::{Block, Cell, CellChoice, Tiling};
 use super::measure::{padded, size, squared};
 use super::slabs::{TickSlabs, position};
 use crate::spatial::{Cast, Radius, Reach, Visit};
@@ -15,7 +15,7 @@ use core::array::from_fn;
 /// The part of a grid that is not in the arena.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
-    pub cells: Cells,
+    pub cells: Tiling,
     /// Holds every box that was in the grid since it was built.
     occupied: Aabb,
     /// The longest side along each axis among those boxes.
@@ -24,7 +24,7 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn new(choice: CellChoice, buckets: usize) -> Self {
-        Self { cells: Cells::new(choice, buckets), occupied: Aabb::EMPTY, largest: [0; 3] }
+        Self { cells: Tiling::new(choice, buckets), occupied: Aabb::EMPTY, largest: [0; 3] }
     }
 
     /// Adds an item whose record already has its box.

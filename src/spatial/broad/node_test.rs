@@ -17,7 +17,7 @@ pub(super) const MAX_KEYED: i16 = (NO_KEY >> 3) - 1;
 
 /// A clamped linear map from a plane's distance to 16 bits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scale {
+pub(super) struct TimeScale {
     /// Low bits to drop from the plane: 2 to 31.
     pub coarsen: u8,
     /// Bits to add after the clamp: 0 to 15.
@@ -25,7 +25,7 @@ pub(super) struct Scale {
     pub slope: i16,
 }
 
-impl Scale {
+impl TimeScale {
     /// `face` is already coarsened, and at most 2^30 + 2 in magnitude.
     #[inline(always)]
     pub fn map(&self, plane: i32, face: i32) -> i16 {
@@ -52,7 +52,7 @@ impl<L: Lanes> Times<L> {
 
     /// Raises each lane to its mapped plane.
     #[inline(always)]
-    pub fn raise(&mut self, planes: &Planes, face: i32, scale: &Scale) {
+    pub fn raise(&mut self, planes: &Planes, face: i32, scale: &TimeScale) {
         if L::IS_SIMD {
             self.1 = self.1.max_i16(self.mapped(planes, face, scale));
         } else {
@@ -62,7 +62,7 @@ impl<L: Lanes> Times<L> {
 
     /// Lowers each lane to its mapped plane.
     #[inline(always)]
-    pub fn lower(&mut self, planes: &Planes, face: i32, scale: &Scale) {
+    pub fn lower(&mut self, planes: &Planes, face: i32, scale: &TimeScale) {
         if L::IS_SIMD {
             self.1 = self.1.min_i16(self.mapped(planes, face, scale));
         } else {
@@ -103,9 +103,9 @@ impl<L: Lanes> Times<L> {
         least
     }
 
-    /// [`Scale::map`] in lanes.
+    /// [`TimeScale::map`] in lanes.
     #[inline(always)]
-    fn mapped(&self, planes: &Planes, face: i32, scale: &Scale) -> L::Row {
+    fn mapped(&self, planes: &Planes, face: i32, scale: &TimeScale) -> L::Row {
         let (lanes, face) = (self.0, self.0.splat_32(face));
         let planes = lanes.pair(cast_ref(planes)).shr_i32(scale.coarsen.into());
         let [low, high] = lanes.split(planes.sub_32(lanes.twice(face)));
@@ -157,7 +157,13 @@ mod tests {
     use super::*;
     use crate::simd::{self, Plain};
 
-    fn drain(lanes: impl Lanes, rows: &[Planes], face: i32, scale: &Scale, count: i16) -> [i16; 9] {
+    fn drain(
+        lanes: impl Lanes,
+        rows: &[Planes],
+        face: i32,
+        scale: &TimeScale,
+        count: i16,
+    ) -> [i16; 9] {
         let (mut entry, mut exit) = (Times::splat(lanes, 0), Times::splat(lanes, 4096));
         entry.raise(&rows[0], face, scale);
         exit.lower(&rows[1], face, scale);
@@ -177,7 +183,7 @@ mod tests {
             (coarsen, magnify, slope, count) in (2..20u8, 0..15u8, -32767..=32767i16, 0..=8i16),
         ) {
             let Some(lanes) = simd::baseline() else { return Ok(()) };
-            let (scale, face) = (Scale { coarsen, magnify, slope }, corner[0] >> coarsen);
+            let (scale, face) = (TimeScale { coarsen, magnify, slope }, corner[0] >> coarsen);
             let expected = drain(Plain, &rows, face, &scale, count);
             prop_assert_eq!(drain(lanes, &rows, face, &scale, count), expected);
             let (min, max) = (corner.map(|v| !v.abs_diff(0) as i32), corner.map(i32::saturating_abs));

@@ -1,7 +1,7 @@
 //! The uniform grid and the spatial hash over bare points, rebuilt whole by a counting sort.
 
 use super::arena::MAX_CAPACITY;
-use super::cells::{Block, CellChoice, Cells};
+use super::cells::{Block, CellChoice, Tiling};
 use super::measure::padded;
 use crate::spatial::Radius;
 use crate::{Aabb, Error, Real, SceneError, Vec3};
@@ -25,7 +25,7 @@ use crate::{Aabb, Error, Real, SceneError, Vec3};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct PointGrid<'b> {
-    cells: Cells,
+    cells: Tiling,
     /// Where each bucket starts in `sorted`, and where the last one ends.
     starts: &'b [u32],
     /// A point's coordinates, then its index.
@@ -131,7 +131,7 @@ impl<'b> PointGrid<'b> {
         }
         let needed = Self::buffer_len(points.len());
         let buffer = buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?;
-        let cells = Cells::new(choice, Self::buckets(points.len()));
+        let cells = Tiling::new(choice, Self::buckets(points.len()));
         let (starts, sorted) = buffer.split_at_mut(cells.buckets() + 1);
         let sorted = sorted.as_chunks_mut().0;
         let bucket = |point: &Vec3| cells.bucket(cells.cell(point.to_bits()));

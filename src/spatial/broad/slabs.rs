@@ -8,7 +8,7 @@
 //! On a small processor nothing here is inlined into a walk, so that its temporaries are off the
 //! stack by the time the visitor runs.
 
-use super::node_test::{MAX_KEYED, Planes, Scale, Times};
+use super::node_test::{MAX_KEYED, Planes, TimeScale, Times};
 use crate::simd::Lanes;
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Vec3};
@@ -25,7 +25,7 @@ struct TickAxis {
     backwards: bool,
     /// Maps a plane to the tick at which a face of the cast's box crosses it: at most 1.25 ticks
     /// early and never late. It saturates half the cast's length or more past either end.
-    scale: Scale,
+    scale: TimeScale,
     leading: i32,
     trailing: i32,
 }
@@ -45,7 +45,7 @@ impl TickAxis {
         let slope = if backwards { -slope } else { slope };
         Self {
             backwards,
-            scale: Scale { coarsen: coarsen as u8, magnify: magnify as u8, slope },
+            scale: TimeScale { coarsen: coarsen as u8, magnify: magnify as u8, slope },
             leading: if backwards { lower } else { upper },
             trailing: if backwards { upper } else { lower },
         }
