@@ -26,11 +26,12 @@ pub(crate) enum Kind {
     Tree = 5,
     Robot = 6,
     Snapshot = 7,
+    Dynamics = 8,
 }
 
 impl Kind {
     /// In the order of their numbers.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Mesh,
         Self::Hull,
         Self::Heightfield,
@@ -38,6 +39,7 @@ impl Kind {
         Self::Tree,
         Self::Robot,
         Self::Snapshot,
+        Self::Dynamics,
     ];
 
     /// The kind whose number is in an envelope.

@@ -31,7 +31,7 @@
 //! | `wide`, `aabb`, `compressed`, `boxtree`, `sphere`, `obb`, `kdop`, `kd`, `bsp`, or `all-trees` | that [`TreeKind`] | yes |
 //! | `hull`, `curved`, `heightfield`, `compound`, `points`, or `all-shapes` | that family of shapes; `curved` is cylinders and cones | yes |
 //! | `grid` | the grid and hash broad phases | yes |
-//! | `character`, `robot`, `conformance` | the module of that name | |
+//! | `character`, `dynamics`, `robot`, `conformance` | the module of that name | |
 //! | `float` | conversions from and to `f32` and `f64` | |
 //! | `defmt`, `serde`, `mint` | those crates' traits | |
 //! | `portable` | never use SIMD | |
@@ -54,6 +54,8 @@ pub mod character;
 pub mod conformance;
 mod convex;
 mod cooked;
+#[cfg(feature = "dynamics")]
+pub mod dynamics;
 mod error;
 mod feature;
 mod interop;
@@ -71,6 +73,7 @@ pub mod spatial;
 mod volume;
 
 pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};
+pub use error::DynamicsError;
 pub use error::{CookedError, Error, Feature, HullError, MeshError, RobotError, SceneError};
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
@@ -87,6 +90,7 @@ pub use scene::{
 };
 #[cfg(feature = "alloc")]
 pub use scene::{HeapScene, HeapStorage};
+pub use shape::MassProperties;
 #[cfg(feature = "alloc")]
 pub use shape::SharedShape;
 pub use shape::{

@@ -1,5 +1,6 @@
 //! Everything that can go wrong. Only construction and changes fail; a query on valid values cannot.
 
+mod dynamics;
 mod hull;
 mod mesh;
 mod robot;
@@ -7,6 +8,7 @@ mod scene;
 
 use core::fmt;
 
+pub use dynamics::DynamicsError;
 pub use hull::HullError;
 pub use mesh::MeshError;
 pub use robot::RobotError;
@@ -70,6 +72,8 @@ pub enum Error {
     Robot(RobotError),
     /// A character that is locked to a plane which is neither upright nor level.
     SlantedLock,
+    /// A rigid body, a joint or a push that is refused, or a shape with no mass.
+    Dynamics(DynamicsError),
 }
 
 impl fmt::Display for Error {
@@ -96,6 +100,7 @@ impl fmt::Display for Error {
             Self::Hull(error) => error.fmt(f),
             Self::Scene(error) => error.fmt(f),
             Self::Robot(error) => error.fmt(f),
+            Self::Dynamics(error) => error.fmt(f),
             Self::SlantedLock => f.write_str("the character is locked to a slanted plane; give a normal that is along its up direction or at a right angle to it"),
         }
     }
@@ -205,6 +210,12 @@ impl core::error::Error for CookedError {}
 impl From<CookedError> for Error {
     fn from(error: CookedError) -> Self {
         Self::Cooked(error)
+    }
+}
+
+impl From<DynamicsError> for Error {
+    fn from(error: DynamicsError) -> Self {
+        Self::Dynamics(error)
     }
 }
 

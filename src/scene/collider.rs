@@ -85,7 +85,7 @@ impl<G> Collider<G> {
         Self { is_enabled, ..self }
     }
 
-    pub(super) fn pairs_with(&self, other: &Self) -> bool {
+    pub(crate) fn pairs_with(&self, other: &Self) -> bool {
         (self.layers & other.mask != 0)
             & (other.layers & self.mask != 0)
             & !in_one_group(self.group, other.group)
@@ -96,7 +96,7 @@ impl<G> Collider<G> {
 impl<G: Geometry> Collider<G> {
     /// For a collider that a scene has accepted.
     #[inline]
-    pub(super) fn placed(&self) -> Placed<'_> {
+    pub(crate) fn placed(&self) -> Placed<'_> {
         Placed::trusted(self.shape.shape(), self.pose)
     }
 }

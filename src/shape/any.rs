@@ -73,7 +73,7 @@ impl<'a> Shape<'a> {
             Kind::Hull => Hull::from_bytes(bytes).map(Self::Hull),
             Kind::Heightfield => Heightfield::from_bytes(bytes).map(Self::Heightfield),
             Kind::Compound => Compound::from_bytes(bytes).map(Self::Compound),
-            Kind::Tree | Kind::Robot | Kind::Snapshot => Err(CookedError::WrongKind.into()),
+            Kind::Tree | Kind::Robot | Kind::Snapshot | Kind::Dynamics => Err(CookedError::WrongKind.into()),
         }
     }
 

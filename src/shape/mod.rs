@@ -6,6 +6,8 @@ mod compound;
 mod form;
 mod geometry;
 mod heightfield;
+mod mass;
+mod mass_moments;
 mod mesh;
 mod parts;
 mod pieces;
@@ -25,6 +27,7 @@ pub use geometry::Geometry;
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub(crate) use geometry::sealed::Sealed as Handle;
 pub use heightfield::{Heightfield, HeightfieldBuilder};
+pub use mass::MassProperties;
 pub use mesh::{Mesh, MeshBuilder};
 pub(crate) use parts::Parts;
 pub(crate) use pieces::ConvexPart;

@@ -74,7 +74,7 @@ pub(crate) fn cooked_shape(bytes: &[u8], rounding: Real) -> Result<Shape<'_>, Er
         Kind::Hull => Hull::trusted(bytes, rounding, HullOn::check()?).into(),
         Kind::Heightfield => Heightfield::trusted(bytes, HeightfieldOn::check()?).into(),
         Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),
-        Kind::Tree | Kind::Robot | Kind::Snapshot => return Err(CookedError::WrongKind.into()),
+        Kind::Tree | Kind::Robot | Kind::Snapshot | Kind::Dynamics => return Err(CookedError::WrongKind.into()),
     })
 }
 

@@ -20,6 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["query"],
     &["scene"],
     &["character"],
+    &["dynamics"],
     &["robot"],
     &["conformance", "interop", "lib"],
 ];

@@ -1,0 +1,147 @@
+//! The manifolds of a body with what it touches, or will strike within the tick.
+//!
+//! A slow body gets them within a margin that holds its travel. For a fast one that margin would
+//! catch corners that it only passes, so a sweep finds where it strikes, and they are taken there.
+
+use super::room::Room;
+use super::room::sealed::List;
+use crate::{Body, Dir, Filter, Id, Manifold, Placed, Pose, Real, Scene, Storage, Sweep, SweepHit, Vec3, real};
+
+/// How many pieces along a sweep are looked at. The first ones may be seams of the floor.
+const HITS: usize = 6;
+
+/// The manifolds before they are merged, and after.
+#[derive(Debug)]
+pub(super) struct PieceBuffers<R: Room> {
+    ground: R::PerPiece<Manifold<Id, ()>>,
+    pair: R::PerPiece<Manifold<()>>,
+}
+
+impl<R: Room> PieceBuffers<R> {
+    pub(super) const EMPTY: Self = Self { ground: List::EMPTY, pair: List::EMPTY };
+}
+
+/// What a body may run into.
+pub(super) enum Opponent<'o, S> {
+    /// The colliders of a scene that a filter sees.
+    Ground(&'o Scene<S>, Filter<'o>),
+    Body(Id, &'o Placed<'o>),
+}
+
+/// A body's way in one tick, as its opponent sees it.
+pub(super) struct Approach<'a> {
+    pub(super) body: Body<'a>,
+    pub(super) travel: Vec3,
+    /// What its spin, its fall and its being struck may add.
+    pub(super) margin: Real,
+    /// The reach of the smaller of the two.
+    pub(super) size: Real,
+}
+
+/// Takes a manifold whose `b` is the body, and how far ahead the body was put for it.
+pub(super) type VisitManifold<'v> = &'v mut dyn FnMut(&Manifold<Id, ()>, Vec3);
+
+impl Approach<'_> {
+    /// False if the buffers have too little room.
+    pub(super) fn each_manifold<S: Storage, R: Room>(
+        &self,
+        opponent: &Opponent<S>,
+        buffers: &mut PieceBuffers<R>,
+        visit: VisitManifold,
+    ) -> bool {
+        let distance = self.travel.length();
+        if distance <= (self.size / 2).clamp(real!(0.01), real!(0.1)) {
+            let margin = self.margin + distance;
+            return opponent.touch(&self.body, margin, buffers, &mut |it| visit(it, Vec3::ZERO));
+        }
+        // It slides along what it touches now. What lies ahead is left to the sweep.
+        let mut travel = self.travel;
+        let mut has_room = opponent.touch(&self.body, self.margin, buffers, &mut |manifold| {
+            let is_touching = manifold.points().iter().any(|point| point.distance <= real!(0.001));
+            if is_touching {
+                travel -= manifold.normal * travel.along(manifold.normal).min(Real::ZERO);
+            }
+            if is_touching || !opposes(manifold.normal, self.travel) {
+                visit(manifold, Vec3::ZERO);
+            }
+        });
+        let (start, mut has_struck) = (self.body.pose(), false);
+        for position in opponent.strikes(&self.body, travel).into_iter().flatten() {
+            let Ok(there) = Body::new(self.body.shape(), Pose { position, ..start }) else { break };
+            has_room &= opponent.touch(&there, self.margin, buffers, &mut |manifold| {
+                if opposes(manifold.normal, travel) {
+                    has_struck = true;
+                    visit(manifold, position - start.position);
+                }
+            });
+            if has_struck {
+                break;
+            }
+        }
+        has_room
+    }
+}
+
+/// Whether the travel goes into a surface by more than a resting body's would.
+fn opposes(normal: Dir, travel: Vec3) -> bool {
+    travel.along(normal) < real!(-0.004)
+}
+
+impl<S: Storage> Opponent<'_, S> {
+    #[inline(never)]
+    fn touch<R: Room>(
+        &self,
+        body: &Body,
+        margin: Real,
+        buffers: &mut PieceBuffers<R>,
+        visit: &mut dyn FnMut(&Manifold<Id, ()>),
+    ) -> bool {
+        match self {
+            Self::Ground(scene, filter) => with_room(&mut buffers.ground, Manifold::EMPTY, |buffer| {
+                let found = scene.merged_contacts_with(body, margin, *filter, buffer);
+                (!found.overflowed()).then(|| found.iter().for_each(&mut *visit))
+            }),
+            Self::Body(id, other) => with_room(&mut buffers.pair, Manifold::EMPTY, |buffer| {
+                let found = match other.shape().has_parts() || body.shape().has_parts() {
+                    true => other.merged_contacts_with(body, margin, buffer),
+                    false => other.contacts_with(body, margin, buffer),
+                };
+                (!found.overflowed()).then(|| found.iter().for_each(|it| visit(&it.with_ids(*id, ()))))
+            }),
+        }
+    }
+
+    /// The first positions on its way at which the body runs into a piece.
+    #[inline(never)]
+    fn strikes(&self, body: &Body, travel: Vec3) -> [Option<Vec3>; HITS] {
+        fn positions<I>(hits: &[SweepHit<I>], travel: Vec3) -> [Option<Vec3>; HITS] {
+            let mut hits = hits.iter().filter(|hit| opposes(hit.normal, travel));
+            core::array::from_fn(|_| hits.next().map(|hit| hit.position))
+        }
+        let Ok(sweep) = Sweep::new(*body, travel).map(Sweep::skip_started_inside) else {
+            return [None; HITS];
+        };
+        match self {
+            Self::Ground(scene, filter) => {
+                positions(&scene.sweep_all(sweep, *filter, &mut [SweepHit::EMPTY; HITS]), travel)
+            }
+            Self::Body(_, other) => positions(&other.sweep_all(sweep, &mut [SweepHit::EMPTY; HITS]), travel),
+        }
+    }
+}
+
+/// Grows the buffer until `ask` has room in it. False if it cannot.
+fn with_room<T: Copy>(
+    buffer: &mut impl List<T>,
+    blank: T,
+    mut ask: impl FnMut(&mut [T]) -> Option<()>,
+) -> bool {
+    while ask(buffer).is_none() {
+        let len = buffer.len();
+        buffer.fit((4 * len).max(16), blank);
+        if buffer.len() == len {
+            return false;
+        }
+    }
+    true
+}

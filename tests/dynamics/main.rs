@@ -1,0 +1,15 @@
+//! Rigid bodies against textbook mechanics, at 60 Hz with the default settings.
+
+mod characters;
+#[path = "../scene/dice.rs"]
+mod dice;
+mod fast;
+mod joints;
+mod lab;
+mod levels;
+mod limits;
+mod mass;
+mod rollback;
+mod sleep;
+mod stacks;
+mod textbook;
