@@ -26,12 +26,14 @@ pub(crate) enum Kind {
     Tree = 5,
     Robot = 6,
     Snapshot = 7,
-    Dynamics = 8,
+    Voxels = 8,
+    Terrain = 9,
+    Dynamics = 10,
 }
 
 impl Kind {
     /// In the order of their numbers.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Mesh,
         Self::Hull,
         Self::Heightfield,
@@ -39,12 +41,18 @@ impl Kind {
         Self::Tree,
         Self::Robot,
         Self::Snapshot,
+        Self::Voxels,
+        Self::Terrain,
         Self::Dynamics,
     ];
 
     /// The kind whose number is in an envelope.
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
-        Self::ALL.get(usize::from(u16_at(bytes, 4)).wrapping_sub(1)).copied()
+        Self::numbered(u16_at(bytes, 4))
+    }
+
+    pub(crate) fn numbered(number: u16) -> Option<Self> {
+        Self::ALL.get(usize::from(number).wrapping_sub(1)).copied()
     }
 }
 

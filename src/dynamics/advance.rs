@@ -14,7 +14,13 @@ use crate::{Pose, Ray, Real, Scene, Storage, Vec3};
 const SLOW: i64 = SPEED_ONE / 32;
 
 /// Takes the solver's result into the body, and returns its next pose.
-pub(super) fn advance(body: &mut BodyRecord, pose: Pose, moving: &Moving, bulk: &Bulk, settings: &Settings) -> Pose {
+pub(super) fn advance(
+    body: &mut BodyRecord,
+    pose: Pose,
+    moving: &Moving,
+    bulk: &Bulk,
+    settings: &Settings,
+) -> Pose {
     let (substeps, hz) = (i64::from(settings.substeps), settings.ticks());
     let (mut mean_spin, mut tumbled) = (body.angular_velocity, None);
     if body.is_dynamic() {
@@ -27,12 +33,15 @@ pub(super) fn advance(body: &mut BodyRecord, pose: Pose, moving: &Moving, bulk: 
     }
     let turn = tumbled.map_or_else(|| rotation_by(mean_spin.over(hz)), |(turn, _)| turn);
     if let Some((_, spin)) = tumbled {
-        body.angular_velocity = (body.angular_velocity + spin - mean_spin).turned(&Basis::new(turn));
+        body.angular_velocity =
+            (body.angular_velocity + spin - mean_spin).turned(&Basis::new(turn));
     }
     body.angular_velocity = body.angular_velocity.shortened(TOP_SPIN);
 
-    let speed = |linear: Triple, spin: Triple| linear.length_bound() + body.rim_speed(spin.length_bound());
-    let fastest = speed(body.velocity, body.angular_velocity).max(speed(moving.moved.linear.over(substeps), mean_spin));
+    let speed =
+        |linear: Triple, spin: Triple| linear.length_bound() + body.rim_speed(spin.length_bound());
+    let fastest = speed(body.velocity, body.angular_velocity)
+        .max(speed(moving.moved.linear.over(substeps), mean_spin));
     let is_slow = fastest <= SLOW.min(i64::from(body.reach.to_bits()) << (SPEED_BITS - REAL_BITS));
     body.rest = if is_slow { (body.rest.saturating_add(1)).min(settings.hz as u16) } else { 0 };
 
@@ -49,20 +58,36 @@ pub(super) fn advance(body: &mut BodyRecord, pose: Pose, moving: &Moving, bulk: 
 
 /// The pose `to`, or one short of it if the body's core would cross the ground or a kinematic body
 /// at rest. Contacts let that happen only if it is struck or crushed within the tick.
-pub(super) fn guarded<S: Storage>(scene: &Scene<S>, bodies: &[BodyRecord], index: usize, standing: &Standing, to: Pose) -> Pose {
+pub(super) fn guarded<S: Storage>(
+    scene: &Scene<S>,
+    bodies: &[BodyRecord],
+    index: usize,
+    standing: &Standing,
+    to: Pose,
+) -> Pose {
     let (body, from) = (&bodies[index], standing.pose);
     let core = |pose: Pose| pose.transform_point(body.core);
     let (start, end) = (core(from), core(to));
-    let is_safe = length_bound(end - start) + standing.depth <= (body.thickness / 2).min(standing.margin + standing.depth);
-    let Some(own) = scene.get(body.id).filter(|it| !is_safe && body.is_dynamic() && !it.is_sensor) else {
+    let is_safe = length_bound(end - start) + standing.depth
+        <= (body.thickness / 2).min(standing.margin + standing.depth);
+    let Some(own) = scene.get(body.id).filter(|it| !is_safe && body.is_dynamic() && !it.is_sensor)
+    else {
         return to;
     };
-    let is_ground = |id| find(bodies, id).is_none_or(|index| !bodies[index].is_dynamic() && bodies[index].is_still());
+    let is_ground = |id| {
+        find(bodies, id).is_none_or(|index| !bodies[index].is_dynamic() && bodies[index].is_still())
+    };
     with_ground(scene, own, is_ground, |filter| {
         // A core that starts in a solid is on its way out.
-        let blocked = |end: Vec3| scene.raycast(Ray::between(start, end), filter).filter(|hit| hit.distance > Real::ZERO);
+        let blocked = |end: Vec3| {
+            scene.raycast(Ray::between(start, end), filter).filter(|hit| hit.distance > Real::ZERO)
+        };
         let Some(hit) = blocked(end) else { return to };
         let way = (end - start).clamp_length((hit.distance - body.thickness / 2).max(Real::ZERO));
-        if blocked(start + way).is_some() { from } else { Pose::new(from.position + way, from.rotation) }
+        if blocked(start + way).is_some() {
+            from
+        } else {
+            Pose::new(from.position + way, from.rotation)
+        }
     })
 }

@@ -5,7 +5,10 @@
 
 use super::room::Room;
 use super::room::sealed::List;
-use crate::{Body, Dir, Filter, Id, Manifold, Placed, Pose, Real, Scene, Storage, Sweep, SweepHit, Vec3, real};
+use crate::{
+    Body, Dir, Filter, Id, Manifold, Placed, Pose, Real, Scene, Storage, Sweep, SweepHit, Vec3,
+    real,
+};
 
 /// How many pieces along a sweep are looked at. The first ones may be seams of the floor.
 const HITS: usize = 6;
@@ -97,16 +100,19 @@ impl<S: Storage> Opponent<'_, S> {
         visit: &mut dyn FnMut(&Manifold<Id, ()>),
     ) -> bool {
         match self {
-            Self::Ground(scene, filter) => with_room(&mut buffers.ground, Manifold::EMPTY, |buffer| {
-                let found = scene.merged_contacts_with(body, margin, *filter, buffer);
-                (!found.overflowed()).then(|| found.iter().for_each(&mut *visit))
-            }),
+            Self::Ground(scene, filter) => {
+                with_room(&mut buffers.ground, Manifold::EMPTY, |buffer| {
+                    let found = scene.merged_contacts_with(body, margin, *filter, buffer);
+                    (!found.overflowed()).then(|| found.iter().for_each(&mut *visit))
+                })
+            }
             Self::Body(id, other) => with_room(&mut buffers.pair, Manifold::EMPTY, |buffer| {
                 let found = match other.shape().has_parts() || body.shape().has_parts() {
                     true => other.merged_contacts_with(body, margin, buffer),
                     false => other.contacts_with(body, margin, buffer),
                 };
-                (!found.overflowed()).then(|| found.iter().for_each(|it| visit(&it.with_ids(*id, ()))))
+                (!found.overflowed())
+                    .then(|| found.iter().for_each(|it| visit(&it.with_ids(*id, ()))))
             }),
         }
     }
@@ -125,7 +131,9 @@ impl<S: Storage> Opponent<'_, S> {
             Self::Ground(scene, filter) => {
                 positions(&scene.sweep_all(sweep, *filter, &mut [SweepHit::EMPTY; HITS]), travel)
             }
-            Self::Body(_, other) => positions(&other.sweep_all(sweep, &mut [SweepHit::EMPTY; HITS]), travel),
+            Self::Body(_, other) => {
+                positions(&other.sweep_all(sweep, &mut [SweepHit::EMPTY; HITS]), travel)
+            }
         }
     }
 }

@@ -233,7 +233,8 @@ impl BodyRecord {
         let is_gram = (Wide::from(Real::ratio(1, 1000))..Wide::ratio(1, 1000)).contains(&mass);
         self.mass = if is_gram { *MASSES.start() } else { mass.to_bits() };
         require(MASSES.contains(&self.mass), DynamicsError::Mass(mass))?;
-        let [[xx, ..], [yx, yy, _], [zx, zy, zz]] = properties.unit_inertia.map(|row| row.map(Wide::to_bits));
+        let [[xx, ..], [yx, yy, _], [zx, zy, zz]] =
+            properties.unit_inertia.map(|row| row.map(Wide::to_bits));
         // A needle's least moment must outweigh the rounding of its greatest.
         let floor = (xx + yy + zz) >> 22;
         self.inertia = [xx + floor, yx, yy + floor, zx, zy, zz + floor];
@@ -246,7 +247,10 @@ impl BodyRecord {
     /// Whether a step can take it. Any record that a step leaves passes.
     pub(super) fn check(&self) -> Result<(), Error> {
         for damping in self.damping {
-            require((Real::ZERO..=real!(1000)).contains(&damping), DynamicsError::Damping(damping))?;
+            require(
+                (Real::ZERO..=real!(1000)).contains(&damping),
+                DynamicsError::Damping(damping),
+            )?;
         }
         require(self.gravity_scale.abs() <= real!(16), DynamicsError::Gravity)?;
         Material::new(self.material.friction(), self.material.restitution())?;
@@ -292,7 +296,8 @@ impl BodyRecord {
 
     /// From the collider's position to the centre of mass, as a fine vector.
     pub(super) fn center_offset(&self, basis: &Basis) -> Triple {
-        Triple(self.fine_position.map(i64::from)) + Triple::of(self.center_of_mass, FINE_BITS).turned(basis)
+        Triple(self.fine_position.map(i64::from))
+            + Triple::of(self.center_of_mass, FINE_BITS).turned(basis)
     }
 }
 

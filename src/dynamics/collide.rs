@@ -8,7 +8,9 @@ use super::room::Room;
 use super::room::sealed::List;
 use super::survey::Standing;
 use crate::query::{Collector, Ranked};
-use crate::{Body, Collider, Filter, Geometry, Id, Phase, Placed, Real, Scene, Storage, Vec3, Wide, real};
+use crate::{
+    Body, Collider, Filter, Geometry, Id, Phase, Placed, Real, Scene, Storage, Vec3, Wide, real,
+};
 
 /// Stands for two ids, and for a new contact between them, while those are sorted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +48,12 @@ pub(super) struct ContactSearch<R: Room> {
 }
 
 impl<R: Room> ContactSearch<R> {
-    pub(super) const EMPTY: Self =
-        Self { found: List::EMPTY, order: List::EMPTY, buffers: PieceBuffers::EMPTY, joined: List::EMPTY };
+    pub(super) const EMPTY: Self = Self {
+        found: List::EMPTY,
+        order: List::EMPTY,
+        buffers: PieceBuffers::EMPTY,
+        joined: List::EMPTY,
+    };
 
     /// Brings `contacts` up to date, and holds the bodies of those that find no room.
     pub(super) fn renew<S: Storage>(
@@ -77,7 +83,8 @@ impl<R: Room> ContactSearch<R> {
             next += self.order[next..].iter().take_while(|it| it.pair < old.pair()).count();
             let heirs = self.order[next..].iter().take_while(|it| it.pair == old.pair());
             // One body finds all contacts of a pair, and leaves them side by side.
-            let (first, count) = (heirs.clone().next().map_or(0, |it| it.index as usize), heirs.count());
+            let (first, count) =
+                (heirs.clone().next().map_or(0, |it| it.index as usize), heirs.count());
             old.bequeath(&mut self.found[first..first + count]);
             if count == 0 && old.is_touching && last.replace(old.pair()) != Some(old.pair()) {
                 hooks.contact(&parting(old));
@@ -114,17 +121,21 @@ impl<R: Room> ContactSearch<R> {
         let calm_extent = calm.unwrap_or(Real::ZERO);
         let standings = core::cell::Cell::from_mut(standings).as_slice_of_cells();
         for index in (0..bodies.len()).filter(|&index| standings[index].get().is_stale) {
-            let seeker = Seeker { scene, bodies, standings, joined: &self.joined, calm_extent, index };
+            let seeker =
+                Seeker { scene, bodies, standings, joined: &self.joined, calm_extent, index };
             let (start, mut fits) = (self.found.len(), true);
             let has_buffers = seeker.each_contact(&mut self.buffers, &mut |contact| {
-                fits &= contact.is_ok_and(|contact| self.found.len() < room && self.found.add(*contact));
+                fits &= contact
+                    .is_ok_and(|contact| self.found.len() < room && self.found.add(*contact));
             });
             if fits && has_buffers {
                 group_ground(&mut self.found[start..]);
                 continue;
             }
             self.found.cut(start);
-            let hold = |index: usize| standings[index].set(Standing { is_held: true, ..standings[index].get() });
+            let hold = |index: usize| {
+                standings[index].set(Standing { is_held: true, ..standings[index].get() })
+            };
             hold(index);
             seeker.each_contact(&mut self.buffers, &mut |contact| {
                 let ids = contact.map_or_else(|ids| ids, |it| [it.body, it.other]);
@@ -146,12 +157,21 @@ fn group_ground(found: &mut [ContactRecord]) {
 /// Whether a contact is kept as it is.
 fn holds(contact: &ContactRecord, bodies: &[BodyRecord], standings: &[Standing]) -> bool {
     let is_calm = |id| find(bodies, id).map(|index| !standings[index].is_stale);
-    is_calm(contact.body) == Some(true) && is_calm(contact.other) == (!contact.is_ground).then_some(true)
+    is_calm(contact.body) == Some(true)
+        && is_calm(contact.other) == (!contact.is_ground).then_some(true)
 }
 
 pub(super) fn parting(contact: &ContactRecord) -> ContactEvent {
     let ContactRecord { body, other, normal, materials: [_, material], .. } = *contact;
-    ContactEvent { body, other, phase: Phase::Ended, point: Vec3::ZERO, normal, impulse: Wide::ZERO, material }
+    ContactEvent {
+        body,
+        other,
+        phase: Phase::Ended,
+        point: Vec3::ZERO,
+        normal,
+        impulse: Wide::ZERO,
+        material,
+    }
 }
 
 /// Calls `ask` with the filter that sees the ground of a body with this collider.
@@ -193,11 +213,26 @@ impl<S: Storage> Seeker<'_, S> {
                 margin: standing.margin + standing.swing,
                 size: body.reach,
             };
-            with_ground(self.scene, own, |id| find(self.bodies, id).is_none(), |filter| {
-                approach.each_manifold(&Opponent::Ground(self.scene, filter), buffers, &mut |it, lead| {
-                    visit(Ok(&ContactRecord::new([body.id, it.a], true, it, standing.center + lead, lead)));
-                })
-            })
+            with_ground(
+                self.scene,
+                own,
+                |id| find(self.bodies, id).is_none(),
+                |filter| {
+                    approach.each_manifold(
+                        &Opponent::Ground(self.scene, filter),
+                        buffers,
+                        &mut |it, lead| {
+                            visit(Ok(&ContactRecord::new(
+                                [body.id, it.a],
+                                true,
+                                it,
+                                standing.center + lead,
+                                lead,
+                            )));
+                        },
+                    )
+                },
+            )
         };
 
         // Of two that both look, the one that goes farther finds the pair.
@@ -206,7 +241,9 @@ impl<S: Storage> Seeker<'_, S> {
         self.scene.all_around(&around, &Filter::ALL.skip_sensors(), |id, collider| {
             if let Some(index) = find(self.bodies, id).filter(|&index| index != self.index) {
                 let other = self.standings[index].get();
-                if (!other.is_stale || (other.extent(), index) < (extent, self.index)) && own.pairs_with(collider) {
+                if (!other.is_stale || (other.extent(), index) < (extent, self.index))
+                    && own.pairs_with(collider)
+                {
                     self.meet([(self.index, own), (index, collider)], buffers, visit);
                 }
             }
@@ -228,7 +265,8 @@ impl<S: Storage> Seeker<'_, S> {
         }
         let [body, other] = pair.map(|(index, _)| &self.bodies[index]);
         let [near, far] = pair.map(|(index, _)| self.standings[index].get());
-        let (travel, margin) = (near.travel - far.travel, near.margin.max(far.margin) + near.swing + far.swing);
+        let (travel, margin) =
+            (near.travel - far.travel, near.margin.max(far.margin) + near.swing + far.swing);
         let key = pair_of(body.id.min(other.id), body.id.max(other.id));
         if !body.is_dynamic()
             || !near.bounds.union(&near.bounds.shifted(travel)).grown(margin).overlaps(&far.bounds)
@@ -242,10 +280,15 @@ impl<S: Storage> Seeker<'_, S> {
             margin,
             size: body.reach.min(other.reach),
         };
-        let (ids, placed) = ([body.id, other.id], Placed::trusted(pair[1].1.shape.shape(), other.contact_pose));
-        let has_room = approach.each_manifold(&Opponent::<S>::Body(other.id, &placed), buffers, &mut |it, lead| {
-            visit(Ok(&ContactRecord::new(ids, false, it, near.center + lead, lead)));
-        });
+        let (ids, placed) =
+            ([body.id, other.id], Placed::trusted(pair[1].1.shape.shape(), other.contact_pose));
+        let has_room = approach.each_manifold(
+            &Opponent::<S>::Body(other.id, &placed),
+            buffers,
+            &mut |it, lead| {
+                visit(Ok(&ContactRecord::new(ids, false, it, near.center + lead, lead)));
+            },
+        );
         if !has_room {
             visit(Err(ids));
         }

@@ -113,7 +113,8 @@ impl ContactRecord {
 
     /// The least gap at the contact poses.
     pub(super) fn gap(&self) -> Real {
-        self.spots.iter().fold(Real::MAX, |least, spot| least.min(spot.gap)) - self.lead.along(self.normal)
+        self.spots.iter().fold(Real::MAX, |least, spot| least.min(spot.gap))
+            - self.lead.along(self.normal)
     }
 
     /// Hands its impulses to the one of `heirs` that faces most like it, each to the nearest spot.
@@ -121,7 +122,8 @@ impl ContactRecord {
     pub(super) fn bequeath(&self, heirs: &mut [Self]) {
         heirs.iter_mut().for_each(|heir| heir.is_touching = self.is_touching);
         let heir = heirs.iter_mut().max_by_key(|heir| heir.normal.dot(self.normal));
-        let Some(heir) = heir.filter(|heir| heir.normal.dot(self.normal) > Unit::ratio(9, 10)) else {
+        let Some(heir) = heir.filter(|heir| heir.normal.dot(self.normal) > Unit::ratio(9, 10))
+        else {
             return;
         };
         for old in self.spots.iter().filter(|spot| spot.impulse > 0) {
@@ -130,7 +132,8 @@ impl ContactRecord {
                 spot.impulse = spot.impulse.saturating_add(old.impulse);
             }
         }
-        heir.friction = [0, 1, 2].map(|axis| heir.friction[axis].saturating_add(self.friction[axis]));
+        heir.friction =
+            [0, 1, 2].map(|axis| heir.friction[axis].saturating_add(self.friction[axis]));
         heir.twist = heir.twist.saturating_add(self.twist);
     }
 }

@@ -6,7 +6,8 @@ use super::contact::{ContactRecord, STORED_SHIFT};
 use super::inertia::Gyration;
 use super::motion::{Bulk, Moving, Pass, SHARE_BITS, Screw, Sides, Softness};
 use super::numbers::{
-    REAL_BITS, SPEED_BITS, SPEED_ONE, Triple, UNIT_BITS, geometric_mean, product, rounded, short_product,
+    REAL_BITS, SPEED_BITS, SPEED_ONE, Triple, UNIT_BITS, geometric_mean, product, rounded,
+    short_product,
 };
 use super::settings::Material;
 use crate::math::exact;
@@ -76,10 +77,17 @@ pub(super) struct ContactSetting<'s> {
 }
 
 impl ContactRows {
-    pub(super) fn prepare(&mut self, contact: &ContactRecord, setting: &ContactSetting, movings: &[Moving]) {
-        let (normal, tangent) = (contact.normal.to_bits(), contact.normal.perpendicular().to_bits());
+    pub(super) fn prepare(
+        &mut self,
+        contact: &ContactRecord,
+        setting: &ContactSetting,
+        movings: &[Moving],
+    ) {
+        let (normal, tangent) =
+            (contact.normal.to_bits(), contact.normal.perpendicular().to_bits());
         let third = Triple(exact::cross(normal, tangent)).down(UNIT_BITS);
-        let axes = [Triple::widen(normal), Triple::widen(tangent), third].map(|it| it.down(UNIT_BITS - SPEED_BITS).narrow());
+        let axes = [Triple::widen(normal), Triple::widen(tangent), third]
+            .map(|it| it.down(UNIT_BITS - SPEED_BITS).narrow());
         (self.sides, self.axes, self.material) = (setting.sides, axes, setting.material);
         (self.len, self.struck, self.total) = (contact.spots.len() as u8, 0, 0);
         let [body, other] = self.sides.of(movings);
@@ -92,17 +100,27 @@ impl ContactRows {
             let moment = |side: usize| Triple(exact::cross(arms[side].to_bits(), axis));
             [lever(0, moment(0)), lever(1, -moment(1))]
         };
-        let arms = |arm: Vec3, gap: Real| [arm + contact.normal * gap, arm + contact.lead + setting.span];
+        let arms =
+            |arm: Vec3, gap: Real| [arm + contact.normal * gap, arm + contact.lead + setting.span];
         let shares = self.sides.shares.map(|share| share >> (SHARE_BITS - SPEED_BITS));
         let along = |i: usize, j: usize| {
             let free = |locks: u8| match locks {
-                0 => if i == j { SPEED_ONE } else { 0 },
+                0 => {
+                    if i == j {
+                        SPEED_ONE
+                    } else {
+                        0
+                    }
+                }
                 _ => Triple::widen(axes[i]).without(locks).short_dot(axes[j]) >> SPEED_BITS,
             };
             (shares[0] * free(body.locks) + shares[1] * free(other.locks)) >> SPEED_BITS
         };
         let about = |a: &Levers, b: &Levers| {
-            let side = |side: usize| (Triple::widen(a[side]).short_dot(b[side]) >> SPEED_BITS).wrapping_mul(shares[side]) >> SPEED_BITS;
+            let side = |side: usize| {
+                (Triple::widen(a[side]).short_dot(b[side]) >> SPEED_BITS).wrapping_mul(shares[side])
+                    >> SPEED_BITS
+            };
             side(0) + side(1)
         };
         let mass = |mobility: i64| ((1 << (2 * SPEED_BITS)) / mobility.max(LEAST_MOBILITY)) as i32;
@@ -110,7 +128,8 @@ impl ContactRows {
         let (ahead, straight) = (contact.lead.along(contact.normal), along(0, 0));
         for (index, spot) in contact.spots.iter().enumerate() {
             let levers = levers(arms(spot.arm, spot.gap), axes[0]);
-            let gap = (i64::from((spot.gap - ahead).to_bits()) * setting.rate) << (SPEED_BITS - REAL_BITS);
+            let gap = (i64::from((spot.gap - ahead).to_bits()) * setting.rate)
+                << (SPEED_BITS - REAL_BITS);
             self.spots[index] = SpotRow {
                 levers,
                 mass: mass(straight + about(&levers, &levers)),
@@ -123,26 +142,40 @@ impl ContactRows {
                 let mobility = straight + about(&levers, &self.spots[earlier].levers);
                 for (row, column) in [(index, earlier), (earlier, index)] {
                     let row = &mut self.spots[row];
-                    row.coupling[column] = exact::saturate(short_product(mobility, row.mass.into()));
+                    row.coupling[column] =
+                        exact::saturate(short_product(mobility, row.mass.into()));
                 }
             }
         }
         if setting.material.restitution() > Real::ZERO {
             for row in &mut self.spots[..contact.spots.len()] {
-                row.rebound = rebound(-rate_of([&body.speed, &other.speed], axes[0], &row.levers), row.gap, setting);
+                row.rebound = rebound(
+                    -rate_of([&body.speed, &other.speed], axes[0], &row.levers),
+                    row.gap,
+                    setting,
+                );
             }
         }
 
         let (middle, gap, spread) = middle_of(contact);
-        let (arms, twist) = (arms(middle, gap), Triple::widen(axes[0]).times(spread.to_bits().into()));
-        self.friction_levers = [levers(arms, axes[1]), levers(arms, axes[2]), [lever(0, twist), lever(1, -twist)]];
+        let (arms, twist) =
+            (arms(middle, gap), Triple::widen(axes[0]).times(spread.to_bits().into()));
+        self.friction_levers =
+            [levers(arms, axes[1]), levers(arms, axes[2]), [lever(0, twist), lever(1, -twist)]];
         let [first, second, twist] = &self.friction_levers;
-        let [xx, yy] = [along(1, 1) + about(first, first), along(2, 2) + about(second, second)].map(|it| it.max(0) + SPEED_ONE / 64);
+        let [xx, yy] = [along(1, 1) + about(first, first), along(2, 2) + about(second, second)]
+            .map(|it| it.max(0) + SPEED_ONE / 64);
         let xy = along(1, 2) + about(first, second);
         let determinant = product(xx, yy, SPEED_BITS) - product(xy, xy, SPEED_BITS);
         let scale = (1 << 56) / determinant.max(SPEED_ONE / 16);
         let inverse = |entry: i64| exact::saturate(product(entry, scale, 32));
-        self.friction_masses = [inverse(yy), inverse(-xy), inverse(xx), mass(xx.max(yy) + xy.abs()), mass(about(twist, twist))];
+        self.friction_masses = [
+            inverse(yy),
+            inverse(-xy),
+            inverse(xx),
+            mass(xx.max(yy) + xy.abs()),
+            mass(about(twist, twist)),
+        ];
         let stored = Triple::widen(contact.friction);
         let along = |axis: [i32; 3]| rounded(stored.short_dot(axis), SPEED_BITS - STORED_SHIFT);
         let twist = if spread > Real::ZERO { i64::from(contact.twist) << STORED_SHIFT } else { 0 };
@@ -184,7 +217,8 @@ impl ContactRows {
     fn press<const N: usize>(&mut self, movings: &mut [Moving], pass: Pass) -> i64 {
         let [body, other] = self.sides.of(movings);
         let straight = |a: &Screw, b: &Screw| (a.linear - b.linear).short_dot(self.axes[0]);
-        let (speed, moved) = (straight(&body.speed, &other.speed), straight(&body.moved, &other.moved));
+        let (speed, moved) =
+            (straight(&body.speed, &other.speed), straight(&body.moved, &other.moved));
         let (mut needs, mut firmness) = ([0; N], [SPEED_ONE; N]);
         for (index, row) in self.spots[..N].iter().enumerate() {
             let gap = row.gap + with_turning(moved, [&body.moved, &other.moved], &row.levers);
@@ -206,7 +240,13 @@ impl ContactRows {
 
     /// Gauss-Seidel on the impulses that the spots still need, before any is applied.
     #[inline(always)]
-    fn settle<const N: usize>(&mut self, movings: &mut [Moving], mut needs: [i64; N], firmness: [i64; N], rounds: u32) -> i64 {
+    fn settle<const N: usize>(
+        &mut self,
+        movings: &mut [Moving],
+        mut needs: [i64; N],
+        firmness: [i64; N],
+        rounds: u32,
+    ) -> i64 {
         let before: [i64; N] = from_fn(|index| self.spots[index].impulse);
         let mut impulses = before;
         for _ in 0..if N == 1 { 1 } else { rounds } {
@@ -237,17 +277,24 @@ impl ContactRows {
     fn rub(&mut self, movings: &mut [Moving], load: i64) {
         let [body, other] = self.sides.of(movings);
         let speeds = [&body.speed, &other.speed];
-        let [x, y] = [0, 1].map(|axis| rate_of(speeds, self.axes[axis + 1], &self.friction_levers[axis]));
-        let limit = ((load * i64::from(self.material.friction().to_bits())) >> REAL_BITS).min(MAX_IMPULSE);
+        let [x, y] =
+            [0, 1].map(|axis| rate_of(speeds, self.axes[axis + 1], &self.friction_levers[axis]));
+        let limit =
+            ((load * i64::from(self.material.friction().to_bits())) >> REAL_BITS).min(MAX_IMPULSE);
         let [xx, xy, yy, any, twisting] = self.friction_masses.map(i64::from);
-        let (old, needed) = (self.friction, |a: i64, b: i64| rounded(a.wrapping_mul(x).wrapping_add(b.wrapping_mul(y)), SPEED_BITS));
+        let (old, needed) = (self.friction, |a: i64, b: i64| {
+            rounded(a.wrapping_mul(x).wrapping_add(b.wrapping_mul(y)), SPEED_BITS)
+        });
         let mut grip = Triple([old[0] - needed(xx, xy), old[1] - needed(xy, yy), 0]);
         let [a, b, _] = grip.0;
-        if a.abs() + b.abs() > limit && exact::mul_long(a, a) + exact::mul_long(b, b) > exact::mul_long(limit, limit) {
+        if a.abs() + b.abs() > limit
+            && exact::mul_long(a, a) + exact::mul_long(b, b) > exact::mul_long(limit, limit)
+        {
             // With one mass for both tangents, friction ends up against the sliding.
             grip = Triple([old[0] - needed(any, 0), old[1] - needed(0, any), 0]).shortened(limit);
         }
-        let twist = old[2] - short_product(with_turning(0, speeds, &self.friction_levers[2]), twisting);
+        let twist =
+            old[2] - short_product(with_turning(0, speeds, &self.friction_levers[2]), twisting);
         self.friction = [grip.0[0], grip.0[1], twist.clamp(-limit, limit)];
         let mut kick = Kick::default();
         self.add_friction(&mut kick, from_fn(|axis| self.friction[axis] - old[axis]));
@@ -256,7 +303,8 @@ impl ContactRows {
 
     #[inline(always)]
     fn add_friction(&self, kick: &mut Kick, impulses: [i64; 3]) {
-        kick.linear += Triple::widen(self.axes[1]).times(impulses[0]) + Triple::widen(self.axes[2]).times(impulses[1]);
+        kick.linear += Triple::widen(self.axes[1]).times(impulses[0])
+            + Triple::widen(self.axes[2]).times(impulses[1]);
         for (levers, impulse) in self.friction_levers.iter().zip(impulses) {
             kick.turn(levers, impulse);
         }
@@ -272,7 +320,10 @@ impl ContactRows {
         let needs = from_fn(|index| {
             let row = &self.spots[index];
             let speed = rate_of([&body.speed, &other.speed], self.axes[0], &row.levers);
-            short_product((i64::from(row.rebound) << (SPEED_BITS - REAL_BITS)) - speed, row.mass.into())
+            short_product(
+                (i64::from(row.rebound) << (SPEED_BITS - REAL_BITS)) - speed,
+                row.mass.into(),
+            )
         });
         let firmness = from_fn(|index| if bounces(index) { SPEED_ONE } else { 0 });
         // The impulses of an impact are no guess for the next tick.
@@ -308,8 +359,16 @@ fn rebound(speed: i64, gap: i64, setting: &ContactSetting) -> i32 {
     }
     // Substeps run half a substep's gain ahead of the true speed, on the way in and on the way out.
     let (speed, lag) = (speed + setting.closing / 2, setting.closing / 2);
-    let square = product(speed, speed, SPEED_BITS).saturating_add(product(2 * setting.closing, gap.max(0), SPEED_BITS));
-    let leaving = product(geometric_mean(square, SPEED_ONE), setting.material.restitution().to_bits().into(), REAL_BITS);
+    let square = product(speed, speed, SPEED_BITS).saturating_add(product(
+        2 * setting.closing,
+        gap.max(0),
+        SPEED_BITS,
+    ));
+    let leaving = product(
+        geometric_mean(square, SPEED_ONE),
+        setting.material.restitution().to_bits().into(),
+        REAL_BITS,
+    );
     exact::saturate(rounded(leaving + lag, SPEED_BITS - REAL_BITS))
 }
 
@@ -320,12 +379,19 @@ fn middle_of(contact: &ContactRecord) -> (Vec3, Real, Real) {
         return (first.arm, first.gap, Real::ZERO);
     }
     let least = contact.spots.iter().fold(Real::MAX, |least, spot| least.min(spot.gap));
-    let weighed = || contact.spots.iter().map(|spot| {
-        (Triple::widen(spot.arm.to_bits()), i64::from((LIFTED - (spot.gap - least)).to_bits().max(0)))
-    });
+    let weighed = || {
+        contact.spots.iter().map(|spot| {
+            (
+                Triple::widen(spot.arm.to_bits()),
+                i64::from((LIFTED - (spot.gap - least)).to_bits().max(0)),
+            )
+        })
+    };
     let total: i64 = weighed().map(|(_, weight)| weight).sum();
-    let middle = weighed().fold(Triple::ZERO, |sum, (arm, weight)| sum + arm.times(weight)).over(total);
-    let spread = weighed().map(|(arm, weight)| (arm - middle).length() * weight).sum::<i64>() / total;
+    let middle =
+        weighed().fold(Triple::ZERO, |sum, (arm, weight)| sum + arm.times(weight)).over(total);
+    let spread =
+        weighed().map(|(arm, weight)| (arm - middle).length() * weight).sum::<i64>() / total;
     (Vec3::from_bits(middle.narrow()), least, Real::from_bits(exact::saturate(spread)))
 }
 
@@ -338,7 +404,8 @@ fn rate_of(screws: [&Screw; 2], axis: [i32; 3], levers: &Levers) -> i64 {
 /// The same, given the unshifted part that is not from turning.
 #[inline(always)]
 fn with_turning(straight: i64, [body, other]: [&Screw; 2], levers: &Levers) -> i64 {
-    let turning = body.angular.short_dot(levers[0]).wrapping_add(other.angular.short_dot(levers[1]));
+    let turning =
+        body.angular.short_dot(levers[0]).wrapping_add(other.angular.short_dot(levers[1]));
     rounded(straight.wrapping_add(turning), SPEED_BITS)
 }
 
@@ -359,6 +426,10 @@ impl Kick {
     #[inline(always)]
     fn apply(&self, sides: &Sides, movings: &mut [Moving]) {
         let [body, other] = self.angular;
-        sides.push(movings, self.linear.down(SPEED_BITS), [body.down(SPEED_BITS), other.down(SPEED_BITS)]);
+        sides.push(
+            movings,
+            self.linear.down(SPEED_BITS),
+            [body.down(SPEED_BITS), other.down(SPEED_BITS)],
+        );
     }
 }

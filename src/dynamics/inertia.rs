@@ -36,7 +36,8 @@ pub(super) struct Gyration {
 impl Gyration {
     /// The body cannot turn about the axes whose bits are set in `locks`.
     pub(super) fn new(inertia: &LowerHalf, basis: &Basis, locks: u8) -> Self {
-        let [xx, yx, yy, zx, zy, zz] = if is_isotropic(inertia) { *inertia } else { turned(inertia, basis) };
+        let [xx, yx, yy, zx, zy, zz] =
+            if is_isotropic(inertia) { *inertia } else { turned(inertia, basis) };
         let square = |value| product(value, value, FINE_BITS);
         let pivot = |axis: u8, rest: i64| match locks >> axis & 1 {
             0 => geometric_mean(rest.max(LEAST_INERTIA), FINE_ONE),
@@ -52,12 +53,16 @@ impl Gyration {
         let e = below(2, zy.wrapping_sub(product(b, d, FINE_BITS)), c);
         let f = pivot(2, zz.wrapping_sub(square(d)).wrapping_sub(square(e)));
 
-        let [over_a, over_c, over_f] = [a, c, f].map(|it| u64::MAX.checked_div(it as u64).unwrap_or(0) as i64);
+        let [over_a, over_c, over_f] =
+            [a, c, f].map(|it| u64::MAX.checked_div(it as u64).unwrap_or(0) as i64);
         let times = |a, b| product(a, b, FINE_BITS);
         let under_b = times(times(b, over_a), -over_c);
         let under_d = times(times(d, over_a).wrapping_add(times(e, under_b)), -over_f);
         let under_e = times(times(e, over_c), -over_f);
-        Self { factor: [a, b, c, d, e, f], inverse: [over_a, under_b, over_c, under_d, under_e, over_f] }
+        Self {
+            factor: [a, b, c, d, e, f],
+            inverse: [over_a, under_b, over_c, under_d, under_e, over_f],
+        }
     }
 
     pub(super) fn swirl(&self, spin: Triple) -> Triple {
@@ -89,7 +94,11 @@ impl Gyration {
             let time = product(time, tangent_ratio(spin.scaled(time, 60)), FINE_BITS);
             let mut middle = spin;
             for _ in 0..8 {
-                let momentum = lower_times(&self.factor, upper_times(&self.factor, middle, FINE_BITS - 8), FINE_BITS);
+                let momentum = lower_times(
+                    &self.factor,
+                    upper_times(&self.factor, middle, FINE_BITS - 8),
+                    FINE_BITS,
+                );
                 let moment = momentum.cross(middle.scaled(time, 61), FINE_BITS);
                 let change = upper_times(&self.inverse, self.response(moment, 0), FINE_BITS + 8);
                 let next = (spin + change).clamped(2 * TOP_SPIN);

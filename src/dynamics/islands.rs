@@ -19,7 +19,12 @@ fn root(standings: &mut [Standing], mut index: usize) -> usize {
 }
 
 /// Finds the islands, and wakes all of each that has a body awake.
-pub(super) fn wake(bodies: &mut [BodyRecord], standings: &mut [Standing], contacts: &[ContactRecord], joints: &[JointRecord]) {
+pub(super) fn wake(
+    bodies: &mut [BodyRecord],
+    standings: &mut [Standing],
+    contacts: &[ContactRecord],
+    joints: &[JointRecord],
+) {
     let mut link = |ids: [Option<Id>; 2], is_driven: bool| {
         let sides = ids.map(|id| find(bodies, id?));
         match sides.map(|side| side.filter(|&index| bodies[index].is_dynamic())) {
@@ -31,7 +36,8 @@ pub(super) fn wake(bodies: &mut [BodyRecord], standings: &mut [Standing], contac
             [Some(index), None] | [None, Some(index)] => {
                 let is_shaken = |side: usize| side != index && !bodies[side].is_still();
                 standings[index].is_anchored = true;
-                standings[index].is_restless |= is_driven || sides.into_iter().flatten().any(is_shaken);
+                standings[index].is_restless |=
+                    is_driven || sides.into_iter().flatten().any(is_shaken);
             }
             [None, None] => {}
         }
@@ -40,7 +46,8 @@ pub(super) fn wake(bodies: &mut [BodyRecord], standings: &mut [Standing], contac
     joints.iter().for_each(|it| link([Some(it.body), it.base], it.is_driven()));
 
     for (index, body) in bodies.iter().enumerate() {
-        let (Standing { is_restless, is_anchored, .. }, root) = (standings[index], root(standings, index));
+        let (Standing { is_restless, is_anchored, .. }, root) =
+            (standings[index], root(standings, index));
         standings[root].is_awake |= !body.is_asleep || is_restless;
         standings[root].is_restless |= is_restless;
         standings[root].is_anchored |= is_anchored;
@@ -58,11 +65,13 @@ pub(super) fn sleep(bodies: &mut [BodyRecord], standings: &mut [Standing], hz: u
     for (index, body) in bodies.iter().enumerate().filter(|(_, body)| !body.is_asleep) {
         let is_tired = body.is_dynamic() && body.can_sleep && u32::from(body.rest) >= hz / 2;
         let root = root(standings, index);
-        standings[root].is_restless |= !is_tired || !(standings[root].is_anchored || body.is_still());
+        standings[root].is_restless |=
+            !is_tired || !(standings[root].is_anchored || body.is_still());
     }
     for (index, body) in bodies.iter_mut().enumerate() {
         if !standings[root(standings, index)].is_restless {
-            (body.is_asleep, body.velocity, body.angular_velocity) = (true, Triple::ZERO, Triple::ZERO);
+            (body.is_asleep, body.velocity, body.angular_velocity) =
+                (true, Triple::ZERO, Triple::ZERO);
         }
     }
 }

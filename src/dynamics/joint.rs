@@ -135,19 +135,24 @@ impl JointRecord {
         let rotation = Rotation::between(Dir::X, joint.axis);
         let frames = [0, 1].map(|side| {
             let pose = poses[side];
-            Pose::new(pose.inverse_transform_point(anchors[side]), pose.rotation.inverse() * rotation)
+            Pose::new(
+                pose.inverse_transform_point(anchors[side]),
+                pose.rotation.inverse() * rotation,
+            )
         });
         if kind == Linkage::Distance {
             limits = limits.or(Some([anchors[0].distance(anchors[1]); 2]));
         }
-        let record = Self { id, kind, body, base, frames, limits, motor, collides, impulses: [0; 7] };
+        let record =
+            Self { id, kind, body, base, frames, limits, motor, collides, impulses: [0; 7] };
         record.check().map(|()| record)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
         require(self.base != Some(self.body), DynamicsError::SelfJoint)?;
         let [own, other] = self.frames.map(|frame| frame.position);
-        let is_near = if self.base.is_some() { other.length() <= MAX_LENGTH } else { other.is_in_world() };
+        let is_near =
+            if self.base.is_some() { other.length() <= MAX_LENGTH } else { other.is_in_world() };
         require(own.length() <= MAX_LENGTH && is_near, DynamicsError::FarAnchor)?;
         let (range, has_motor) = match self.kind {
             Linkage::Hinge => (Some([-HALF_TURN, HALF_TURN]), true),
@@ -155,9 +160,12 @@ impl JointRecord {
             Linkage::Distance => (Some([Real::ZERO, MAX_LENGTH]), false),
             Linkage::Ball | Linkage::Fixed => (None, false),
         };
-        let fits = |[least, most]: [Real; 2]| range.is_some_and(|[low, high]| [low, least, most, high].is_sorted());
+        let fits = |[least, most]: [Real; 2]| {
+            range.is_some_and(|[low, high]| [low, least, most, high].is_sorted())
+        };
         require(self.limits.is_none_or(fits), DynamicsError::JointLimits)?;
-        let runs = |motor: Motor| has_motor && motor.speed.abs() <= real!(400) && motor.strength >= 0;
+        let runs =
+            |motor: Motor| has_motor && motor.speed.abs() <= real!(400) && motor.strength >= 0;
         require(self.motor.is_none_or(runs), DynamicsError::JointMotor)
     }
 

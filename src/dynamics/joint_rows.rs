@@ -8,7 +8,8 @@ use super::body::BodyRecord;
 use super::joint::{JointRecord, Linkage};
 use super::motion::{Bulk, Moving, Pass, SHARE_BITS, Sides, Softness};
 use super::numbers::{
-    FINE_BITS, REAL_BITS, SPEED_BITS, SPEED_ONE, Triple, UNIT_BITS, product, quotient, rotation_by, small_turn,
+    FINE_BITS, REAL_BITS, SPEED_BITS, SPEED_ONE, Triple, UNIT_BITS, product, quotient, rotation_by,
+    small_turn,
 };
 use super::survey::Standing;
 use crate::math::basis::Basis;
@@ -68,43 +69,86 @@ struct JointEnd<'b> {
 }
 
 impl<'b> JointEnd<'b> {
-    fn new(index: usize, frame: &Pose, origin: crate::Vec3, setting: &JointSetting<'b>, movings: &[Moving]) -> Self {
+    fn new(
+        index: usize,
+        frame: &Pose,
+        origin: crate::Vec3,
+        setting: &JointSetting<'b>,
+        movings: &[Moving],
+    ) -> Self {
         let Some(body) = setting.bodies.get(index) else {
             let anchor = Triple::of(frame.position - origin, FINE_BITS);
-            return Self { bulk: None, anchor, arm: Triple::ZERO, frame: frame.rotation, unturn: Basis::IDENTITY };
+            return Self {
+                bulk: None,
+                anchor,
+                arm: Triple::ZERO,
+                frame: frame.rotation,
+                unturn: Basis::IDENTITY,
+            };
         };
-        let (pose, bulk, moved) = (setting.standings[index].pose, &setting.bulks[index], movings[index].moved);
+        let (pose, bulk, moved) =
+            (setting.standings[index].pose, &setting.bulks[index], movings[index].moved);
         let turn = rotation_by(bulk.gyration.spin(moved.angular).over(setting.rate));
         let rotation = turn * pose.rotation;
-        let arm = Triple::of(frame.position - body.center_of_mass, FINE_BITS).turned(&Basis::new(rotation));
+        let arm = Triple::of(frame.position - body.center_of_mass, FINE_BITS)
+            .turned(&Basis::new(rotation));
         let center = Triple::of(pose.position - origin, FINE_BITS)
             + body.center_offset(&Basis::new(pose.rotation))
             + moved.linear.up(FINE_BITS - SPEED_BITS).over(setting.rate);
         let unturn = Basis::new(turn.inverse());
-        Self { bulk: Some(bulk), anchor: center + arm, arm, frame: rotation * frame.rotation, unturn }
+        Self {
+            bulk: Some(bulk),
+            anchor: center + arm,
+            arm,
+            frame: rotation * frame.rotation,
+            unturn,
+        }
     }
 
     fn lever(&self, moment: Triple) -> Triple {
-        self.bulk.map_or(Triple::ZERO, |bulk| bulk.gyration.response(moment.turned(&self.unturn), 0))
+        self.bulk
+            .map_or(Triple::ZERO, |bulk| bulk.gyration.response(moment.turned(&self.unturn), 0))
     }
 }
 
 impl JointRows {
-    pub(super) fn new(index: usize, joint: &JointRecord, sides: Sides, lighter: i64, rate: i64) -> Self {
-        let strength = joint.motor.map_or(0, |motor| quotient(motor.strength / rate, lighter, SPEED_BITS));
+    pub(super) fn new(
+        index: usize,
+        joint: &JointRecord,
+        sides: Sides,
+        lighter: i64,
+        rate: i64,
+    ) -> Self {
+        let strength =
+            joint.motor.map_or(0, |motor| quotient(motor.strength / rate, lighter, SPEED_BITS));
         Self { sides, index: index as u32, strength: strength.min(MAX_IMPULSE), ..Self::default() }
     }
 
     /// Makes the rows for where the bodies are now.
-    pub(super) fn aim(&mut self, joint: &mut JointRecord, setting: &JointSetting, movings: &[Moving]) {
+    pub(super) fn aim(
+        &mut self,
+        joint: &mut JointRecord,
+        setting: &JointSetting,
+        movings: &[Moving],
+    ) {
         let origin = setting.standings[self.sides.indices[0] as usize].pose.position;
         let [own, base] = [0, 1].map(|side| {
-            JointEnd::new(self.sides.indices[side] as usize, &joint.frames[side], origin, setting, movings)
+            JointEnd::new(
+                self.sides.indices[side] as usize,
+                &joint.frames[side],
+                origin,
+                setting,
+                movings,
+            )
         });
         let (apart, basis) = (own.anchor - base.anchor, Basis::new(base.frame));
-        let axes = [0, 1, 2].map(|axis| Triple::widen(basis.column(axis)).up(FINE_BITS - UNIT_BITS));
+        let axes =
+            [0, 1, 2].map(|axis| Triple::widen(basis.column(axis)).up(FINE_BITS - UNIT_BITS));
         let speed_of = |error: i64| product(error, setting.rate, FINE_BITS - SPEED_BITS);
-        let recovery = |error: i64| product(speed_of(error), SOFTNESS.recovery, SPEED_BITS).clamp(-MAX_RECOVERY, MAX_RECOVERY);
+        let recovery = |error: i64| {
+            product(speed_of(error), SOFTNESS.recovery, SPEED_BITS)
+                .clamp(-MAX_RECOVERY, MAX_RECOVERY)
+        };
         let turning = |axis: Triple, error: i64| JointRow {
             axis: Triple::ZERO,
             levers: [own.lever(axis), base.lever(-axis)],
@@ -114,7 +158,10 @@ impl JointRows {
         // Both sides are pushed at the body's anchor, which keeps the angular momentum.
         let travel = |axis: Triple| JointRow {
             axis,
-            levers: [own.lever(own.arm.cross(axis, FINE_BITS)), base.lever(axis.cross(base.arm + apart, FINE_BITS))],
+            levers: [
+                own.lever(own.arm.cross(axis, FINE_BITS)),
+                base.lever(axis.cross(base.arm + apart, FINE_BITS)),
+            ],
             mass: 0,
             bias: recovery(apart.dot(axis, FINE_BITS)),
         };
@@ -128,8 +175,16 @@ impl JointRows {
             Linkage::Fixed => (0..3, 0..3),
             Linkage::Distance => (3..3, 3..3),
         };
-        let error = |axis: usize| if joint.kind == Linkage::Hinge { tilt.dot(axes[axis], FINE_BITS) } else { twist.0[axis] };
-        let equalities = turns.map(|axis| turning(axes[axis], error(axis))).chain(travels.map(|axis| travel(axes[axis])));
+        let error = |axis: usize| {
+            if joint.kind == Linkage::Hinge {
+                tilt.dot(axes[axis], FINE_BITS)
+            } else {
+                twist.0[axis]
+            }
+        };
+        let equalities = turns
+            .map(|axis| turning(axes[axis], error(axis)))
+            .chain(travels.map(|axis| travel(axes[axis])));
         let mut count = 0;
         for row in equalities {
             self.rows[count] = self.orthogonal(row, count, movings);
@@ -154,7 +209,8 @@ impl JointRows {
                 let position = joint.position(apart, [own.frame, base.frame]);
                 let [least, most] = limits.map(Real::fine);
                 // The nearer limit acts. It pushes along the row if it is the lower, and else against it.
-                let sign = if position - least <= most - position || least == most { 1 } else { -1 };
+                let sign =
+                    if position - least <= most - position || least == most { 1 } else { -1 };
                 let gap = if sign > 0 { position - least } else { most - position };
                 (self.is_pinned, self.is_slack) = (least == most, gap > 0 && least < most);
                 self.rows[LIMIT] = JointRow {
@@ -176,7 +232,11 @@ impl JointRows {
         let mobility = |a: &JointRow, b: &JointRow| {
             let side = |side: usize| {
                 let straight = a.axis.without(moving[side].locks).dot(b.axis, FINE_BITS);
-                product(straight.wrapping_add(a.levers[side].dot(b.levers[side], FINE_BITS)), self.sides.shares[side], SHARE_BITS)
+                product(
+                    straight.wrapping_add(a.levers[side].dot(b.levers[side], FINE_BITS)),
+                    self.sides.shares[side],
+                    SHARE_BITS,
+                )
             };
             side(0).wrapping_add(side(1))
         };
@@ -184,12 +244,16 @@ impl JointRows {
         for earlier in &self.rows[..count] {
             let part = product(mobility(&row, earlier), earlier.mass, MASS_BITS);
             row.axis = row.axis - earlier.axis.scaled(part, FINE_BITS);
-            row.levers = [0, 1].map(|side| row.levers[side] - earlier.levers[side].scaled(part, FINE_BITS));
+            row.levers =
+                [0, 1].map(|side| row.levers[side] - earlier.levers[side].scaled(part, FINE_BITS));
             row.bias = row.bias.wrapping_sub(product(earlier.bias, part, FINE_BITS));
         }
         let left = mobility(&row, &row);
         let is_needed = left > (whole >> 28).max(1 << 12);
-        JointRow { mass: if is_needed { quotient(1 << FINE_BITS, left, MASS_BITS) } else { 0 }, ..row }
+        JointRow {
+            mass: if is_needed { quotient(1 << FINE_BITS, left, MASS_BITS) } else { 0 },
+            ..row
+        }
     }
 
     /// Applies the impulses of the last substep again.
@@ -215,7 +279,8 @@ impl JointRows {
                 .dot(row.axis, FINE_BITS)
                 .wrapping_add(own.angular.dot(row.levers[0], FINE_BITS))
                 .wrapping_add(base.angular.dot(row.levers[1], FINE_BITS));
-            let wanted = impulse.wrapping_sub(product(speed.wrapping_add(bias), row.mass, MASS_BITS));
+            let wanted =
+                impulse.wrapping_sub(product(speed.wrapping_add(bias), row.mass, MASS_BITS));
             let most = if is_motor { self.strength } else { MAX_IMPULSE };
             let least = if index == LIMIT && !self.is_pinned { 0 } else { -most };
             let next = product(wanted, firmness, SPEED_BITS).clamp(least, most);

@@ -43,7 +43,8 @@ impl Moving {
     #[inline(always)]
     pub(super) fn push(&mut self, mut linear: Triple, mut angular: Triple, share: i64) {
         if share != WHOLE_SHARE {
-            (linear, angular) = (linear.scaled(share, SHARE_BITS), angular.scaled(share, SHARE_BITS));
+            (linear, angular) =
+                (linear.scaled(share, SHARE_BITS), angular.scaled(share, SHARE_BITS));
         }
         self.speed.linear += linear.without(self.locks);
         self.speed.angular += angular;
@@ -66,7 +67,11 @@ pub(super) struct Bulk {
 const KEPT_BITS: u32 = SPEED_BITS + 6;
 
 /// Sets a body up. Until the contacts are prepared, `moved` is how far it is from its contact pose.
-pub(super) fn prepare(body: &BodyRecord, standing: &Standing, settings: &Settings) -> (Moving, Bulk) {
+pub(super) fn prepare(
+    body: &BodyRecord,
+    standing: &Standing,
+    settings: &Settings,
+) -> (Moving, Bulk) {
     let is_moving = !(body.is_asleep || standing.is_held || standing.is_disabled);
     let (pose, rate) = (standing.pose, settings.rate());
     let basis = Basis::new(pose.rotation);
@@ -75,20 +80,33 @@ pub(super) fn prepare(body: &BodyRecord, standing: &Standing, settings: &Setting
 
     let turn = small_turn(pose.rotation * body.contact_pose.rotation.inverse());
     let center = Triple::of(body.center_of_mass, FINE_BITS);
-    let was = if center == Triple::ZERO { center } else { center.turned(&Basis::new(body.contact_pose.rotation)) };
-    let drift = Triple::of(pose.position - body.contact_pose.position, FINE_BITS) + body.center_offset(&basis) - was;
+    let was = if center == Triple::ZERO {
+        center
+    } else {
+        center.turned(&Basis::new(body.contact_pose.rotation))
+    };
+    let drift = Triple::of(pose.position - body.contact_pose.position, FINE_BITS)
+        + body.center_offset(&basis)
+        - was;
     moving.moved = Screw {
         linear: drift.times(rate).down(FINE_BITS - SPEED_BITS),
         angular: bulk.gyration.swirl(turn.times(rate)),
     };
     if is_moving {
-        moving.speed = Screw { linear: body.velocity, angular: bulk.gyration.bounded_swirl(body.angular_velocity) };
+        moving.speed = Screw {
+            linear: body.velocity,
+            angular: bulk.gyration.bounded_swirl(body.angular_velocity),
+        };
     }
     if is_moving && body.is_dynamic() {
         let [force, torque] = body.acceleration.map(|it| Triple::of(it, FINE_BITS));
-        let pull = Triple::widen(settings.gravity.to_bits()).times(body.gravity_scale.to_bits().into());
+        let pull =
+            Triple::widen(settings.gravity.to_bits()).times(body.gravity_scale.to_bits().into());
         bulk.gain = Screw {
-            linear: (pull + force).over(rate).down(FINE_BITS - SPEED_BITS).without(body.locks.travel),
+            linear: (pull + force)
+                .over(rate)
+                .down(FINE_BITS - SPEED_BITS)
+                .without(body.locks.travel),
             angular: bulk.gyration.swirl(torque.over(rate)),
         };
         bulk.kept = body.damping.map(|damping| match i64::from(damping.to_bits()) {
@@ -121,7 +139,8 @@ impl Moving {
     #[inline]
     pub(super) fn advance(&mut self) {
         let Screw { linear, angular } = self.speed;
-        self.speed = Screw { linear: linear.clamped(TOP_SPEED), angular: angular.clamped(TOP_SPEED) };
+        self.speed =
+            Screw { linear: linear.clamped(TOP_SPEED), angular: angular.clamped(TOP_SPEED) };
         self.moved.linear += self.speed.linear;
         self.moved.angular += self.speed.angular;
     }
@@ -137,10 +156,15 @@ pub(super) struct Sides {
 
 impl Sides {
     /// Also gives the mass that impulses count in. `None` if neither side yields.
-    pub(super) fn new(indices: [Option<usize>; 2], bodies: &[BodyRecord], bulks: &[Bulk]) -> Option<(Self, i64)> {
+    pub(super) fn new(
+        indices: [Option<usize>; 2],
+        bodies: &[BodyRecord],
+        bulks: &[Bulk],
+    ) -> Option<(Self, i64)> {
         let masses = indices.map(|index| index.map_or(0, |index| bodies[index].mass));
         let lighter = masses.into_iter().filter(|&mass| mass > 0).min()?;
-        let share = |side: usize| match indices[side].is_some_and(|index| bulks[index].is_yielding) {
+        let share = |side: usize| match indices[side].is_some_and(|index| bulks[index].is_yielding)
+        {
             true if masses[side] == lighter => WHOLE_SHARE,
             true => quotient(lighter, masses[side], SHARE_BITS),
             false => 0,

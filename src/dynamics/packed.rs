@@ -27,7 +27,9 @@ impl Packet {
 
     /// The bytes in eights, the last filled with zeros.
     pub(super) fn words(&self) -> impl Iterator<Item = u64> {
-        self.bytes.as_chunks().0[..self.len.div_ceil(8)].iter().map(|&word| u64::from_le_bytes(word))
+        self.bytes.as_chunks().0[..self.len.div_ceil(8)]
+            .iter()
+            .map(|&word| u64::from_le_bytes(word))
     }
 }
 

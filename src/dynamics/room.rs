@@ -72,9 +72,14 @@ pub struct FixedRoom<
     const PIECES: usize,
 >;
 
-impl<const B: usize, const C: usize, const J: usize, const P: usize> Room for FixedRoom<B, C, J, P> {}
+impl<const B: usize, const C: usize, const J: usize, const P: usize> Room
+    for FixedRoom<B, C, J, P>
+{
+}
 
-impl<const B: usize, const C: usize, const J: usize, const P: usize> Lists for FixedRoom<B, C, J, P> {
+impl<const B: usize, const C: usize, const J: usize, const P: usize> Lists
+    for FixedRoom<B, C, J, P>
+{
     type PerBody<T: Copy + Debug> = heapless::Vec<T, B>;
     type PerContact<T: Copy + Debug> = heapless::Vec<T, C>;
     type PerJoint<T: Copy + Debug> = heapless::Vec<T, J>;

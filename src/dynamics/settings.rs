@@ -42,7 +42,10 @@ impl Settings {
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        require((15..=1000).contains(&self.hz) && (1..=16).contains(&self.substeps), DynamicsError::Rate)?;
+        require(
+            (15..=1000).contains(&self.hz) && (1..=16).contains(&self.substeps),
+            DynamicsError::Rate,
+        )?;
         require(self.gravity.length() <= real!(1000), DynamicsError::Gravity)
     }
 

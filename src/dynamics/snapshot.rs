@@ -15,7 +15,9 @@ use super::room::sealed::List;
 use super::settings::{Settings, require};
 use super::state::Dynamics;
 use crate::cooked::{self, HEADER, Kind};
-use crate::{CookedError, Difference, Digest, DynamicsError, Error, Id, Key, Scene, Snapshot, Storage};
+use crate::{
+    CookedError, Difference, Digest, DynamicsError, Error, Id, Key, Scene, Snapshot, Storage,
+};
 
 const VERSION: u16 = 1;
 
@@ -28,7 +30,11 @@ struct Records<'b> {
 
 impl<'b> Records<'b> {
     /// Takes `count` records off `bytes`. Each must pass `follows` with the one before it.
-    fn take<T: Packed>(bytes: &mut &'b [u8], count: u32, follows: impl Fn(Option<&T>, &T) -> bool) -> Option<Self> {
+    fn take<T: Packed>(
+        bytes: &mut &'b [u8],
+        count: u32,
+        follows: impl Fn(Option<&T>, &T) -> bool,
+    ) -> Option<Self> {
         let (start, mut last) = (*bytes, None);
         for _ in 0..count {
             last = Some(T::unpack(bytes).filter(|it| follows(last.as_ref(), it))?);
@@ -41,7 +47,11 @@ impl<'b> Records<'b> {
     }
 
     /// The key of the first record that differs, and the field. `None` is a record that one lacks.
-    fn diff<T: Packed, K: Ord>(self, other: Self, key: impl Fn(&T) -> K) -> Option<(K, Option<&'static str>)> {
+    fn diff<T: Packed, K: Ord>(
+        self,
+        other: Self,
+        key: impl Fn(&T) -> K,
+    ) -> Option<(K, Option<&'static str>)> {
         let (mut ours, mut theirs) = (self.iter::<T>(), other.iter::<T>());
         loop {
             match (ours.next(), theirs.next()) {
@@ -76,7 +86,8 @@ impl<'b> DynamicsSnapshot<'b> {
     /// # Errors
     /// [`Error::Cooked`] says what is wrong with them.
     pub fn from_bytes(bytes: &'b [u8]) -> Result<Self, Error> {
-        Self::read(cooked::open(bytes, Kind::Dynamics, VERSION)?).ok_or(CookedError::Malformed.into())
+        Self::read(cooked::open(bytes, Kind::Dynamics, VERSION)?)
+            .ok_or(CookedError::Malformed.into())
     }
 
     fn read(bytes: &'b [u8]) -> Option<Self> {
@@ -92,7 +103,8 @@ impl<'b> DynamicsSnapshot<'b> {
         let contacts = Records::take(rest, counts[2], |last: Option<&ContactRecord>, it| {
             last.is_none_or(|last| last.pair() <= it.pair()) && it.body != it.other
         })?;
-        let scene = Snapshot::from_bytes(rest).ok().filter(|it| it.as_bytes().len() == rest.len())?;
+        let scene =
+            Snapshot::from_bytes(rest).ok().filter(|it| it.as_bytes().len() == rest.len())?;
         Some(Self { bytes, settings, bodies, joints, contacts, scene })
     }
 
@@ -123,11 +135,14 @@ impl<'b> DynamicsSnapshot<'b> {
         }
         let body = || self.bodies.diff(other.bodies, |it: &BodyRecord| it.id);
         let joint = || self.joints.diff(other.joints, |it: &JointRecord| it.id);
-        let contact = || self.contacts.diff(other.contacts, |it: &ContactRecord| (it.body, it.other));
+        let contact =
+            || self.contacts.diff(other.contacts, |it: &ContactRecord| (it.body, it.other));
         (self.scene.diff(&other.scene).map(Divergence::Collider))
             .or_else(|| body().map(|(id, field)| Divergence::Body { id, field }))
             .or_else(|| joint().map(|(id, field)| Divergence::Joint { id, field }))
-            .or_else(|| contact().map(|((body, other), field)| Divergence::Contact { body, other, field }))
+            .or_else(|| {
+                contact().map(|((body, other), field)| Divergence::Contact { body, other, field })
+            })
     }
 }
 
@@ -172,9 +187,14 @@ impl<R: Room> Dynamics<R> {
     ///
     /// # Errors
     /// If `buffer` is shorter than [`snapshot_len`](Self::snapshot_len).
-    pub fn snapshot<'b, S: Storage>(&self, scene: &Scene<S>, buffer: &'b mut [u8]) -> Result<DynamicsSnapshot<'b>, Error> {
+    pub fn snapshot<'b, S: Storage>(
+        &self,
+        scene: &Scene<S>,
+        buffer: &'b mut [u8],
+    ) -> Result<DynamicsSnapshot<'b>, Error> {
         let needed = self.snapshot_len(scene);
-        let (bytes, mut at) = (buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?, HEADER);
+        let (bytes, mut at) =
+            (buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?, HEADER);
         self.each_packet(|packet| {
             bytes[at..][..packet.len()].copy_from_slice(packet);
             at += packet.len();
@@ -202,7 +222,9 @@ impl<R: Room> Dynamics<R> {
             records.iter().for_each(|record| _ = list.add(record));
         }
         let DynamicsSnapshot { bodies, joints, contacts, .. } = snapshot;
-        let has_room = fits(&self.bodies, bodies) && fits(&self.joints, joints) && fits(&self.contacts, contacts);
+        let has_room = fits(&self.bodies, bodies)
+            && fits(&self.joints, joints)
+            && fits(&self.contacts, contacts);
         require(has_room, DynamicsError::Full)?;
         scene.restore(snapshot.scene, geometry)?;
         self.settings = snapshot.settings;
@@ -214,7 +236,8 @@ impl<R: Room> Dynamics<R> {
     }
 
     fn each_packet(&self, mut visit: impl FnMut(&[u8])) {
-        let counts = [self.bodies.len(), self.joints.len(), self.contacts.len()].map(|it| it as u32);
+        let counts =
+            [self.bodies.len(), self.joints.len(), self.contacts.len()].map(|it| it as u32);
         visit(Packet::of(&self.settings).bytes());
         visit(Packet::of(&counts).bytes());
         self.bodies.iter().for_each(|it| visit(Packet::of(it).bytes()));

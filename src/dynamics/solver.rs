@@ -41,7 +41,12 @@ pub(super) struct Problem<'p> {
 }
 
 impl<R: Room> Solver<R> {
-    pub(super) const EMPTY: Self = Self { movings: List::EMPTY, bulks: List::EMPTY, contacts: List::EMPTY, joints: List::EMPTY };
+    pub(super) const EMPTY: Self = Self {
+        movings: List::EMPTY,
+        bulks: List::EMPTY,
+        contacts: List::EMPTY,
+        joints: List::EMPTY,
+    };
 
     pub(super) fn run(&mut self, problem: &mut Problem, hooks: &mut dyn Hooks) {
         self.movings.fit(problem.bodies.len(), Moving::STILL);
@@ -64,8 +69,11 @@ impl<R: Room> Solver<R> {
     #[inline(never)]
     fn prepare_contacts(&mut self, problem: &mut Problem, hooks: &dyn Hooks) -> usize {
         let (bodies, standings, mut count) = (problem.bodies, &mut *problem.standings, 0);
-        for contact in problem.contacts.iter().filter(|it| it.spots.iter().any(|spot| spot.impulse > 0)) {
-            for index in [contact.body, contact.other].into_iter().filter_map(|id| find(bodies, id)) {
+        for contact in
+            problem.contacts.iter().filter(|it| it.spots.iter().any(|spot| spot.impulse > 0))
+        {
+            for index in [contact.body, contact.other].into_iter().filter_map(|id| find(bodies, id))
+            {
                 standings[index].is_borne = true;
             }
         }
@@ -80,11 +88,13 @@ impl<R: Room> Solver<R> {
                 let own = indices[side].map_or(Material::DEFAULT, |index| bodies[index].material);
                 hooks.material(ids[side], contact.materials[side]).unwrap_or(own)
             };
-            let falling = indices.map(|side| side.filter(|&it| !standings[it].is_borne).map(|it| &self.bulks[it]));
+            let falling = indices
+                .map(|side| side.filter(|&it| !standings[it].is_borne).map(|it| &self.bulks[it]));
             let setting = ContactSetting {
                 sides,
                 gyrations: indices.map(|side| side.map(|index| &self.bulks[index].gyration)),
-                span: other.map_or(Vec3::ZERO, |other| standings[own].center - standings[other].center),
+                span: other
+                    .map_or(Vec3::ZERO, |other| standings[own].center - standings[other].center),
                 material: material(0).against(material(1)),
                 closing: closing(contact, falling),
                 rate: problem.settings.rate(),
@@ -104,16 +114,31 @@ impl<R: Room> Solver<R> {
         self.joints.cut(0);
         for (index, joint) in problem.joints.iter().enumerate() {
             let indices = [Some(joint.body), joint.base].map(|id| find(problem.bodies, id?));
-            let is_off = indices.into_iter().flatten().any(|index| problem.standings[index].is_disabled);
-            if let Some((sides, lighter)) = Sides::new(indices, problem.bodies, &self.bulks).filter(|_| !is_off) {
-                self.joints.add(JointRows::new(index, joint, sides, lighter, problem.settings.rate()));
+            let is_off =
+                indices.into_iter().flatten().any(|index| problem.standings[index].is_disabled);
+            if let Some((sides, lighter)) =
+                Sides::new(indices, problem.bodies, &self.bulks).filter(|_| !is_off)
+            {
+                self.joints.add(JointRows::new(
+                    index,
+                    joint,
+                    sides,
+                    lighter,
+                    problem.settings.rate(),
+                ));
             }
         }
     }
 }
 
 #[inline(never)]
-fn substeps(problem: &mut Problem, bulks: &[Bulk], movings: &mut [Moving], contacts: &mut [ContactRows], joints: &mut [JointRows]) {
+fn substeps(
+    problem: &mut Problem,
+    bulks: &[Bulk],
+    movings: &mut [Moving],
+    contacts: &mut [ContactRows],
+    joints: &mut [JointRows],
+) {
     let (bodies, rate, records) = (problem.bodies, problem.settings.rate(), &mut *problem.joints);
     let setting = JointSetting { bodies, standings: problem.standings, bulks, rate };
     joints.iter_mut().for_each(|it| it.aim(&mut records[it.index as usize], &setting, movings));
@@ -122,13 +147,17 @@ fn substeps(problem: &mut Problem, bulks: &[Bulk], movings: &mut [Moving], conta
         joints.iter().for_each(|it| it.warm_start(&records[it.index as usize], movings));
         contacts.iter().for_each(|it| it.warm_start(movings));
 
-        joints.iter().for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Correct));
+        joints
+            .iter()
+            .for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Correct));
         contacts.iter_mut().for_each(|it| it.solve(movings, Pass::Correct));
 
         movings.iter_mut().for_each(Moving::advance);
         joints.iter_mut().for_each(|it| it.aim(&mut records[it.index as usize], &setting, movings));
 
-        joints.iter().for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Relax));
+        joints
+            .iter()
+            .for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Relax));
         contacts.iter_mut().for_each(|it| it.solve(movings, Pass::Relax));
     }
     contacts.iter_mut().for_each(|it| it.bounce(movings));
@@ -141,25 +170,36 @@ fn report(problem: &mut Problem, mut rows: &[ContactRows], hooks: &mut dyn Hooks
     while let Some(first) = rows.first() {
         let pair = contacts[first.index as usize].pair();
         let group;
-        (group, rows) = rows.split_at(rows.iter().take_while(|it| contacts[it.index as usize].pair() == pair).count());
+        (group, rows) = rows.split_at(
+            rows.iter().take_while(|it| contacts[it.index as usize].pair() == pair).count(),
+        );
         let total: i64 = group.iter().map(|it| it.total).sum();
-        let is_touching = total > 0 || group.iter().any(|it| contacts[it.index as usize].gap() <= TOUCHING);
+        let is_touching =
+            total > 0 || group.iter().any(|it| contacts[it.index as usize].gap() <= TOUCHING);
         let mut was_touching = false;
         for rows in group {
             let contact = &mut contacts[rows.index as usize];
             was_touching |= core::mem::replace(&mut contact.is_touching, is_touching);
             rows.store(contact);
         }
-        let hardest = &contacts[group.iter().max_by_key(|it| it.total).unwrap_or(first).index as usize];
-        let indices @ [Some(own), _] = [hardest.body, hardest.other].map(|id| find(bodies, id)) else { continue };
+        let hardest =
+            &contacts[group.iter().max_by_key(|it| it.total).unwrap_or(first).index as usize];
+        let indices @ [Some(own), _] = [hardest.body, hardest.other].map(|id| find(bodies, id))
+        else {
+            continue;
+        };
         if is_touching {
             let masses = indices.into_iter().flatten().map(|index| bodies[index].mass);
             let lighter = masses.filter(|&mass| mass > 0).min().unwrap_or(0);
             let spot = hardest.spots.iter().max_by_key(|spot| (spot.impulse, -spot.gap));
             hooks.contact(&ContactEvent {
                 phase: if was_touching { Phase::Stayed } else { Phase::Began },
-                point: problem.standings[own].center + hardest.lead + spot.map_or(Vec3::ZERO, |spot| spot.arm),
-                impulse: Wide::from_bits(exact::saturate_wide(exact::mul_long(total, lighter) >> SPEED_BITS)),
+                point: problem.standings[own].center
+                    + hardest.lead
+                    + spot.map_or(Vec3::ZERO, |spot| spot.arm),
+                impulse: Wide::from_bits(exact::saturate_wide(
+                    exact::mul_long(total, lighter) >> SPEED_BITS,
+                )),
                 ..parting(hardest)
             });
         } else if was_touching {

@@ -23,8 +23,12 @@ pub struct Dynamics<R: Room> {
 }
 
 /// Dynamics that need no allocator, and can be built in a `static`. See [`FixedRoom`].
-pub type FixedDynamics<const BODIES: usize, const CONTACTS: usize, const JOINTS: usize, const PIECES: usize = 32> =
-    Dynamics<FixedRoom<BODIES, CONTACTS, JOINTS, PIECES>>;
+pub type FixedDynamics<
+    const BODIES: usize,
+    const CONTACTS: usize,
+    const JOINTS: usize,
+    const PIECES: usize = 32,
+> = Dynamics<FixedRoom<BODIES, CONTACTS, JOINTS, PIECES>>;
 
 /// Dynamics that grow as they must. `clone_from` does not allocate once there is room.
 #[cfg(feature = "alloc")]
@@ -68,7 +72,12 @@ pub(super) fn pose_of<S: Storage>(scene: &Scene<S>, id: Id) -> Result<Pose, Erro
 impl<R: Room> Dynamics<R> {
     /// No bodies, and [`Settings::DEFAULT`].
     pub const fn new() -> Self {
-        Self { settings: Settings::DEFAULT, bodies: List::EMPTY, joints: List::EMPTY, contacts: List::EMPTY }
+        Self {
+            settings: Settings::DEFAULT,
+            bodies: List::EMPTY,
+            joints: List::EMPTY,
+            contacts: List::EMPTY,
+        }
     }
 
     /// Gravity and the length of a tick.
@@ -95,7 +104,12 @@ impl<R: Room> Dynamics<R> {
     /// # Errors
     /// If there is no such collider or no room, it has a body already, it is static or has no volume
     /// and the body is dynamic, or a value is out of its range.
-    pub fn insert<S: Storage>(&mut self, scene: &Scene<S>, id: Id, body: RigidBody) -> Result<(), Error> {
+    pub fn insert<S: Storage>(
+        &mut self,
+        scene: &Scene<S>,
+        id: Id,
+        body: RigidBody,
+    ) -> Result<(), Error> {
         let place = self.bodies.binary_search_by_key(&id, |body| body.id);
         let place = place.err().ok_or(DynamicsError::DuplicateBody(id))?;
         let collider = scene.get(id).ok_or(SceneError::UnknownId(id))?;
@@ -119,7 +133,10 @@ impl<R: Room> Dynamics<R> {
     pub(super) fn drop_loose_joints(&mut self) {
         let bodies = &mut self.bodies;
         self.joints.keep(|joint| {
-            let is_whole = [Some(joint.body), joint.base].into_iter().flatten().all(|id| find(bodies, id).is_some());
+            let is_whole = [Some(joint.body), joint.base]
+                .into_iter()
+                .flatten()
+                .all(|id| find(bodies, id).is_some());
             if !is_whole {
                 stir(bodies, joint);
             }
@@ -150,7 +167,12 @@ impl<R: Room> Dynamics<R> {
     ///
     /// # Errors
     /// If the id is taken, there is no room, a body is missing, or a value is out of its range.
-    pub fn insert_joint<S: Storage>(&mut self, scene: &Scene<S>, id: Id, joint: BodyJoint) -> Result<(), Error> {
+    pub fn insert_joint<S: Storage>(
+        &mut self,
+        scene: &Scene<S>,
+        id: Id,
+        joint: BodyJoint,
+    ) -> Result<(), Error> {
         let place = self.joint_index(id).err().ok_or(DynamicsError::DuplicateJoint(id))?;
         let pose = |id| self.record(id).and_then(|_| pose_of(scene, id));
         let poses = [pose(joint.body)?, joint.base.map_or(Ok(Pose::IDENTITY), pose)?];
@@ -175,7 +197,12 @@ impl<R: Room> Dynamics<R> {
     ///
     /// # Errors
     /// If there is no such joint, it takes no motor, or a value is out of its range.
-    pub fn set_motor(&mut self, id: Id, speed: Real, strength: impl Into<Wide>) -> Result<(), Error> {
+    pub fn set_motor(
+        &mut self,
+        id: Id,
+        speed: Real,
+        strength: impl Into<Wide>,
+    ) -> Result<(), Error> {
         let index = self.joint_index(id).map_err(|_| DynamicsError::UnknownJoint(id))?;
         let motor = Some(Motor { speed, strength: strength.into().to_bits() });
         let joint = JointRecord { motor, ..self.joints[index] };
@@ -190,7 +217,8 @@ impl<R: Room> Dynamics<R> {
     pub fn joint_position<S: Storage>(&self, scene: &Scene<S>, id: Id) -> Option<Real> {
         let joint = &self.joints[self.joint_index(id).ok()?];
         let base = joint.base.map_or(Ok(Pose::IDENTITY), |id| pose_of(scene, id)).ok()?;
-        let [own, base] = [pose_of(scene, joint.body).ok()? * joint.frames[0], base * joint.frames[1]];
+        let [own, base] =
+            [pose_of(scene, joint.body).ok()? * joint.frames[0], base * joint.frames[1]];
         let apart = Triple::of(own.position - base.position, FINE_BITS);
         Some(Real::from_fine(joint.position(apart, [own.rotation, base.rotation])))
     }
@@ -203,9 +231,16 @@ impl<R: Room> Dynamics<R> {
     ///
     /// # Errors
     /// Those of the scene's, and [`Error::OutsideWorld`] if a joint's anchor would be.
-    pub fn shift_origin<S: Storage>(&mut self, scene: &mut Scene<S>, origin: Vec3) -> Result<(), Error> {
+    pub fn shift_origin<S: Storage>(
+        &mut self,
+        scene: &mut Scene<S>,
+        origin: Vec3,
+    ) -> Result<(), Error> {
         let anchors = self.joints.iter().filter(|joint| joint.base.is_none());
-        if !anchors.map(|joint| joint.frames[1]).all(|frame| (frame.position - origin).is_in_world()) {
+        if !anchors
+            .map(|joint| joint.frames[1])
+            .all(|frame| (frame.position - origin).is_in_world())
+        {
             return Err(Error::OutsideWorld);
         }
         scene.shift_origin(origin)?;

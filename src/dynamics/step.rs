@@ -26,7 +26,12 @@ pub struct Workspace<R: Room> {
 impl<R: Room> Workspace<R> {
     /// An empty one. On the heap it grows in the first steps.
     pub const fn new() -> Self {
-        Self { standings: List::EMPTY, search: ContactSearch::EMPTY, solver: Solver::EMPTY, moves: List::EMPTY }
+        Self {
+            standings: List::EMPTY,
+            search: ContactSearch::EMPTY,
+            solver: Solver::EMPTY,
+            moves: List::EMPTY,
+        }
     }
 }
 
@@ -41,12 +46,21 @@ impl<R: Room> Dynamics<R> {
     ///
     /// Change the scene as you like between steps. A body follows its collider if that is moved,
     /// wakes if the ground near it changes, and stands still while its collider is disabled.
-    pub fn step<S: Storage>(&mut self, scene: &mut Scene<S>, workspace: &mut Workspace<R>) -> StepReport {
+    pub fn step<S: Storage>(
+        &mut self,
+        scene: &mut Scene<S>,
+        workspace: &mut Workspace<R>,
+    ) -> StepReport {
         self.step_with(scene, workspace, &mut ())
     }
 
     /// [`step`](Self::step) with the materials of the ground, and with events.
-    pub fn step_with<S: Storage>(&mut self, scene: &mut Scene<S>, workspace: &mut Workspace<R>, hooks: &mut dyn Hooks) -> StepReport {
+    pub fn step_with<S: Storage>(
+        &mut self,
+        scene: &mut Scene<S>,
+        workspace: &mut Workspace<R>,
+        hooks: &mut dyn Hooks,
+    ) -> StepReport {
         self.survey(scene, &mut workspace.standings);
         let Workspace { standings, search, solver, .. } = workspace;
         let joined = self.joints.iter().map(|joint| match joint.base.filter(|_| !joint.collides) {
@@ -62,7 +76,8 @@ impl<R: Room> Dynamics<R> {
         let mut report = self.finish(scene, workspace, hooks);
 
         islands::sleep(&mut self.bodies, &mut workspace.standings, self.settings.hz);
-        report.awake = self.bodies.iter().filter(|body| body.is_dynamic() && !body.is_asleep).count() as u32;
+        report.awake =
+            self.bodies.iter().filter(|body| body.is_dynamic() && !body.is_asleep).count() as u32;
         report.contacts = self.contacts.len() as u32;
         report
     }
@@ -84,8 +99,14 @@ impl<R: Room> Dynamics<R> {
 
     /// Gives the colliders their new poses.
     #[inline(never)]
-    fn finish<S: Storage>(&mut self, scene: &mut Scene<S>, workspace: &mut Workspace<R>, hooks: &mut dyn Hooks) -> StepReport {
-        let (Workspace { standings, solver, moves, .. }, mut report) = (workspace, StepReport::default());
+    fn finish<S: Storage>(
+        &mut self,
+        scene: &mut Scene<S>,
+        workspace: &mut Workspace<R>,
+        hooks: &mut dyn Hooks,
+    ) -> StepReport {
+        let (Workspace { standings, solver, moves, .. }, mut report) =
+            (workspace, StepReport::default());
         moves.cut(0);
         for (index, standing) in standings.iter().enumerate() {
             let (body, bulk) = (&mut self.bodies[index], &solver.bulks[index]);

@@ -8,7 +8,9 @@ use super::body::{BodyRecord, find};
 use super::numbers::{REAL_BITS, SPEED_BITS, Triple, small_turn};
 use super::settings::Settings;
 use crate::math::exact;
-use crate::{Aabb, Collider, Digest, Filter, Geometry, Id, Placed, Pose, Real, Scene, Storage, Vec3, real};
+use crate::{
+    Aabb, Collider, Digest, Filter, Geometry, Id, Placed, Pose, Real, Scene, Storage, Vec3, real,
+};
 
 /// What a step knows of a body besides its motion.
 #[derive(Clone, Copy, Debug)]
@@ -85,10 +87,13 @@ pub(super) fn survey<S: Storage>(
     let mut is_stale = is_quick || body.surroundings == 0 || has_left();
     let margin = slack + fall;
     let at = |pose| Placed::trusted(shape, pose).bounds().unwrap_or(Aabb::EMPTY);
-    let (known, mut contact_pose) = (body.surroundings, if is_stale { pose } else { body.contact_pose });
+    let (known, mut contact_pose) =
+        (body.surroundings, if is_stale { pose } else { body.contact_pose });
     let (mut bounds, mut hash, mut may_touch_ground) = (at(contact_pose), 0, true);
     if !is_quick {
-        let around = |bounds: &Aabb, pose: Pose| surroundings(scene, bodies, index, collider, &bounds.grown(margin * 2), pose.position);
+        let around = |bounds: &Aabb, pose: Pose| {
+            surroundings(scene, bodies, index, collider, &bounds.grown(margin * 2), pose.position)
+        };
         (hash, may_touch_ground) = around(&bounds, contact_pose);
         if hash != known && !is_stale {
             (is_stale, contact_pose, bounds) = (true, pose, at(pose));
@@ -134,7 +139,8 @@ fn surroundings<S: Storage>(
     let flags = |it: &Collider<S::Geometry>| {
         u32::from(it.is_static) | u32::from(it.is_sensor) << 1 | u32::from(it.is_enabled) << 2
     };
-    let mut sum = Digest::of(&(own.shape.shape(), pack(own.layers, own.mask), pack(own.group, flags(own))));
+    let mut sum =
+        Digest::of(&(own.shape.shape(), pack(own.layers, own.mask), pack(own.group, flags(own))));
     let mut has_ground = false;
     if bodies[index].is_dynamic() {
         // The broad phase may offer too many, so each box is tested here.
@@ -144,7 +150,8 @@ fn surroundings<S: Storage>(
                 && ground.placed().bounds().is_none_or(|bounds| bounds.overlaps(around))
             {
                 let Pose { position, rotation } = ground.pose;
-                let seen = (pack(id.0, flags(ground)), ground.shape.shape(), position - origin, rotation);
+                let seen =
+                    (pack(id.0, flags(ground)), ground.shape.shape(), position - origin, rotation);
                 (sum, has_ground) = (sum.wrapping_add(Digest::of(&seen)), true);
             }
             true

@@ -98,7 +98,11 @@ impl Moments {
     }
 
     fn diagonal(volume: Precise, first: PrecisePoint, squares: PrecisePoint) -> Self {
-        Self { volume, first, second: from_fn(|i| from_fn(|j| if i == j { squares[i] } else { NONE })) }
+        Self {
+            volume,
+            first,
+            second: from_fn(|i| from_fn(|j| if i == j { squares[i] } else { NONE })),
+        }
     }
 
     /// A box with slabs on its faces, quarter cylinders on its edges and octants on its corners.
@@ -129,7 +133,12 @@ impl Moments {
         let cylinder = whole(2) * PI * r * r * h;
         let (volume, first, across, along) = if curved.pointed {
             let volume = cylinder / whole(3);
-            (volume, -volume * h / whole(2), r * r * whole(3) / whole(20), h * h * whole(2) / whole(5))
+            (
+                volume,
+                -volume * h / whole(2),
+                r * r * whole(3) / whole(20),
+                h * h * whole(2) / whole(5),
+            )
         } else {
             (cylinder, NONE, r * r / whole(4), h * h / whole(3))
         };
@@ -162,7 +171,9 @@ impl Moments {
                     Support::Lattice(point) => Fine::of(point),
                     Support::Fine(point) => point,
                 };
-                (on_core + Fine::stretch(toward, i64::from(radius) << 16)).0.map(|it| with_bits(it, 32))
+                (on_core + Fine::stretch(toward, i64::from(radius) << 16))
+                    .0
+                    .map(|it| with_bits(it, 32))
             };
             for u in -CELLS..CELLS {
                 let mut low = [farthest(u, -CELLS), farthest(u + 1, -CELLS)];

@@ -19,7 +19,8 @@ fn a_pendulum_of_ten_links_gains_no_energy() {
             let (start, body) = (v(0.5 * f64::from(link), 0.0, 0.0), wood().with_sleep(false));
             let body = body.with_velocity(v(0.0, 0.0, sideways * f64::from(link) / 10.0));
             let body = if kind == 2 { body.with_locks(Locks::PLANE_XY) } else { body };
-            let (shape, middle) = if kind == 3 { (ball(0.1), 0.5) } else { (block(0.25, 0.04, 0.04), 0.25) };
+            let (shape, middle) =
+                if kind == 3 { (ball(0.1), 0.5) } else { (block(0.25, 0.04, 0.04), 0.25) };
             let id = lab.add(shape, start + v(middle, 0.0, 0.0), body);
             let joint = match kind {
                 0 => BodyJoint::ball(id, start),
@@ -33,9 +34,14 @@ fn a_pendulum_of_ten_links_gains_no_energy() {
         for _ in 0..1800 {
             lab.step();
             most = most.max(lab.energy());
-            longest = longest.max(distance(lab.at(Id(9)), [0.0; 3]) - if kind == 3 { 5.0 } else { 4.75 });
+            longest =
+                longest.max(distance(lab.at(Id(9)), [0.0; 3]) - if kind == 3 { 5.0 } else { 4.75 });
         }
-        println!("kind {kind}: most {:.5}, last {:.3}, stretch {longest:.4}", (most - start) / drop, (lab.energy() - start) / drop);
+        println!(
+            "kind {kind}: most {:.5}, last {:.3}, stretch {longest:.4}",
+            (most - start) / drop,
+            (lab.energy() - start) / drop
+        );
         assert!(most <= start && longest < 0.03);
     }
 }
@@ -46,7 +52,11 @@ fn a_bob_on_a_rod_has_the_textbook_period() {
         let mut lab = Lab::default();
         let start = v(2.0 * 0.1f64.sin(), -2.0 * 0.1f64.cos(), 0.0);
         let bob = lab.add(ball(0.02), start, wood());
-        lab.join(if is_ball_joint { BodyJoint::ball(bob, Vec3::ZERO) } else { BodyJoint::distance(bob, start, Vec3::ZERO) });
+        lab.join(if is_ball_joint {
+            BodyJoint::ball(bob, Vec3::ZERO)
+        } else {
+            BodyJoint::distance(bob, start, Vec3::ZERO)
+        });
         let mut turns = Vec::new();
         for tick in 0..1800 {
             let before = lab.at(bob)[0];
@@ -73,7 +83,10 @@ fn a_door_swings_to_its_limits_and_does_not_sag() {
         lab.dynamics.apply_angular_impulse(&lab.scene, id, v(0.0, push, 0.0)).unwrap();
         for _ in 0..120 {
             lab.step();
-            assert!((-0.51..3.01).contains(&position(&lab, hinge)) && (lab.at(id)[1] - 1.05).abs() < 0.002);
+            assert!(
+                (-0.51..3.01).contains(&position(&lab, hinge))
+                    && (lab.at(id)[1] - 1.05).abs() < 0.002
+            );
         }
         assert!((position(&lab, hinge) - limit).abs() < 0.05, "{}", position(&lab, hinge));
         assert!(distance(lab.at(id), [0.5 * limit.cos(), 1.05, -0.5 * limit.sin()]) < 0.03);
@@ -83,7 +96,8 @@ fn a_door_swings_to_its_limits_and_does_not_sag() {
 #[test]
 fn a_motor_gives_its_torque_up_to_its_speed() {
     let (mut lab, id, hinge) = door(|it| it.with_motor(r(2.0), r(5.0)));
-    let (inertia, spin) = (30.0 * (1.0 / 3.0 + 0.0003), |lab: &Lab| float(lab.state(id).angular_velocity.y));
+    let (inertia, spin) =
+        (30.0 * (1.0 / 3.0 + 0.0003), |lab: &Lab| float(lab.state(id).angular_velocity.y));
     lab.run(120);
     assert_near(spin(&lab), 2.0 * 5.0 / inertia, 0.01);
     lab.run(300);
@@ -99,7 +113,11 @@ fn a_motor_gives_its_torque_up_to_its_speed() {
 fn a_slider_runs_down_its_rail_to_the_stop_and_is_driven_back() {
     let (mut lab, rail) = (Lab::default(), Dir::new(v(3.0, -4.0, 0.0)).unwrap());
     let pose = Pose::new(Vec3::ZERO, turn(Dir::X, 40.0));
-    let id = lab.add(block(0.2, 0.3, 0.4), pose, RigidBody::of_mass(r(10.0)).with_angular_velocity(Vec3::Z));
+    let id = lab.add(
+        block(0.2, 0.3, 0.4),
+        pose,
+        RigidBody::of_mass(r(10.0)).with_angular_velocity(Vec3::Z),
+    );
     let slider = lab.join(BodyJoint::slider(id, rail).with_limits(Real::ZERO, r(5.0)));
     lab.run(60);
     assert_near(position(&lab, slider), 0.8 * G / 2.0, 0.01);
@@ -116,12 +134,16 @@ fn a_slider_runs_down_its_rail_to_the_stop_and_is_driven_back() {
 #[test]
 fn welded_bodies_fly_as_one_and_keep_their_momentum() {
     let mut lab = Lab::weightless();
-    let first = lab.add(cube(0.5), Vec3::ZERO, RigidBody::of_mass(r(1.0)).with_velocity(v(0.0, 4.0, 0.0)));
+    let first =
+        lab.add(cube(0.5), Vec3::ZERO, RigidBody::of_mass(r(1.0)).with_velocity(v(0.0, 4.0, 0.0)));
     let second = lab.add(cube(0.5), v(0.9, 0.0, 0.0), RigidBody::of_mass(r(3.0)));
     lab.join(BodyJoint::fixed(second).to(first));
     lab.run(600);
     let seen = lab.pose(first).inverse() * lab.pose(second);
-    assert!(seen.position.distance(v(0.9, 0.0, 0.0)) < r(0.001) && (seen.rotation * Vec3::X).distance(Vec3::X) < r(0.001));
+    assert!(
+        seen.position.distance(v(0.9, 0.0, 0.0)) < r(0.001)
+            && (seen.rotation * Vec3::X).distance(Vec3::X) < r(0.001)
+    );
     assert_near(lab.velocity(first)[1] + 3.0 * lab.velocity(second)[1], 4.0, 0.001);
     let inertia = 4.0 / 6.0 + 0.75 * 0.81;
     assert_near(float(lab.state(first).angular_velocity.z), -4.0 * 0.675 / inertia, 0.02);
@@ -131,7 +153,9 @@ fn welded_bodies_fly_as_one_and_keep_their_momentum() {
 fn a_rope_is_slack_until_it_is_taut_and_lets_go_when_cut() {
     let mut lab = Lab::default();
     let id = lab.add(ball(0.2), v(0.0, -1.0, 0.0), wood());
-    let rope = lab.join(BodyJoint::distance(id, v(0.0, -1.0, 0.0), Vec3::ZERO).with_limits(Real::ZERO, r(3.0)));
+    let rope = lab.join(
+        BodyJoint::distance(id, v(0.0, -1.0, 0.0), Vec3::ZERO).with_limits(Real::ZERO, r(3.0)),
+    );
     lab.run(30);
     assert_near(lab.velocity(id)[1], -G / 2.0, 0.001);
     assert_eq!(lab.run(90).awake, 0);
@@ -147,12 +171,20 @@ fn a_cart_on_driven_wheels_goes_at_their_rim_speed() {
     let cart = lab.add(block(1.0, 0.15, 0.5), v(0.0, 0.4, 0.0), RigidBody::of_mass(r(100.0)));
     for (x, z) in [(-0.8, -0.55), (-0.8, 0.55), (0.8, -0.55), (0.8, 0.55)] {
         let hub = v(x, 0.3, z);
-        let wheel = lab.add(barrel(0.1, 0.3), Pose::new(hub, turn(Dir::X, 90.0)), RigidBody::of_mass(r(10.0)));
+        let wheel = lab.add(
+            barrel(0.1, 0.3),
+            Pose::new(hub, turn(Dir::X, 90.0)),
+            RigidBody::of_mass(r(10.0)),
+        );
         lab.join(BodyJoint::hinge(wheel, hub, Dir::Z).to(cart).with_motor(r(-20.0), r(40.0)));
     }
     lab.run(360);
     assert_near(lab.velocity(cart)[0], 6.0, 0.01);
-    assert!(lab.at(cart)[2].abs() < 0.3 && (lab.at(cart)[1] - 0.4).abs() < 0.005, "{:?}", lab.at(cart));
+    assert!(
+        lab.at(cart)[2].abs() < 0.3 && (lab.at(cart)[1] - 0.4).abs() < 0.005,
+        "{:?}",
+        lab.at(cart)
+    );
 }
 
 #[test]

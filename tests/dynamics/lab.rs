@@ -1,12 +1,12 @@
 //! A scene with its dynamics, set up and read in floats.
 
 use samehit::dynamics::{
-    BodyJoint, BodyState, ContactEvent, HeapDynamics, HeapRoom, Hooks, Material, RigidBody, Settings,
-    StepReport, Workspace,
+    BodyJoint, BodyState, ContactEvent, HeapDynamics, HeapRoom, Hooks, Material, RigidBody,
+    Settings, StepReport, Workspace,
 };
 use samehit::{
-    Angle, Capsule, Collider, CompoundBuilder, Cone, Cuboid, Cylinder, Dir, Geometry, HeapScene, HullBuilder, Id,
-    MeshBuilder, Pose, Real, Rotation, Shape, SharedShape, Sphere, Vec3, Wide,
+    Angle, Capsule, Collider, CompoundBuilder, Cone, Cuboid, Cylinder, Dir, Geometry, HeapScene,
+    HullBuilder, Id, MeshBuilder, Pose, Real, Rotation, Shape, SharedShape, Sphere, Vec3, Wide,
 };
 
 use crate::dice::Dice;
@@ -76,7 +76,8 @@ pub fn cooked(bytes: Result<Vec<u8>, samehit::Error>) -> SharedShape {
 }
 
 pub fn compound(parts: &[(SharedShape, Pose)]) -> SharedShape {
-    let parts: Vec<(Shape, Pose)> = parts.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect();
+    let parts: Vec<(Shape, Pose)> =
+        parts.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect();
     cooked(CompoundBuilder::new(&parts).build())
 }
 
@@ -86,7 +87,8 @@ pub fn sheet(cells: u32, cell: f64, number: impl Fn(f64) -> u16) -> SharedShape 
     let side = cells + 1;
     let vertices: Vec<_> = (0..side * side).map(|k| v(at(k % side), 0.0, at(k / side))).collect();
     let corners = (0..cells * cells).map(|k| k / cells * side + k % cells);
-    let triangles: Vec<_> = corners.flat_map(|k| [[k, k + side, k + 1], [k + 1, k + side, k + side + 1]]).collect();
+    let triangles: Vec<_> =
+        corners.flat_map(|k| [[k, k + side, k + 1], [k + 1, k + side, k + side + 1]]).collect();
     let numbers: Vec<_> = (0..2 * cells * cells).map(|k| number(at(k / 2 % cells))).collect();
     cooked(MeshBuilder::new(&vertices, &triangles).materials(&numbers).build())
 }
@@ -101,12 +103,18 @@ pub fn prop(kind: u32, size: f64, dice: &mut Dice) -> SharedShape {
         3 => Capsule::new(r(part()), r(part() / 2.0)).unwrap().into(),
         4 => Cone::new(r(part()), r(part())).unwrap().into(),
         5 => {
-            let points: Vec<_> = (0..14).filter_map(|_| dice.point(Real::ONE).normalize()).map(|it| it * r(size)).collect();
+            let points: Vec<_> = (0..14)
+                .filter_map(|_| dice.point(Real::ONE).normalize())
+                .map(|it| it * r(size))
+                .collect();
             cooked(HullBuilder::new(&points).build())
         }
         _ => compound(&[
             (block(size, size / 3.0, size / 3.0), Pose::IDENTITY),
-            (block(size / 3.0, size / 2.0, size / 3.0), v(size * 2.0 / 3.0, size * 5.0 / 6.0, 0.0).into()),
+            (
+                block(size / 3.0, size / 2.0, size / 3.0),
+                v(size * 2.0 / 3.0, size * 5.0 / 6.0, 0.0).into(),
+            ),
         ]),
     }
 }
@@ -130,7 +138,10 @@ pub struct Diary {
 
 impl Hooks for Diary {
     fn material(&self, collider: Id, number: u16) -> Option<Material> {
-        self.materials.iter().find(|(key, _)| *key == (collider, number)).map(|(_, material)| *material)
+        self.materials
+            .iter()
+            .find(|(key, _)| *key == (collider, number))
+            .map(|(_, material)| *material)
     }
 
     fn contact(&mut self, event: &ContactEvent) {
@@ -228,8 +239,11 @@ impl Lab {
 
     /// The angular momentum about its centre of mass.
     pub fn spin_momentum(&self, id: Id) -> [f64; 3] {
-        let inertia = self.scene.get(id).unwrap().shape.shape().mass_properties().unwrap().unit_inertia;
-        let axes = [Dir::X, Dir::Y, Dir::Z].map(|axis| (self.pose(id).rotation * axis).to_bits().map(|it| f64::from(it) / 2f64.powi(30)));
+        let inertia =
+            self.scene.get(id).unwrap().shape.shape().mass_properties().unwrap().unit_inertia;
+        let axes = [Dir::X, Dir::Y, Dir::Z].map(|axis| {
+            (self.pose(id).rotation * axis).to_bits().map(|it| f64::from(it) / 2f64.powi(30))
+        });
         let own_spin = axes.map(|axis| dot(axis, floats(self.state(id).angular_velocity)));
         let own = inertia.map(|row| dot(row.map(float), own_spin) * self.mass(id));
         [0, 1, 2].map(|k| dot(axes.map(|axis| axis[k]), own))
