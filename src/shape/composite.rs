@@ -41,6 +41,9 @@ impl Composite<'_> {
                     culling(reach, matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
+            Self::Parts(Parts::Points(points)) => {
+                points.cast(cast, mover, reach, &mut |part| visit(part, None))
+            }
             Self::Parts(parts) => parts.cast(cast, reach, &mut |part| visit(part, None)),
         }
     }
@@ -63,7 +66,9 @@ impl Composite<'_> {
                     culling((), matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
-            Self::Parts(parts) => parts.overlap(query, &mut |part| visit(part, None)),
+            Self::Parts(parts) => {
+                parts.overlap(query, piece, radius, &mut |part| visit(part, None))
+            }
         }
     }
 
