@@ -1,6 +1,7 @@
 //! Rigid bodies against textbook mechanics, at 60 Hz with the default settings.
 
 mod characters;
+#[allow(dead_code, reason = "it is shared with the scene's tests")]
 #[path = "../scene/dice.rs"]
 mod dice;
 mod fast;

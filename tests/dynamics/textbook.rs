@@ -15,7 +15,7 @@ fn on_slope(degrees: f64, shape: SharedShape, height: f64, heading: f64) -> (Lab
     let id = lab.add(
         shape,
         Pose::new(tilt * v(0.0, height, 0.0), tilt * turn(Dir::Y, heading)),
-        wood().with_sleep(false),
+        RigidBody::of_mass(r(50.0)).with_sleep(false),
     );
     (lab, id)
 }
