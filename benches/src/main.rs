@@ -3,6 +3,7 @@
 //! Each module adds its workloads to one [`Bench`].
 
 mod convex;
+mod dynamics;
 #[cfg(feature = "embree")]
 mod embree;
 mod harness;
@@ -59,6 +60,7 @@ fn main() -> Result<()> {
     scaling::run(&mut bench)?;
     scene::run(&mut bench)?;
     convex::run(&mut bench)?;
+    dynamics::run(&mut bench)?;
     bench.finish()
 }
 

@@ -35,7 +35,7 @@ pub fn run(input: &[u8]) -> u64 {
 
 type Forge<'f> = &'f mut dyn FnMut(Result<Vec<u8>, Error>) -> Vec<u8>;
 
-fn forge(mut bytes: Vec<u8>, random: &mut Generator) -> Vec<u8> {
+pub(crate) fn forge(mut bytes: Vec<u8>, random: &mut Generator) -> Vec<u8> {
     const BODY: usize = 24;
     for _ in 0..=random.below(4) {
         let place =

@@ -4,6 +4,7 @@
 pub mod builders;
 pub mod character;
 pub mod cooked;
+pub mod dynamics;
 pub mod history;
 #[cfg(feature = "tools")]
 pub mod oracle;
@@ -22,6 +23,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("builders", builders::run),
     ("character", character::run),
     ("cooked", cooked::run),
+    ("dynamics", dynamics::run),
     ("history", history::run),
     ("shifted", shifted::run),
     ("simd", simd::run),

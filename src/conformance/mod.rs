@@ -14,6 +14,7 @@
 //! The [`Generator`] behind the scenarios is public, for testing your own logic in the same way.
 
 mod arithmetic;
+mod bodies;
 mod builders;
 mod crowds;
 mod generator;
@@ -69,6 +70,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "seams", scenario: seams::queries },
     Section { name: "clouds", scenario: worlds::clouds },
     Section { name: "levels", scenario: worlds::levels },
+    Section { name: "masses", scenario: bodies::masses },
+    Section { name: "bodies", scenario: bodies::steps },
 ];
 
 /// What came of running a [`Section`].

@@ -8,7 +8,7 @@ use super::numbers::{FINE_BITS, REAL_BITS, SPEED_BITS, SPEED_ONE, Triple, rotati
 use super::settings::Settings;
 use super::survey::{Standing, length_bound};
 use crate::math::basis::Basis;
-use crate::{Pose, Ray, Real, Scene, Storage, Vec3};
+use crate::{Geometry, Placed, Pose, Ray, Real, Scene, Storage, Vec3};
 
 /// A body is slow if no point of it is faster than this, nor goes its own reach in a second.
 const SLOW: i64 = SPEED_ONE / 32;
@@ -56,8 +56,8 @@ pub(super) fn advance(
     Pose::new(pose.position + shift.to_vec3(FINE_BITS), rotation)
 }
 
-/// The pose `to`, or one short of it if the body's core would cross the ground or a kinematic body
-/// at rest. Contacts let that happen only if it is struck or crushed within the tick.
+/// The pose `to`, or one short of it if the body's core or its centre of mass would cross the ground
+/// or a kinematic body at rest. Contacts let that happen only if it is struck or crushed within the tick.
 pub(super) fn guarded<S: Storage>(
     scene: &Scene<S>,
     bodies: &[BodyRecord],
@@ -66,28 +66,36 @@ pub(super) fn guarded<S: Storage>(
     to: Pose,
 ) -> Pose {
     let (body, from) = (&bodies[index], standing.pose);
-    let core = |pose: Pose| pose.transform_point(body.core);
-    let (start, end) = (core(from), core(to));
-    let is_safe = length_bound(end - start) + standing.depth
-        <= (body.thickness / 2).min(standing.margin + standing.depth);
-    let Some(own) = scene.get(body.id).filter(|it| !is_safe && body.is_dynamic() && !it.is_sensor)
-    else {
+    let way_of = |point: Vec3, to: Pose| [from, to].map(|pose| pose.transform_point(point));
+    let [start, end] = way_of(body.core, to);
+    let is_safe = body.core == body.center_of_mass
+        && length_bound(end - start) + standing.depth
+            <= (body.thickness / 2).min(standing.margin + standing.depth);
+    if is_safe || !body.is_dynamic() {
         return to;
-    };
+    }
+    let Some(own) = scene.get(body.id).filter(|it| !it.is_sensor) else { return to };
     let is_ground = |id| {
         find(bodies, id).is_none_or(|index| !bodies[index].is_dynamic() && bodies[index].is_still())
     };
     with_ground(scene, own, is_ground, |filter| {
-        // A core that starts in a solid is on its way out.
-        let blocked = |end: Vec3| {
-            scene.raycast(Ray::between(start, end), filter).filter(|hit| hit.distance > Real::ZERO)
+        // A point that starts in a solid is on its way out.
+        let crossing = |point: Vec3, to: Pose| {
+            let [start, end] = way_of(point, to);
+            let hit = scene.raycast(Ray::between(start, end), filter)?;
+            let free = (hit.distance - body.thickness / 2).max(Real::ZERO);
+            (hit.distance > Real::ZERO).then(|| (end - start).clamp_length(free))
         };
-        let Some(hit) = blocked(end) else { return to };
-        let way = (end - start).clamp_length((hit.distance - body.thickness / 2).max(Real::ZERO));
-        if blocked(start + way).is_some() {
-            from
-        } else {
-            Pose::new(from.position + way, from.rotation)
-        }
+        // A post may pass through the centre of a ring.
+        let is_solid =
+            |point: Vec3| Placed::trusted(own.shape.shape(), Pose::IDENTITY).contains(point);
+        let other = Some(body.center_of_mass).filter(|&center| center != body.core);
+        let blocked = |to: Pose| {
+            crossing(body.core, to)
+                .or_else(|| other.and_then(|it| crossing(it, to).filter(|_| is_solid(it))))
+        };
+        let Some(way) = blocked(to) else { return to };
+        let short = Pose::new(from.position + way, from.rotation);
+        if blocked(short).is_some() { from } else { short }
     })
 }

@@ -71,7 +71,9 @@ impl Approach<'_> {
         let (start, mut has_struck) = (self.body.pose(), false);
         for position in opponent.strikes(&self.body, travel).into_iter().flatten() {
             let Ok(there) = Body::new(self.body.shape(), Pose { position, ..start }) else { break };
-            has_room &= opponent.touch(&there, self.margin, buffers, &mut |manifold| {
+            // A blow at one corner swings the others in, as far as the rest of the travel goes.
+            let rest = (start.position + travel - position).length().min(self.size);
+            has_room &= opponent.touch(&there, self.margin + rest, buffers, &mut |manifold| {
                 if opposes(manifold.normal, travel) {
                     has_struck = true;
                     visit(manifold, position - start.position);

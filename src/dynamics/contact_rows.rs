@@ -13,7 +13,8 @@ use super::settings::Material;
 use crate::math::exact;
 use crate::{Real, Vec3, real};
 
-const SOFTNESS: Softness = Softness::new(40, 10);
+/// At a period of four substeps, a box under 20 times its mass is near the edge of stability.
+const SOFTNESS: Softness = Softness::new(60, 10);
 /// Overlap is never pushed out faster than this.
 const MAX_RECOVERY: i64 = 3 * SPEED_ONE;
 /// A slower impact does not bounce.
@@ -205,10 +206,11 @@ impl ContactRows {
             3 => self.press::<3>(movings, pass),
             _ => self.press::<4>(movings, pass),
         };
-        if load != 0 || self.friction != [0; 3] {
-            self.rub(movings, load);
-        }
+        // Friction that answers the speed of a correction would keep a pile shaking.
         if pass == Pass::Relax {
+            if load != 0 || self.friction != [0; 3] {
+                self.rub(movings, load);
+            }
             self.total += load;
         }
     }

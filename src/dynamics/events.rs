@@ -56,7 +56,7 @@ digest_fields!(ContactEvent: body, other, phase, point, normal, impulse, materia
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct StepReport {
-    /// The dynamic bodies that are awake.
+    /// The dynamic bodies that are awake, and whose colliders are enabled.
     pub awake: u32,
     /// The contacts in the state: one for each normal of two colliders that touch or soon may.
     pub contacts: u32,

@@ -68,7 +68,7 @@ impl<'b> Records<'b> {
 
 /// A scene and its dynamics at one instant, as checked bytes that are the same on every platform.
 ///
-/// It takes 56 bytes and the scene's [`Snapshot`]. A body adds 222, a contact 55 and 20 for each
+/// It takes 56 bytes and the scene's [`Snapshot`]. A body adds 228, a contact 55 and 20 for each
 /// of its one to four points, and a joint at most 149.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DynamicsSnapshot<'b> {

@@ -69,6 +69,13 @@ pub(super) fn pose_of<S: Storage>(scene: &Scene<S>, id: Id) -> Result<Pose, Erro
     scene.get(id).map(|collider| collider.pose).ok_or(SceneError::UnknownId(id).into())
 }
 
+fn record_of<S: Storage>(scene: &Scene<S>, id: Id, body: &RigidBody) -> Result<BodyRecord, Error> {
+    let collider = scene.get(id).ok_or(SceneError::UnknownId(id))?;
+    let record = BodyRecord::new(id, &collider.placed(), body)?;
+    require(!(collider.is_static && record.is_dynamic()), DynamicsError::StaticCollider(id))?;
+    Ok(record)
+}
+
 impl<R: Room> Dynamics<R> {
     /// No bodies, and [`Settings::DEFAULT`].
     pub const fn new() -> Self {
@@ -112,10 +119,26 @@ impl<R: Room> Dynamics<R> {
     ) -> Result<(), Error> {
         let place = self.bodies.binary_search_by_key(&id, |body| body.id);
         let place = place.err().ok_or(DynamicsError::DuplicateBody(id))?;
-        let collider = scene.get(id).ok_or(SceneError::UnknownId(id))?;
-        let record = BodyRecord::new(id, &collider.placed(), &body)?;
-        require(!(collider.is_static && record.is_dynamic()), DynamicsError::StaticCollider(id))?;
-        require(self.bodies.add_at(place, record), DynamicsError::Full)
+        require(self.bodies.add_at(place, record_of(scene, id, &body)?), DynamicsError::Full)
+    }
+
+    /// Gives a collider another body, and keeps its joints. Call it after changing the collider's
+    /// shape, or to change a mass, a material or whether it is kinematic. The velocity is the new body's.
+    ///
+    /// # Errors
+    /// If it has no body, and otherwise as for [`insert`](Self::insert).
+    pub fn replace<S: Storage>(
+        &mut self,
+        scene: &Scene<S>,
+        id: Id,
+        body: RigidBody,
+    ) -> Result<(), Error> {
+        let old = self.record_mut(id)?;
+        *old = record_of(scene, id, &body)?;
+        // An impulse is held as a speed of the old mass.
+        let own = self.joints.iter_mut().filter(|it| it.body == id || it.base == Some(id));
+        own.for_each(|joint| joint.impulses = [0; 7]);
+        Ok(())
     }
 
     /// Takes a body and its joints out. Its collider stays, as ground.

@@ -76,8 +76,9 @@ impl<R: Room> Dynamics<R> {
         let mut report = self.finish(scene, workspace, hooks);
 
         islands::sleep(&mut self.bodies, &mut workspace.standings, self.settings.hz);
+        let enabled = self.bodies.iter().zip(&*workspace.standings).filter(|it| !it.1.is_disabled);
         report.awake =
-            self.bodies.iter().filter(|body| body.is_dynamic() && !body.is_asleep).count() as u32;
+            enabled.filter(|(body, _)| body.is_dynamic() && !body.is_asleep).count() as u32;
         report.contacts = self.contacts.len() as u32;
         report
     }

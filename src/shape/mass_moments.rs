@@ -153,7 +153,8 @@ impl Moments {
                 sum.add_facet([corner(0), corner(k - 1), corner(k)]);
             }
         }
-        sum.of_facets()
+        // A scale that mirrors turns the faces inward.
+        if sum.volume < NONE { sum.times(whole(-1)) } else { sum }.of_facets()
     }
 
     /// The polyhedron through the farthest points along a net of directions.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
-use samehit::{Real, TreeKind};
+use samehit::{Real, TreeKind, Vec3};
 use samehit_cook::{Error, Number, Options, Result, UpAxis};
 
 /// Fixed-point collision queries with the same bits on every machine.
@@ -21,6 +21,9 @@ pub enum Command {
     Info(Info),
     /// Draw a world or a robot with the library's own rays
     Render(Render),
+    /// Move a scene's rigid bodies, and print their states as JSON lines
+    #[command(after_help = "Example:\n  samehit simulate yard.json --ticks 600 --every 60")]
+    Simulate(Simulate),
     /// Check a robot's states and motions, one JSON line each
     #[command(after_help = r#"Example:
   echo '{"joints": {"elbow": 0.5}}' | samehit robot arm.urdf"#)]
@@ -100,10 +103,50 @@ pub struct Render {
     /// The robot's state, such as '{"elbow": 0.5}'
     #[arg(long, value_name = "JSON")]
     pub joints: Option<String>,
+    /// Draw the scene's rigid bodies after this many ticks
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u32>,
+    #[command(flatten)]
+    pub physics: Physics,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
     pub robot: RobotReading,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    /// A scene (.json) in which some colliders have a "body"
+    pub world: PathBuf,
+    /// How many ticks to run
+    #[arg(long, value_name = "N")]
+    pub ticks: u32,
+    /// Print after every K ticks, and not only after the last
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub every: Option<u32>,
+    /// The scene's broad phase; it changes no answer
+    #[arg(long, default_value = "tree")]
+    pub broad: Broad,
+    #[command(flatten)]
+    pub physics: Physics,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// How bodies move.
+#[derive(Args)]
+#[command(next_help_heading = "Moving bodies")]
+pub struct Physics {
+    /// Ticks a second, from 15 to 1,000
+    #[arg(long, default_value = "60", requires = "ticks")]
+    pub hz: u32,
+    /// Substeps a tick, from 1 to 16 [default: enough for 240 a second]
+    #[arg(long, value_name = "N", requires = "ticks")]
+    pub substeps: Option<u32>,
+    /// The acceleration of a falling body
+    #[arg(long, value_name = "X,Y,Z", default_value = "0,-9.81,0", allow_hyphen_values = true,
+        value_parser = vector, requires = "ticks")]
+    pub gravity: Vec3,
 }
 
 #[derive(Args)]
@@ -255,6 +298,10 @@ fn list<T, const N: usize>(text: &str, item: fn(&str) -> Result<T>) -> Result<[T
 
 fn point(text: &str) -> Result<[f64; 3]> {
     list(text, |along| length(along).map(Real::to_f64))
+}
+
+fn vector(text: &str) -> Result<Vec3> {
+    list(text, length).map(Vec3::from)
 }
 
 fn spacing(text: &str) -> Result<[Number; 2]> {

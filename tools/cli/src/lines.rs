@@ -39,6 +39,13 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
     unless_closed(writeln!(io::stdout(), "{text}"))
 }
 
+/// The same, and tells whether the reader is still there.
+pub fn print_if_read(text: impl std::fmt::Display) -> Result<bool> {
+    let written = writeln!(io::stdout(), "{text}");
+    let is_read = written.is_ok();
+    unless_closed(written).map(|()| is_read)
+}
+
 /// Prints each warning on standard error.
 pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));

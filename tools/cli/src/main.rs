@@ -2,6 +2,7 @@
 
 mod answer;
 mod arguments;
+mod bodies;
 mod clouds;
 mod cook;
 mod info;
@@ -14,6 +15,7 @@ mod query;
 mod render;
 mod robot;
 mod shapes;
+mod simulate;
 mod world;
 
 use std::io::Write;
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
         Command::Cook(arguments) => cook::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Info(arguments) => info::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Render(arguments) => render::run(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Simulate(arguments) => simulate::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Robot(arguments) => robot::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {

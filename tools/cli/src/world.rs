@@ -10,6 +10,7 @@ use samehit::{
 use samehit_cook::{Error, Options, Result, decode_text, extension, read_file};
 
 use crate::arguments::Broad;
+use crate::bodies::{self, Bodies};
 use crate::json::Json;
 use crate::shapes::{BODY, Shapes};
 
@@ -17,12 +18,14 @@ use crate::shapes::{BODY, Shapes};
 pub struct World {
     pub scene: HeapScene,
     pub shapes: Shapes,
+    pub bodies: Bodies,
 }
 
 impl World {
     /// No colliders. Files are looked for beside `path`.
     pub fn empty(path: &Path, options: &Options) -> Result<Self> {
-        Ok(Self { scene: HeapScene::with_capacity(0)?, shapes: Shapes::new(path, options) })
+        let (scene, shapes) = (HeapScene::with_capacity(0)?, Shapes::new(path, options));
+        Ok(Self { scene, shapes, bodies: Bodies::default() })
     }
 
     pub fn load(path: &Path, options: &Options) -> Result<Self> {
@@ -47,12 +50,14 @@ impl World {
 
     fn read_scene(&mut self, bytes: &[u8], options: &Options) -> Result<()> {
         let text = decode_text(bytes)?;
-        let colliders = Json::parse(&text, 1, &options.scale)?.object(&["colliders"])?;
-        let colliders = colliders.need("colliders")?.list(Ok)?;
+        let file = Json::parse(&text, 1, &options.scale)?.object(&["colliders joints"])?;
+        let colliders = file.need("colliders")?.list(Ok)?;
         self.scene.reserve(colliders.len())?;
         let (mut ids, mut all) = (HashSet::new(), Vec::with_capacity(colliders.len()));
+        let mut physical = Vec::new();
         for json in colliders {
-            let fields = json.object(&["id", BODY, "layers mask group static sensor enabled"])?;
+            let keys = ["id", BODY, "layers mask group static sensor enabled", bodies::KEYS];
+            let fields = json.object(&keys)?;
             let id = Id(fields.need("id")?.whole()?);
             let (shape, pose) = self.shapes.body(&fields)?;
             let mut collider = Collider::new(shape).at(pose);
@@ -70,8 +75,15 @@ impl World {
             };
             json.blame(fault.map_or(Ok(()), |error| Err(format!("id {}: {error}", id.0))))?;
             all.push((id, collider));
+            if bodies::KEYS.split(' ').any(|key| fields.get(key).is_some()) {
+                physical.push((id, fields));
+            }
         }
-        Ok(self.scene.insert_all(all)?)
+        self.scene.insert_all(all)?;
+        // Bodies are kept by id, so they go in fastest in that order.
+        physical.sort_by_key(|(id, _)| *id);
+        physical.iter().try_for_each(|(id, fields)| self.bodies.add(&self.scene, *id, fields))?;
+        file.get("joints").map_or(Ok(()), |joints| self.bodies.join(&self.scene, joints))
     }
 
     /// The box of each bounded collider.

@@ -188,3 +188,31 @@ pub fn panda() -> Result<()> {
     ensure!(is_quick, "a yes-or-no check averages over 100,000 instructions");
     Ok(())
 }
+
+/// A dozen rigid bodies on the Cortex-M4, against this machine and 32 KiB of RAM.
+pub fn bodies() -> Result<()> {
+    let level = cook_level()?;
+    let (arguments, environment) =
+        (["--bin=bodies", "--features=suite"], [("SAMEHIT_COOKED", &*level)]);
+    let here = output(cargo(RUNNER).arg("run").args(arguments).envs(environment))?;
+    let build = Build {
+        folder: RUNNER,
+        profile: Profile::Small,
+        arguments: &arguments,
+        environment: &environment,
+    };
+    let program = build.program(M4, "bodies")?;
+    let (image, there) = (Image::read(&program)?, output(&mut M4.command(&program)?)?);
+
+    let (digest, line) = there.split_once('\n').context("the board printed no digest")?;
+    ensure!(
+        here.lines().next() == Some(digest),
+        "the board gives\n{there}but this machine\n{here}"
+    );
+    let reading = Reading::parse(line.trim_end())?;
+    let (ram, instructions) = (image.ram + reading.depth, reading.mean_instructions);
+    println!("{digest}, as on this machine");
+    println!("code {} bytes; RAM {ram} bytes; {instructions} instructions in all", image.code());
+    ensure!(ram <= 32 * KIB, "the program takes over 32 KiB of RAM");
+    Ok(())
+}

@@ -33,6 +33,7 @@ usage: cargo xtask TASK
   footprint                   measure flash, stack and instructions on the boards
   footprint --limits [NAME...]  only the worst stacks, on every board or on those named
   footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
+  footprint --bodies          the RAM of a dozen rigid bodies on the Cortex-M4
   firmware                    run the firmware example and check its size
   fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
   fuzz --replay [NAME...]     replay the corpus here, and compare with aarch64 or powerpc
@@ -62,6 +63,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["footprint"] => footprint::run(),
         ["footprint", "--limits", names @ ..] => footprint::limits(names),
         ["footprint", "--panda"] => footprint::panda(),
+        ["footprint", "--bodies"] => footprint::bodies(),
         ["firmware"] => firmware::run(),
         ["fuzz", "--replay", names @ ..] => fuzz::replay(names),
         ["fuzz", seconds, names @ ..] => fuzz::run(seconds, names),

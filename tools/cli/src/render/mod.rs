@@ -5,6 +5,7 @@ mod overlay;
 mod space;
 mod trace;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use overlay::Overlay;
@@ -17,7 +18,7 @@ use trace::Tracer;
 use crate::arguments::Render;
 use crate::json::Json;
 use crate::world::World;
-use crate::{lines, output, query, robot};
+use crate::{lines, output, query, robot, simulate};
 
 pub fn run(arguments: &Render) -> Result<()> {
     if !["png", ""].contains(&extension(&arguments.output).as_str()) {
@@ -90,6 +91,10 @@ fn load(arguments: &Render) -> Result<(World, bool)> {
     let options = if has_robot { reading.options_beside_robot() } else { reading.options() };
     let mut world =
         if is_robot { World::empty(path, &options) } else { World::load(path, &options) }?;
+    if let Some(ticks) = arguments.ticks {
+        output::check(&arguments.output, &world.shapes.inputs)?;
+        simulate::play(&mut world, &arguments.physics, ticks, |_, _, _| ControlFlow::Continue(()))?;
+    }
     let robots: Vec<_> =
         is_robot.then_some(path).into_iter().chain(&arguments.robot_file).collect();
     if !has_robot && arguments.joints.is_some() {

@@ -7,6 +7,7 @@ mod output;
 mod query;
 mod render;
 mod robot;
+mod simulate;
 mod urdf;
 
 use std::io::Write;
