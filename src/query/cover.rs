@@ -19,7 +19,7 @@ const AGREEING: Unit = Unit::ratio(99_985, 100_000);
 /// By how much one cosine must pass another for its normal to be the better backed.
 const CLEARLY: Unit = Unit::ratio(1, 16);
 /// How many touches are remembered, to spare finding them a second time.
-const REMEMBERED: usize = if IS_SMALL { 0 } else { 48 };
+pub(super) const REMEMBERED: usize = if IS_SMALL { 0 } else { 48 };
 
 #[derive(Clone, Copy)]
 struct Cover {

@@ -6,12 +6,13 @@
 use heapless::Vec;
 
 use super::contacts::manifold;
-use super::cover::{Covers, TouchSite};
+use super::cover::{Covers, REMEMBERED, TouchSite};
 use super::frame::{Frame, Pieces};
 use super::touch::Touch;
 use super::{CULL_MARGIN, Manifold};
 use crate::math::Fine;
 use crate::narrow::{Obstacle, Piece, Separation, Wanted};
+use crate::small::IS_SMALL;
 use crate::{Aabb, Dir, Id, MAX_ERROR, Placed, Real, Sphere, Unit, Vec3};
 
 /// Faces whose heights differ by no more than this are flush.
@@ -27,6 +28,7 @@ pub(crate) struct Colliders<'c> {
 }
 
 pub(crate) type VisitCollider<'v> = &'v mut dyn FnMut(Id, &Placed);
+type VisitSite<'v> = &'v mut dyn FnMut(&TouchSite, &mut Touch);
 
 impl Colliders<'_> {
     /// Visits the manifolds of `body` on what is exposed of the colliders, in any order. The body is
@@ -39,9 +41,14 @@ impl Colliders<'_> {
         visit: &mut dyn FnMut(Id, &Manifold<()>),
     ) {
         for slot in body.shape.slots() {
-            let mut covers = Covers::new(FLUSH);
-            self.each_touch(body, slot, margin, &mut |site, touch| covers.offer(site, touch));
+            let (mut covers, mut touches) = (Covers::new(FLUSH), Vec::<_, REMEMBERED, u8>::new());
+            let mut has_all = !IS_SMALL;
             self.each_touch(body, slot, margin, &mut |site, touch| {
+                covers.offer(site, touch);
+                has_all = has_all
+                    && touches.push((site.collider, site.pieces.target_slot, *touch)).is_ok();
+            });
+            let judge: VisitSite = &mut |site, touch| {
                 if !covers.admit(site, touch) {
                     return;
                 }
@@ -53,18 +60,44 @@ impl Colliders<'_> {
                         visit(id, manifold);
                     }
                 });
-            });
+            };
+            if IS_SMALL || !has_all {
+                self.each_touch(body, slot, margin, judge);
+            } else if !touches.is_empty() {
+                self.each_again(body, slot, margin, &mut touches, judge);
+            }
         }
     }
 
-    /// Visits each piece that is within `margin` of the body's piece in `slot`.
-    fn each_touch(
+    /// Visits the touches that [`each_touch`](Self::each_touch) found, each with its site.
+    fn each_again(
         self,
         body: &Placed,
-        slot: u32,
+        query_slot: u32,
         margin: Real,
-        visit: &mut dyn FnMut(&TouchSite, &mut Touch),
+        touches: &mut [(Id, u32, Touch)],
+        visit: VisitSite,
     ) {
+        let Some(bounds) = body.piece_bounds(query_slot) else { return };
+        (self.around)(
+            &bounds.grown(margin.max(Real::ZERO) + CULL_MARGIN),
+            &mut |collider, placed| {
+                let frame = &Frame::new(placed, body);
+                let Some(query) = &frame.query_piece(query_slot) else { return };
+                for &mut (_, target_slot, ref mut touch) in
+                    touches.iter_mut().filter(|it| it.0 == collider)
+                {
+                    frame.with_target(target_slot, None, |target| {
+                        let pieces = &Pieces { query, query_slot, target, target_slot };
+                        visit(&TouchSite { collider, frame, pieces }, touch);
+                    });
+                }
+            },
+        );
+    }
+
+    /// Visits each piece that is within `margin` of the body's piece in `slot`.
+    fn each_touch(self, body: &Placed, slot: u32, margin: Real, visit: VisitSite) {
         let Some(bounds) = body.piece_bounds(slot) else { return };
         (self.around)(
             &bounds.grown(margin.max(Real::ZERO) + CULL_MARGIN),
