@@ -5,6 +5,7 @@ pub mod builders;
 pub mod character;
 pub mod cooked;
 pub mod dynamics;
+pub mod edits;
 pub mod history;
 #[cfg(feature = "tools")]
 pub mod oracle;
@@ -24,6 +25,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("character", character::run),
     ("cooked", cooked::run),
     ("dynamics", dynamics::run),
+    ("edits", edits::run),
     ("history", history::run),
     ("shifted", shifted::run),
     ("simd", simd::run),

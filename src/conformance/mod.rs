@@ -17,10 +17,12 @@ mod arithmetic;
 mod bodies;
 mod builders;
 mod crowds;
+mod edits;
 mod generator;
 mod pairs;
 mod pins;
 mod record;
+mod scaled;
 mod scenes;
 mod seams;
 mod stock;
@@ -70,6 +72,9 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "seams", scenario: seams::queries },
     Section { name: "clouds", scenario: worlds::clouds },
     Section { name: "levels", scenario: worlds::levels },
+    Section { name: "scaled", scenario: scaled::instances },
+    Section { name: "voxel-edits", scenario: edits::voxels },
+    Section { name: "terrain-edits", scenario: edits::terrain },
     Section { name: "masses", scenario: bodies::masses },
     Section { name: "bodies", scenario: bodies::steps },
 ];

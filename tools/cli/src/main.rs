@@ -3,8 +3,10 @@
 mod answer;
 mod arguments;
 mod bodies;
+mod cells;
 mod clouds;
 mod cook;
+mod edit;
 mod info;
 mod json;
 mod lines;

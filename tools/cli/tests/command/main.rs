@@ -9,6 +9,7 @@ mod render;
 mod robot;
 mod simulate;
 mod urdf;
+mod worlds;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
