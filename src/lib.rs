@@ -137,6 +137,10 @@ mod manual {
     #[doc = include_str!("../docs/characters.md")]
     struct WithCharacter;
 
+    #[cfg(feature = "dynamics")]
+    #[doc = include_str!("../docs/dynamics.md")]
+    struct WithDynamics;
+
     #[cfg(feature = "conformance")]
     #[doc = include_str!("../docs/robotics.md")]
     #[doc = include_str!("../docs/platforms.md")]

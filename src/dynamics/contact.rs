@@ -1,6 +1,6 @@
 //! What the state holds of a contact, and how its impulses pass to the one that replaces it.
 
-use super::packed::{Packed, Packet, packed_fields};
+use super::packed::{Packed, Sink, packed_fields};
 use crate::math::exact;
 use crate::{Dir, Id, Manifold, Real, Unit, Vec3};
 
@@ -39,10 +39,10 @@ impl core::ops::DerefMut for Spots {
 }
 
 impl Packed for Spots {
-    #[inline(always)]
-    fn pack(&self, packet: &mut Packet) {
-        self.len.pack(packet);
-        self.iter().for_each(|spot| spot.pack(packet));
+    #[cfg_attr(not(small), inline(always))]
+    fn pack(&self, sink: &mut impl Sink) {
+        self.len.pack(sink);
+        self.iter().for_each(|spot| spot.pack(sink));
     }
 
     fn unpack(bytes: &mut &[u8]) -> Option<Self> {

@@ -10,7 +10,7 @@ use super::numbers::{
     short_product,
 };
 use super::settings::Material;
-use crate::math::exact;
+use crate::math::{exact, root};
 use crate::{Real, Vec3, real};
 
 /// At a period of four substeps, a box under 20 times its mass is near the edge of stability.
@@ -38,7 +38,8 @@ struct SpotRow {
     coupling: [i32; 4],
     /// The speed at which it is to leave, with [`REAL_BITS`], if it is struck.
     rebound: i32,
-    /// When the tick began.
+    /// When the tick began, and since the bodies last moved.
+    first_gap: i64,
     gap: i64,
     impulse: i64,
 }
@@ -129,14 +130,16 @@ impl ContactRows {
         let (ahead, straight) = (contact.lead.along(contact.normal), along(0, 0));
         for (index, spot) in contact.spots.iter().enumerate() {
             let levers = levers(arms(spot.arm, spot.gap), axes[0]);
-            let gap = (i64::from((spot.gap - ahead).to_bits()) * setting.rate)
+            let found = (i64::from((spot.gap - ahead).to_bits()) * setting.rate)
                 << (SPEED_BITS - REAL_BITS);
+            let gap = found + rate_of([&body.moved, &other.moved], axes[0], &levers);
             self.spots[index] = SpotRow {
                 levers,
                 mass: mass(straight + about(&levers, &levers)),
                 coupling: [SPEED_ONE as i32; 4],
                 rebound: 0,
-                gap: gap + rate_of([&body.moved, &other.moved], axes[0], &levers),
+                first_gap: gap,
+                gap,
                 impulse: i64::from(spot.impulse.max(0)) << STORED_SHIFT,
             };
             for earlier in 0..index {
@@ -216,14 +219,19 @@ impl ContactRows {
     }
 
     /// Solves the spots together, and returns the sum of their impulses.
+    #[cfg_attr(not(small), inline(always))]
     fn press<const N: usize>(&mut self, movings: &mut [Moving], pass: Pass) -> i64 {
         let [body, other] = self.sides.of(movings);
         let straight = |a: &Screw, b: &Screw| (a.linear - b.linear).short_dot(self.axes[0]);
         let (speed, moved) =
             (straight(&body.speed, &other.speed), straight(&body.moved, &other.moved));
         let (mut needs, mut firmness) = ([0; N], [SPEED_ONE; N]);
-        for (index, row) in self.spots[..N].iter().enumerate() {
-            let gap = row.gap + with_turning(moved, [&body.moved, &other.moved], &row.levers);
+        for (index, row) in self.spots[..N].iter_mut().enumerate() {
+            if pass == Pass::Relax {
+                let moves = [&body.moved, &other.moved];
+                row.gap = row.first_gap + with_turning(moved, moves, &row.levers);
+            }
+            let gap = row.gap;
             let allowed = match pass {
                 // A spot that has not arrived must not be slowed for the next tick, which may bounce it.
                 Pass::Relax if gap > 0 && row.impulse == 0 => 2 * MAX_IMPULSE,
@@ -374,7 +382,7 @@ fn rebound(speed: i64, gap: i64, setting: &ContactSetting) -> i32 {
     exact::saturate(rounded(leaving + lag, SPEED_BITS - REAL_BITS))
 }
 
-/// The arm and the gap in the middle of the spots that touch, and their mean distance from there.
+/// The arm and the gap in the middle of the spots that touch, and their root mean square distance from there.
 fn middle_of(contact: &ContactRecord) -> (Vec3, Real, Real) {
     let first = contact.spots[0];
     if contact.spots.len() == 1 {
@@ -392,8 +400,10 @@ fn middle_of(contact: &ContactRecord) -> (Vec3, Real, Real) {
     let total: i64 = weighed().map(|(_, weight)| weight).sum();
     let middle =
         weighed().fold(Triple::ZERO, |sum, (arm, weight)| sum + arm.times(weight)).over(total);
-    let spread =
-        weighed().map(|(arm, weight)| (arm - middle).length() * weight).sum::<i64>() / total;
+    // Bits: an offset is held to 24 and a weight has 9.
+    let square = |arm: Triple| exact::square((arm - middle).clamped(1 << 24).narrow()) as i64;
+    let spread = weighed().map(|(arm, weight)| square(arm) * weight).sum::<i64>() / total;
+    let spread = root::root_above(spread as u64).into();
     (Vec3::from_bits(middle.narrow()), least, Real::from_bits(exact::saturate(spread)))
 }
 

@@ -1,5 +1,5 @@
 //! Records as little-endian bytes with no padding. One list of a record's fields gives its bytes,
-//! its reader and its comparison.
+//! its hash, its reader and its comparison.
 
 use super::numbers::Triple;
 use crate::{Dir, Id, Pose, Real, Rotation, Vec3};
@@ -24,17 +24,46 @@ impl Packet {
     pub(super) fn bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
+}
 
-    /// The bytes in eights, the last filled with zeros.
-    pub(super) fn words(&self) -> impl Iterator<Item = u64> {
-        self.bytes.as_chunks().0[..self.len.div_ceil(8)]
-            .iter()
-            .map(|&word| u64::from_le_bytes(word))
+/// Takes the integers of a record in order.
+pub(super) trait Sink {
+    /// The little-endian bytes of one, at most eight.
+    fn put<const N: usize>(&mut self, bytes: [u8; N]);
+}
+
+impl Sink for Packet {
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.bytes[self.len..][..N].copy_from_slice(&bytes);
+        self.len += N;
+    }
+}
+
+/// The hash of one record. Each round is a bijection, so one changed field always shows.
+pub(super) struct RecordHash(u64);
+
+impl RecordHash {
+    #[inline(always)]
+    pub(super) fn of(record: &impl Packed) -> u64 {
+        let mut hash = Self(0x9E37_79B9_7F4A_7C15);
+        record.pack(&mut hash);
+        hash.0
+    }
+}
+
+impl Sink for RecordHash {
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, bytes: [u8; N]) {
+        let mut word = [0; 8];
+        word[..N].copy_from_slice(&bytes);
+        self.0 =
+            (self.0 ^ u64::from_le_bytes(word)).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(29);
     }
 }
 
 pub(super) trait Packed: Sized {
-    fn pack(&self, packet: &mut Packet);
+    fn pack(&self, sink: &mut impl Sink);
 
     /// Takes a value off the front of `bytes`. `None` if they are not what `pack` writes.
     fn unpack(bytes: &mut &[u8]) -> Option<Self>;
@@ -49,9 +78,9 @@ pub(super) trait Packed: Sized {
 macro_rules! packed_fields {
     ($name:ident: $($field:ident),+) => {
         impl $crate::dynamics::packed::Packed for $name {
-            #[inline(always)]
-            fn pack(&self, packet: &mut $crate::dynamics::packed::Packet) {
-                $($crate::dynamics::packed::Packed::pack(&self.$field, packet);)+
+            #[cfg_attr(not(small), inline(always))]
+            fn pack(&self, sink: &mut impl $crate::dynamics::packed::Sink) {
+                $($crate::dynamics::packed::Packed::pack(&self.$field, sink);)+
             }
 
             fn unpack(bytes: &mut &[u8]) -> Option<Self> {
@@ -72,10 +101,9 @@ pub(super) use packed_fields;
 macro_rules! packed_integers {
     ($($name:ty),+) => {$(
         impl Packed for $name {
-            #[inline(always)]
-            fn pack(&self, packet: &mut Packet) {
-                packet.bytes[packet.len..][..size_of::<Self>()].copy_from_slice(&self.to_le_bytes());
-                packet.len += size_of::<Self>();
+            #[cfg_attr(not(small), inline(always))]
+            fn pack(&self, sink: &mut impl Sink) {
+                sink.put(self.to_le_bytes());
             }
 
             fn unpack(bytes: &mut &[u8]) -> Option<Self> {
@@ -93,10 +121,10 @@ packed_integers!(u8, u16, u32, i16, i32, i64);
 macro_rules! packed_as {
     ($($name:ty: $plain:ty, $to:expr, $from:expr;)+) => {$(
         impl $crate::dynamics::packed::Packed for $name {
-            #[inline(always)]
-            fn pack(&self, packet: &mut $crate::dynamics::packed::Packet) {
+            #[cfg_attr(not(small), inline(always))]
+            fn pack(&self, sink: &mut impl $crate::dynamics::packed::Sink) {
                 let to: fn(Self) -> $plain = $to;
-                $crate::dynamics::packed::Packed::pack(&to(*self), packet);
+                $crate::dynamics::packed::Packed::pack(&to(*self), sink);
             }
 
             fn unpack(bytes: &mut &[u8]) -> Option<Self> {
@@ -122,10 +150,10 @@ packed_as! {
 packed_fields!(Pose: position, rotation);
 
 impl<T: Packed + Copy + Default, const N: usize> Packed for [T; N] {
-    #[inline(always)]
-    fn pack(&self, packet: &mut Packet) {
+    #[cfg_attr(not(small), inline(always))]
+    fn pack(&self, sink: &mut impl Sink) {
         for item in self {
-            item.pack(packet);
+            item.pack(sink);
         }
     }
 
@@ -139,9 +167,9 @@ impl<T: Packed + Copy + Default, const N: usize> Packed for [T; N] {
 }
 
 impl<T: Packed> Packed for Option<T> {
-    fn pack(&self, packet: &mut Packet) {
-        self.is_some().pack(packet);
-        self.iter().for_each(|it| it.pack(packet));
+    fn pack(&self, sink: &mut impl Sink) {
+        self.is_some().pack(sink);
+        self.iter().for_each(|it| it.pack(sink));
     }
 
     fn unpack(bytes: &mut &[u8]) -> Option<Self> {

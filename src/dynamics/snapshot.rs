@@ -4,12 +4,13 @@
 //! contacts, their records in order, and the scene's own snapshot. `packed_fields!` lists each
 //! record's fields.
 
+use core::borrow::Borrow;
 use core::fmt;
 
 use super::body::BodyRecord;
 use super::contact::ContactRecord;
 use super::joint::JointRecord;
-use super::packed::{Packed, Packet};
+use super::packed::{Packed, Packet, RecordHash};
 use super::room::Room;
 use super::room::sealed::List;
 use super::settings::{Settings, require};
@@ -121,9 +122,9 @@ impl<'b> DynamicsSnapshot<'b> {
     /// The [`Dynamics::checksum`] of the state that it holds.
     pub fn checksum(&self) -> u64 {
         let sums = [
-            sum(self.bodies.iter::<BodyRecord>()),
-            sum(self.joints.iter::<JointRecord>()),
-            sum(self.contacts.iter::<ContactRecord>()),
+            sum::<BodyRecord>(self.bodies.iter::<BodyRecord>()),
+            sum::<JointRecord>(self.joints.iter::<JointRecord>()),
+            sum::<ContactRecord>(self.contacts.iter::<ContactRecord>()),
         ];
         checksum(&self.settings, sums, self.scene.checksum())
     }
@@ -146,32 +147,22 @@ impl<'b> DynamicsSnapshot<'b> {
     }
 }
 
-/// Each word is mixed alone with its place, so that a processor can work on many at once.
-fn sum<T: Packed>(records: impl Iterator<Item = T>) -> u64 {
-    records.fold(0, |sum, record| Digest::of(&(sum, mixed(&record))))
-}
-
-#[inline(always)]
-fn mixed(record: &impl Packed) -> u64 {
-    let (mut sum, mut place) = (0u64, 0u64);
-    for word in Packet::of(record).words() {
-        place = place.wrapping_add(0xD6E8_FEB8_6659_FD93);
-        sum = sum.wrapping_add(Digest::of(&(word ^ place)));
-    }
-    sum
+/// Each record is hashed alone, so that a processor can work on several at once.
+fn sum<T: Packed>(records: impl Iterator<Item: Borrow<T>>) -> u64 {
+    records.fold(0, |sum, record| Digest::of(&(sum ^ RecordHash::of(record.borrow()))))
 }
 
 fn checksum(settings: &Settings, sums: [u64; 3], scene: u64) -> u64 {
-    Digest::of(&(mixed(settings), sums, scene))
+    Digest::of(&(RecordHash::of(settings), sums, scene))
 }
 
 impl<R: Room> Dynamics<R> {
     /// A 64-bit hash of the whole state, the scene's included. It is the same on every platform.
     pub fn checksum<S: Storage>(&self, scene: &Scene<S>) -> u64 {
         let sums = [
-            sum(self.bodies.iter().copied()),
-            sum(self.joints.iter().copied()),
-            sum(self.contacts.iter().copied()),
+            sum::<BodyRecord>(self.bodies.iter()),
+            sum::<JointRecord>(self.joints.iter()),
+            sum::<ContactRecord>(self.contacts.iter()),
         ];
         checksum(&self.settings, sums, scene.checksum())
     }

@@ -73,7 +73,9 @@ fn voxels_are_hit_where_their_separate_boxes_are() {
                 let cell = ours.map(|it| (voxels.cell_of(it.part.unwrap()), it.distance));
                 let block = theirs.map(|it| (order[it.part.unwrap() as usize], it.distance));
                 assert_eq!(cell, block, "{context}");
-                assert!(ours.zip(cell).is_none_or(|(it, at)| it.material == u16::from(cells[&at.0])));
+                assert!(
+                    ours.zip(cell).is_none_or(|(it, at)| it.material == u16::from(cells[&at.0]))
+                );
             }
             let is_clear = exact.nearest(body, MAX_ERROR).is_none();
             if is_clear {

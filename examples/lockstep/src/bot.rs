@@ -1,8 +1,10 @@
 //! A player that wanders, and shoots at whom it sees or at the wall that hides them.
+//! Now and then it aims at a crate or the door.
 
 use samehit::{Angle, Digest, Filter, Ray};
 
 use crate::game::{Game, Input, PLAYERS, group, player_id};
+use crate::props;
 use crate::wall::WALL;
 
 /// A bot reads the local, predicted state, as a person would. Only its input is shared.
@@ -16,6 +18,10 @@ pub fn input(game: &Game, player: usize) -> Input {
             .raycast(Ray::between(eye, position), Filter::ALL.with_group(group(player)))?;
         (other != player && [player_id(other), WALL].contains(&seen.id)).then_some(position - eye)
     });
+    let prop = props::ids().nth((whim(60) % u64::from(props::CRATES + 1)) as usize);
+    let target = target
+        .filter(|_| whim(30) % 3 != 0)
+        .or_else(|| Some(game.scene.get(prop?)?.pose.position - eye));
     let aim = target.map_or(0, |to| (Angle::atan2(-to.z, to.x).to_bits() >> 24) as u8);
     Input {
         heading: whim(45) as u8,
@@ -23,5 +29,6 @@ pub fn input(game: &Game, player: usize) -> Input {
         walk: true,
         jump: whim(5) % 24 == 0,
         fire: target.is_some() && whim(11) % 4 == 0,
+        throw: whim(13) % 12 == 0,
     }
 }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use samehit::character::{Character, CharacterState};
+use samehit::character::{Character, CharacterState, Hit, Obstacles};
+use samehit::dynamics::{HeapDynamics, HeapRoom, Pusher, Workspace};
 use samehit::{
     Angle, Body, Capsule, Collider, Digest, Dir, Error, Filter, HeapScene, Id, Real, Rotation,
     Sphere, Sweep, Vec3, real, vec3,
 };
 
 use crate::level::Level;
+use crate::props;
 use crate::wall::{self, WALL};
 
 pub const PLAYERS: usize = 4;
@@ -21,10 +23,16 @@ const GRAVITY: Real = real!(0.006);
 const SHOT_SPEED: Real = real!(6);
 const SHOT_LIFE: u32 = 20;
 const RELOAD: u32 = 25;
+const FUSE: u32 = 90;
+
+// Rigid bodies count in kilograms and seconds.
+const PLAYER: Pusher = Pusher::new(real!(80), real!(900));
+const SHOT_IMPULSE: Real = real!(40);
 
 pub const LEVEL: Id = Id(0);
-const SOLID: u32 = 1;
+pub const SOLID: u32 = 1;
 const SHOTS: u32 = 2;
+pub const GRENADES: u32 = 4;
 
 /// One player's wishes for one tick.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +44,7 @@ pub struct Input {
     pub walk: bool,
     pub jump: bool,
     pub fire: bool,
+    pub throw: bool,
 }
 
 /// An [`Input`] as it goes over the network.
@@ -46,7 +55,10 @@ impl Input {
         [
             self.heading,
             self.aim,
-            u8::from(self.walk) | u8::from(self.jump) << 1 | u8::from(self.fire) << 2,
+            u8::from(self.walk)
+                | u8::from(self.jump) << 1
+                | u8::from(self.fire) << 2
+                | u8::from(self.throw) << 3,
         ]
     }
 
@@ -57,6 +69,7 @@ impl Input {
             walk: buttons & 1 != 0,
             jump: buttons & 2 != 0,
             fire: buttons & 4 != 0,
+            throw: buttons & 8 != 0,
         }
     }
 }
@@ -67,6 +80,8 @@ pub struct Player {
     pub score: u32,
     rise: Real,
     reload: u32,
+    /// The ticks until its grenade goes off, or zero if it has thrown none.
+    fuse: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +96,8 @@ pub struct Shot {
 pub struct Game {
     pub tick: u32,
     pub scene: HeapScene,
+    pub dynamics: HeapDynamics,
+    pub blasts: u32,
     pub players: [Player; PLAYERS],
     /// A player has at most one shot in flight.
     pub shots: [Option<Shot>; PLAYERS],
@@ -113,7 +130,7 @@ fn capsule() -> Result<Capsule, Error> {
 
 impl Game {
     pub fn new(level: Level) -> Result<Self, Error> {
-        let mut scene = HeapScene::with_capacity(2 + 2 * PLAYERS)?;
+        let mut scene = HeapScene::with_capacity(2 + 3 * PLAYERS + props::ids().count())?;
         scene.insert(
             LEVEL,
             Collider::new(level.shape.clone()).with_layers(SOLID).with_static(true),
@@ -121,24 +138,32 @@ impl Game {
         scene.insert(WALL, wall::standing_at(level.wall)?.with_layers(SOLID))?;
         let players: [Player; PLAYERS] = std::array::from_fn(|player| {
             let body = CharacterState::at(level.spawns[player % level.spawns.len()]);
-            Player { body, score: 0, rise: Real::ZERO, reload: 0 }
+            Player { body, score: 0, rise: Real::ZERO, reload: 0, fuse: 0 }
         });
         for (player, state) in players.iter().enumerate() {
             let collider = Collider::new(capsule()?).at(state.body.position);
             scene
                 .insert(player_id(player), collider.with_layers(SOLID).with_group(group(player)))?;
         }
+        let dynamics = props::set_up(&mut scene, level.props)?;
         let (shots, level) = ([None; PLAYERS], Arc::new(level));
-        Ok(Self { tick: 0, scene, players, shots, level, planted_fault: None })
+        Ok(Self { tick: 0, scene, dynamics, blasts: 0, players, shots, level, planted_fault: None })
     }
 
-    pub fn advance(&mut self, inputs: impl IntoIterator<Item = PackedInput>) -> Result<(), Error> {
+    /// The workspace holds nothing between ticks, so it is no part of the state.
+    pub fn advance(
+        &mut self,
+        inputs: impl IntoIterator<Item = PackedInput>,
+        workspace: &mut Workspace<HeapRoom>,
+    ) -> Result<(), Error> {
         self.tick += 1;
         for (player, input) in inputs.into_iter().map(Input::unpack).enumerate() {
             self.walk(player, input)?;
             self.fire(player, input)?;
             self.fly(player)?;
+            self.throw(player, input)?;
         }
+        self.dynamics.step(&mut self.scene, workspace);
         if self.planted_fault == Some(self.tick) {
             self.players[0].body.position.x += Real::STEP;
             self.scene.set_pose(player_id(0), self.players[0].body.position)?;
@@ -146,12 +171,13 @@ impl Game {
         Ok(())
     }
 
-    /// Covers the scene, and all of the game's state that is not in it.
+    /// Covers the scene, its bodies, and all of the game's state that is in neither.
     pub fn checksum(&self) -> u64 {
         let mut digest = Digest::new();
-        digest.add(&self.tick).add(&self.scene.checksum());
+        digest.add(&self.tick).add(&self.blasts).add(&self.dynamics.checksum(&self.scene));
         for player in &self.players {
             digest.add(&player.body).add(&player.score).add(&player.rise).add(&player.reload);
+            digest.add(&player.fuse);
         }
         for shot in &self.shots {
             digest.add(&shot.map(|shot| (shot.velocity, shot.life)));
@@ -172,7 +198,10 @@ impl Game {
         let speed = if input.walk { WALK_SPEED } else { Real::ZERO };
         let wish = direction(input.heading) * speed + Dir::Y * state.rise;
         let others = Filter::ALL.with_mask(SOLID).with_group(group(player));
-        let step = character.step(&self.scene, state.body, wish, others)?;
+        let hits = &mut [Hit::EMPTY; 8];
+        let (step, hits) =
+            character.step_with(&self.scene, state.body, wish, Obstacles::new(others), hits)?;
+        self.dynamics.push(&self.scene, PLAYER, wish, &step, &hits);
         state.body = step.state;
         if step.ceiling.is_some() {
             state.rise = Real::ZERO;
@@ -197,6 +226,26 @@ impl Game {
         self.scene.insert(shot_id(player), collider.with_layers(SHOTS).with_group(group(player)))
     }
 
+    fn throw(&mut self, player: usize, input: Input) -> Result<(), Error> {
+        let (state, scene, dynamics) =
+            (&mut self.players[player], &mut self.scene, &mut self.dynamics);
+        match state.fuse {
+            0 if input.throw => {
+                state.fuse = FUSE;
+                let hand = state.body.position + vec3!(0, 0.4, 0);
+                props::throw(scene, dynamics, player, hand, direction(input.aim))
+            }
+            1 => {
+                (state.fuse, self.blasts) = (0, self.blasts + 1);
+                props::explode(scene, dynamics, player)
+            }
+            fuse => {
+                state.fuse = fuse.saturating_sub(1);
+                Ok(())
+            }
+        }
+    }
+
     fn fly(&mut self, player: usize) -> Result<(), Error> {
         let Some(shot) = &mut self.shots[player] else { return Ok(()) };
         let sweep =
@@ -206,10 +255,14 @@ impl Game {
         if hit.is_none() && shot.life > 0 {
             return self.scene.set_pose(shot_id(player), shot.position);
         }
+        let impulse = shot.velocity * (SHOT_IMPULSE / SHOT_SPEED);
         self.shots[player] = None;
         self.scene.remove(shot_id(player))?;
         if let Some(hit) = hit.filter(|hit| hit.id == WALL) {
             wall::blast(&mut self.scene, &hit)?;
+        }
+        if let Some(hit) = hit.filter(|hit| self.dynamics.body(hit.id).is_some()) {
+            self.dynamics.apply_impulse(&self.scene, hit.id, impulse, Some(hit.point))?;
         }
         if let Some(victim) =
             (0..PLAYERS).find(|&it| hit.is_some_and(|hit| hit.id == player_id(it)))

@@ -1,4 +1,4 @@
-//! A person's input: WASD sets the heading, X stops, Space jumps, F fires ahead, Q quits.
+//! A person's input: WASD sets the heading, X stops, Space jumps, F fires ahead, G throws a grenade, Q quits.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ impl Keyboard {
     /// Terminals do not report releases, so a heading holds until the next key.
     pub fn input(&mut self) -> Result<Input> {
         let input = &mut self.held;
-        (input.jump, input.fire) = (false, false);
+        (input.jump, input.fire, input.throw) = (false, false, false);
         while event::poll(Duration::ZERO)? {
             let Some(KeyCode::Char(key)) = event::read()?.as_key_press_event().map(|it| it.code)
             else {
@@ -36,6 +36,7 @@ impl Keyboard {
                 'x' => input.walk = false,
                 ' ' => input.jump = true,
                 'f' => input.fire = true,
+                'g' => input.throw = true,
                 'q' | 'c' => bail!("you left the match"),
                 _ => {}
             }

@@ -18,6 +18,8 @@ pub struct Level {
     pub spawns: Vec<Vec3>,
     /// Where the wall stands, which no spawn is in.
     pub wall: Vec3,
+    /// Places on the floor for the door and two stacks of crates.
+    pub props: [Vec3; 3],
 }
 
 impl Level {
@@ -93,8 +95,17 @@ impl Level {
         // The wall is a little to one side of the first, and the others keep clear of its line.
         let wall = first - LIFT + vec3!(1.5, 0, 0);
         spawns.retain(|spawn| (spawn.x - wall.x).abs() > Real::ONE);
-        spawns.truncate(SPAWNS);
-        Ok(Self { shape: SharedShape::from_bytes(bytes)?, bounds, spawns, wall })
+        let spare = spawns.split_off(SPAWNS.min(spawns.len()));
+        let (mut props, mut taken) = ([first; 3], spawns.clone());
+        for (prop, index) in props.iter_mut().zip(1..) {
+            // A level with no room to spare has its props where they fall.
+            let is_free = |it: &&Vec3| taken.iter().all(|other| other.distance(**it) > real!(2));
+            let place =
+                spare.iter().find(is_free).copied().unwrap_or(first - Vec3::X * (2 * index));
+            taken.push(place);
+            *prop = place - LIFT;
+        }
+        Ok(Self { shape: SharedShape::from_bytes(bytes)?, bounds, spawns, wall, props })
     }
 }
 

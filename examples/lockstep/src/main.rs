@@ -7,6 +7,7 @@ mod history;
 mod keyboard;
 mod level;
 mod link;
+mod props;
 mod session;
 mod view;
 mod wall;
@@ -30,7 +31,7 @@ usage: lockstep [OPTIONS]             four bots play under GGRS's sync test
   --level FILE   an OBJ, STL or cooked mesh, in metres with +Y up (default: a built-in arena)
   --ticks N      the length of the match, 60 a second (default: 2000)
   --quiet        show nothing and run at full speed (the default without a terminal)
-  --play         steer with WASD, X, Space, F and Q (needs --features keyboard)
+  --play         steer with WASD, X, Space, F, G and Q (needs --features keyboard)
   --delay MS     hold every packet this long (default: 30)
   --loss PERCENT drop this share of the packets (default: 5)
   --dump FOLDER  on a desync, write the last snapshots here

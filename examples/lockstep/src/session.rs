@@ -8,11 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 use ggrs::{
     DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState,
 };
+use samehit::dynamics::{HeapRoom, Workspace};
 
 use crate::bot;
 use crate::game::{Game, PLAYERS, PackedInput};
 use crate::history::History;
 use crate::link::Link;
+use crate::props;
 use crate::view::View;
 
 const TICK: Duration = Duration::from_micros(16_667);
@@ -36,6 +38,7 @@ impl ggrs::Config for Arena {
 
 pub struct Match {
     game: Game,
+    workspace: Workspace<HeapRoom>,
     ticks: u32,
     /// With a view the match runs at 60 ticks a second, and without one as fast as it can.
     view: Option<View>,
@@ -57,6 +60,7 @@ impl Match {
         Self {
             view: is_shown.then(|| View::new(&game)),
             game,
+            workspace: Workspace::new(),
             ticks,
             next_frame: Instant::now(),
             #[cfg(feature = "keyboard")]
@@ -187,7 +191,8 @@ impl Match {
                         let ((_, verdict), _) = inputs[player];
                         self.their_verdict |= verdict;
                     }
-                    self.game.advance(inputs.into_iter().map(|((input, _), _)| input))?;
+                    let inputs = inputs.into_iter().map(|((input, _), _)| input);
+                    self.game.advance(inputs, &mut self.workspace)?;
                     if self.game.tick == self.ticks {
                         self.outcome = Some(self.game.clone());
                     }
@@ -207,8 +212,11 @@ impl Match {
         let scores = game.players.map(|player| player.score);
         let (tick, checksum, rollbacks) = (game.tick, game.checksum(), self.rollbacks);
         let damage = crate::wall::damage(&game.scene);
+        let (blasts, moved) = (game.blasts, props::crates_moved(&game.scene, game.level.props));
+        let angle = props::door_angle(&game.scene, &game.dynamics);
         Ok(format!(
-            "ticks {tick}\nscores {scores:?}\nwall damage {damage}\nrollbacks {rollbacks}\nchecksum {checksum:016x}"
+            "ticks {tick}\nscores {scores:?}\nwall damage {damage}\nblasts {blasts}\n\
+             crates moved {moved}\ndoor angle {angle}\nrollbacks {rollbacks}\nchecksum {checksum:016x}"
         ))
     }
 }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use samehit::{Aabb, Real, Unit, Vec3};
 
-use crate::game::{Game, LEVEL};
+use crate::game::{Game, LEVEL, PLAYERS};
 use crate::level::floor_at;
-use crate::wall;
+use crate::{props, wall};
 
 const COLUMNS: i32 = 78;
 const ROWS: i32 = 22;
@@ -37,6 +37,10 @@ impl View {
             map[cell(at.z, min.z, max.z, ROWS)][cell(at.x, min.x, max.x, COLUMNS)] = symbol;
         };
         wall::remains(&game.scene).for_each(|cell| mark(cell, b'|'));
+        let furniture = props::ids().map(|id| (id, if id == props::DOOR { b'/' } else { b'X' }));
+        for (id, symbol) in furniture.chain((0..PLAYERS).map(|it| (props::grenade_id(it), b'!'))) {
+            game.scene.get(id).into_iter().for_each(|it| mark(it.pose.position, symbol));
+        }
         game.shots.iter().flatten().for_each(|shot| mark(shot.position, b'*'));
         let mut scores = format!("tick {}", game.tick);
         for (player, name) in game.players.iter().zip(b'A'..) {

@@ -25,6 +25,7 @@ pub fn run() -> Result<()> {
     let alone = process::output(Command::new(&peers.host).args(["--ticks", "300"]))?;
     println!("sync test: passed with {} rollbacks", field(&alone, "rollbacks")?);
     ensure!(field(&alone, "wall damage")? != "0", "no shot hit the wall in the sync test");
+    ensure!(field(&alone, "blasts")? != "0", "no grenade went off in the sync test");
     peers.agree()?;
     FAULTS.into_iter().try_for_each(|fault| peers.catch_a_planted_fault(fault))
 }
@@ -47,6 +48,9 @@ impl Peers {
             ensure!(field(&text, "ticks")? == TICKS, "the match on {name} was cut short");
             ensure!(field(&text, "rollbacks")? != "0", "the peer on {name} never rolled back");
             ensure!(field(&text, "wall damage")? != "0", "no shot hit the wall on {name}");
+            for figure in ["blasts", "crates moved", "door angle"] {
+                ensure!(field(&text, figure)? != "0", "`{figure}` is 0 on {name}");
+            }
             checksums.push(field(&text, "checksum")?.to_owned());
         }
         ensure!(checksums[0] == checksums[1], "the peers end on different checksums");
