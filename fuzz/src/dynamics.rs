@@ -41,7 +41,8 @@ pub fn run(input: &[u8]) -> u64 {
             }
         }
         bytes.resize(dynamics.snapshot_len(&scene), 0);
-        let snapshot = dynamics.snapshot(&scene, &mut bytes).unwrap();
+        let snapshot = dynamics.snapshot(&scene, &mut bytes);
+        let snapshot = snapshot.unwrap_or_else(|error| panic!("{error}: {dynamics:?}"));
         assert_eq!(snapshot.checksum(), dynamics.checksum(&scene));
 
         // The twin has no past, another broad phase and another origin.

@@ -157,7 +157,7 @@ impl Triple {
         if self.is_within(length) {
             return self;
         }
-        self.scaled(quotient(length, self.length(), FINE_BITS), FINE_BITS)
+        self.clamped(1 << 61).scaled(quotient(length, self.length(), FINE_BITS), FINE_BITS)
     }
 
     /// Without the components whose bits are set in `axes`.

@@ -146,12 +146,19 @@ impl Moments {
     }
 
     fn hull(hull: &Hull) -> Self {
-        let mut sum = Self::ZERO;
+        let (mut sum, mut skin) = (Self::ZERO, NONE);
         for face in 0..hull.face_count() {
             let corner = |k| hull.vertex(hull.face_vertex(face, k)).to_bits().map(length);
             for k in 2..hull.face_len(face) {
-                sum.add_facet([corner(0), corner(k - 1), corner(k)]);
+                let [a, b, c] = [0, k - 1, k].map(corner);
+                sum.add_facet([a, b, c]);
+                let area = cross(from_fn(|i| b[i] - a[i]), from_fn(|i| c[i] - a[i]));
+                skin += dot(area.map(|it| it.abs()), [length(2); 3]);
             }
+        }
+        // Under about two steps thick, its volume is no more than the rounding of its corners.
+        if sum.volume.abs() <= skin {
+            return Self::ZERO;
         }
         // A scale that mirrors turns the faces inward.
         if sum.volume < NONE { sum.times(whole(-1)) } else { sum }.of_facets()
@@ -191,8 +198,7 @@ impl Moments {
 
     /// Adds the tetrahedron between the origin and an outward triangle, times 6, 24 and 120.
     fn add_facet(&mut self, [a, b, c]: [PrecisePoint; 3]) {
-        let cross = from_fn(|i| b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]);
-        let (weight, sum): (_, PrecisePoint) = (dot(a, cross), from_fn(|i| a[i] + b[i] + c[i]));
+        let (weight, sum): (_, PrecisePoint) = (dot(a, cross(b, c)), from_fn(|i| a[i] + b[i] + c[i]));
         self.volume += weight;
         for i in 0..3 {
             self.first[i] += weight * sum[i];
@@ -216,4 +222,8 @@ impl Moments {
 
 fn dot(a: PrecisePoint, b: PrecisePoint) -> Precise {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn cross(a: PrecisePoint, b: PrecisePoint) -> PrecisePoint {
+    from_fn(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
 }

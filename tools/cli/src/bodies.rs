@@ -111,7 +111,7 @@ fn joint(json: Json) -> Result<BodyJoint> {
         "distance" => BodyJoint::distance(body, point("anchor")?, point("to_anchor")?),
         _ => BodyJoint::fixed(body),
     };
-    let measure = if kind == "hinge" { plain } else { Json::length };
+    let measure = |json: Json| if kind == "hinge" { plain(json) } else { json.length() };
     if let Some(base) = fields.optional("to", Json::whole)? {
         joint = joint.to(Id(base));
     }

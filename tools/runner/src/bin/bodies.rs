@@ -13,7 +13,7 @@ use samehit::{
 };
 
 const BODIES: usize = 12;
-const CONTACTS: usize = 20;
+const CONTACTS: usize = 16;
 const PIECES: usize = 8;
 const TICKS: u32 = 120;
 
@@ -32,7 +32,10 @@ fn run() -> Result<(), Error> {
 }
 
 fn play() -> Result<(u64, u32), Error> {
-    let (mut scene, mut dynamics, mut workspace) = (Stage::new(), Bodies::new(), Workspace::new());
+    // One at a time, since a tuple of them would be copied.
+    let mut scene = Stage::new();
+    let mut dynamics = Bodies::new();
+    let mut workspace = Workspace::new();
     fill(&mut scene, &mut dynamics)?;
     let (mut digest, mut contacts) = (Digest::new(), 0);
     for _ in 0..TICKS {
