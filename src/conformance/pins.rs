@@ -29,4 +29,6 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("scaled", 0x890be15140238de8),
     ("voxel-edits", 0x121c651127e8bea4),
     ("terrain-edits", 0x12622d9885d9a799),
+    ("masses", 0xd7b7b51a0568ff04),
+    ("bodies", 0x18bb2d9dccbb38b1),
 ];

@@ -198,7 +198,8 @@ impl Moments {
 
     /// Adds the tetrahedron between the origin and an outward triangle, times 6, 24 and 120.
     fn add_facet(&mut self, [a, b, c]: [PrecisePoint; 3]) {
-        let (weight, sum): (_, PrecisePoint) = (dot(a, cross(b, c)), from_fn(|i| a[i] + b[i] + c[i]));
+        let (weight, sum): (_, PrecisePoint) =
+            (dot(a, cross(b, c)), from_fn(|i| a[i] + b[i] + c[i]));
         self.volume += weight;
         for i in 0..3 {
             self.first[i] += weight * sum[i];

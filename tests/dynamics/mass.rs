@@ -158,7 +158,8 @@ fn what_has_no_volume_has_no_mass() {
     let scaled = mesh.scaled(v(2.0, 2.0, 2.0)).unwrap();
     let flat = block(1.0, 0.0, 1.0);
     // The scale rounds its corners a little off their plane.
-    let corners = [(0, 0), (7, 1), (9, 5), (4, 9), (-2, 6)].map(|(x, z)| Vec3::from_ints(x, x + z, z));
+    let corners =
+        [(0, 0), (7, 1), (9, 5), (4, 9), (-2, 6)].map(|(x, z)| Vec3::from_ints(x, x + z, z));
     let tilted = cooked(HullBuilder::new(&corners.map(|it| it * r(0.37))).build());
     let tilted = tilted.scaled(v(0.31, -0.77, 0.53)).unwrap();
     for shape in [mesh, scaled, flat, tilted, Plane::new(Dir::Y).into(), Sphere::POINT.into()] {

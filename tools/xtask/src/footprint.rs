@@ -201,7 +201,7 @@ pub fn panda() -> Result<()> {
 pub fn bodies() -> Result<()> {
     let level = cook_level()?;
     let (arguments, environment) =
-        (["--bin=bodies", "--features=suite"], [("SAMEHIT_COOKED", &*level)]);
+        (["--bin=bodies", "--features=shapes"], [("SAMEHIT_COOKED", &*level)]);
     let here = output(cargo(RUNNER).arg("run").args(arguments).envs(environment))?;
     let build = Build {
         folder: RUNNER,
