@@ -3,8 +3,8 @@
 //! A slow body gets them within a margin that holds its travel. For a fast one that margin would
 //! catch corners that it only passes, so a sweep finds where it strikes, and they are taken there.
 
-use super::room::Room;
-use super::room::sealed::List;
+use super::room::sealed::{List, Lists};
+use crate::query::Merger;
 use crate::{
     Body, Dir, Filter, Id, Manifold, Placed, Pose, Real, Scene, Storage, Sweep, SweepHit, Vec3,
     real,
@@ -13,16 +13,8 @@ use crate::{
 /// How many pieces along a sweep are looked at. The first ones may be seams of the floor.
 const HITS: usize = 6;
 
-/// The manifolds before they are merged, and after.
-#[derive(Debug)]
-pub(super) struct PieceBuffers<R: Room> {
-    ground: R::PerPiece<Manifold<Id, ()>>,
-    pair: R::PerPiece<Manifold<()>>,
-}
-
-impl<R: Room> PieceBuffers<R> {
-    pub(super) const EMPTY: Self = Self { ground: List::EMPTY, pair: List::EMPTY };
-}
+/// The manifolds of one body and its opponent, before they are merged and after.
+pub(super) type PieceBuffer<R> = <R as Lists>::PerPiece<Manifold<Id, ()>>;
 
 /// What a body may run into.
 pub(super) enum Opponent<'o, S> {
@@ -45,21 +37,21 @@ pub(super) struct Approach<'a> {
 pub(super) type VisitManifold<'v> = &'v mut dyn FnMut(&Manifold<Id, ()>, Vec3);
 
 impl Approach<'_> {
-    /// False if the buffers have too little room.
-    pub(super) fn each_manifold<S: Storage, R: Room>(
+    /// False if the buffer has too little room.
+    pub(super) fn each_manifold<S: Storage>(
         &self,
         opponent: &Opponent<S>,
-        buffers: &mut PieceBuffers<R>,
+        buffer: &mut impl List<Manifold<Id, ()>>,
         visit: VisitManifold,
     ) -> bool {
         let distance = self.travel.length();
         if distance <= (self.size / 2).clamp(real!(0.01), real!(0.1)) {
             let margin = self.margin + distance;
-            return opponent.touch(&self.body, margin, buffers, &mut |it| visit(it, Vec3::ZERO));
+            return opponent.touch(&self.body, margin, buffer, &mut |it| visit(it, Vec3::ZERO));
         }
         // It slides along what it touches now. What lies ahead is left to the sweep.
         let mut travel = self.travel;
-        let mut has_room = opponent.touch(&self.body, self.margin, buffers, &mut |manifold| {
+        let mut has_room = opponent.touch(&self.body, self.margin, buffer, &mut |manifold| {
             let is_touching = manifold.points().iter().any(|point| point.distance <= real!(0.001));
             if is_touching {
                 travel -= manifold.normal * travel.along(manifold.normal).min(Real::ZERO);
@@ -73,7 +65,7 @@ impl Approach<'_> {
             let Ok(there) = Body::new(self.body.shape(), Pose { position, ..start }) else { break };
             // A blow at one corner swings the others in, as far as the rest of the travel goes.
             let rest = (start.position + travel - position).length().min(self.size);
-            has_room &= opponent.touch(&there, self.margin + rest, buffers, &mut |manifold| {
+            has_room &= opponent.touch(&there, self.margin + rest, buffer, &mut |manifold| {
                 if opposes(manifold.normal, travel) {
                     has_struck = true;
                     visit(manifold, position - start.position);
@@ -94,29 +86,34 @@ fn opposes(normal: Dir, travel: Vec3) -> bool {
 
 impl<S: Storage> Opponent<'_, S> {
     #[inline(never)]
-    fn touch<R: Room>(
+    fn touch(
         &self,
         body: &Body,
         margin: Real,
-        buffers: &mut PieceBuffers<R>,
+        buffer: &mut impl List<Manifold<Id, ()>>,
         visit: &mut dyn FnMut(&Manifold<Id, ()>),
     ) -> bool {
-        match self {
-            Self::Ground(scene, filter) => {
-                with_room(&mut buffers.ground, Manifold::EMPTY, |buffer| {
-                    let found = scene.merged_contacts_with(body, margin, *filter, buffer);
-                    (!found.overflowed()).then(|| found.iter().for_each(&mut *visit))
-                })
-            }
-            Self::Body(id, other) => with_room(&mut buffers.pair, Manifold::EMPTY, |buffer| {
-                let found = match other.shape().has_parts() || body.shape().has_parts() {
-                    true => other.merged_contacts_with(body, margin, buffer),
-                    false => other.contacts_with(body, margin, buffer),
-                };
-                (!found.overflowed())
-                    .then(|| found.iter().for_each(|it| visit(&it.with_ids(*id, ()))))
-            }),
-        }
+        with_room(buffer, Manifold::EMPTY, |buffer| {
+            let found = match self {
+                Self::Ground(scene, filter) => {
+                    scene.merged_contacts_with(body, margin, *filter, buffer)
+                }
+                Self::Body(id, other) if other.shape().has_parts() || body.shape().has_parts() => {
+                    let mut merger = Merger::new(buffer);
+                    merger.add_group(|group| {
+                        other.each_exposed_with(body, margin, &mut |it| {
+                            group.push(it.with_ids(*id, ()))
+                        });
+                    });
+                    merger.finish()
+                }
+                Self::Body(id, other) => {
+                    other.each_manifold(body, margin, &mut |it| visit(&it.with_ids(*id, ())));
+                    return Some(());
+                }
+            };
+            (!found.overflowed()).then(|| found.iter().for_each(&mut *visit))
+        })
     }
 
     /// The first positions on its way at which the body runs into a piece.

@@ -1,6 +1,6 @@
 //! Replacing the contacts of the bodies that have moved.
 
-use super::approach::{Approach, Opponent, PieceBuffers};
+use super::approach::{Approach, Opponent, PieceBuffer};
 use super::body::{BodyRecord, find};
 use super::contact::{ContactRecord, pair_of};
 use super::events::{ContactEvent, Hooks};
@@ -42,20 +42,17 @@ pub(super) fn sort_pairs(list: &mut impl List<PairKey>, pairs: impl ExactSizeIte
 pub(super) struct ContactSearch<R: Room> {
     found: R::PerContact<ContactRecord>,
     order: R::PerContact<PairKey>,
-    buffers: PieceBuffers<R>,
+    buffer: PieceBuffer<R>,
     /// The bodies that a joint keeps from colliding, the lower id first.
     pub(super) joined: R::PerJoint<PairKey>,
 }
 
 impl<R: Room> ContactSearch<R> {
-    pub(super) const EMPTY: Self = Self {
-        found: List::EMPTY,
-        order: List::EMPTY,
-        buffers: PieceBuffers::EMPTY,
-        joined: List::EMPTY,
-    };
+    pub(super) const EMPTY: Self =
+        Self { found: List::EMPTY, order: List::EMPTY, buffer: List::EMPTY, joined: List::EMPTY };
 
     /// Brings `contacts` up to date, and holds the bodies of those that find no room.
+    #[inline(never)]
     pub(super) fn renew<S: Storage>(
         &mut self,
         scene: &Scene<S>,
@@ -124,11 +121,11 @@ impl<R: Room> ContactSearch<R> {
             let seeker =
                 Seeker { scene, bodies, standings, joined: &self.joined, calm_extent, index };
             let (start, mut fits) = (self.found.len(), true);
-            let has_buffers = seeker.each_contact(&mut self.buffers, &mut |contact| {
+            let has_pieces = seeker.each_contact::<R>(&mut self.buffer, &mut |contact| {
                 fits &= contact
                     .is_ok_and(|contact| self.found.len() < room && self.found.add(*contact));
             });
-            if fits && has_buffers {
+            if fits && has_pieces {
                 group_ground(&mut self.found[start..]);
                 continue;
             }
@@ -137,7 +134,7 @@ impl<R: Room> ContactSearch<R> {
                 standings[index].set(Standing { is_held: true, ..standings[index].get() })
             };
             hold(index);
-            seeker.each_contact(&mut self.buffers, &mut |contact| {
+            seeker.each_contact::<R>(&mut self.buffer, &mut |contact| {
                 let ids = contact.map_or_else(|ids| ids, |it| [it.body, it.other]);
                 ids.into_iter().filter_map(|id| find(bodies, id)).for_each(hold);
             });
@@ -185,7 +182,7 @@ pub(super) fn with_ground<S: Storage, T>(
     ask(Filter::ALL.skip_sensors().with_predicate(&sees))
 }
 
-/// Takes a contact, or the two bodies whose manifolds did not fit the buffers.
+/// Takes a contact, or the two bodies whose manifolds did not fit the buffer.
 type VisitContact<'v> = &'v mut dyn FnMut(Result<&ContactRecord, [Id; 2]>);
 
 /// One body that looks for its contacts.
@@ -200,8 +197,8 @@ struct Seeker<'s, S> {
 }
 
 impl<S: Storage> Seeker<'_, S> {
-    /// Those with the ground come first. False if they did not fit the buffers.
-    fn each_contact<R: Room>(&self, buffers: &mut PieceBuffers<R>, visit: VisitContact) -> bool {
+    /// Those with the ground come first. False if they did not fit the buffer.
+    fn each_contact<R: Room>(&self, buffer: &mut PieceBuffer<R>, visit: VisitContact) -> bool {
         let (body, standing) = (&self.bodies[self.index], self.standings[self.index].get());
         let Some(own) = self.scene.get(body.id).filter(|it| it.is_enabled && !it.is_sensor) else {
             return true;
@@ -220,7 +217,7 @@ impl<S: Storage> Seeker<'_, S> {
                 |filter| {
                     approach.each_manifold(
                         &Opponent::Ground(self.scene, filter),
-                        buffers,
+                        buffer,
                         &mut |it, lead| {
                             visit(Ok(&ContactRecord::new(
                                 [body.id, it.a],
@@ -244,7 +241,7 @@ impl<S: Storage> Seeker<'_, S> {
                 if (!other.is_stale || (other.extent(), index) < (extent, self.index))
                     && own.pairs_with(collider)
                 {
-                    self.meet([(self.index, own), (index, collider)], buffers, visit);
+                    self.meet::<R>([(self.index, own), (index, collider)], buffer, visit);
                 }
             }
             true
@@ -256,7 +253,7 @@ impl<S: Storage> Seeker<'_, S> {
     fn meet<R: Room>(
         &self,
         mut pair: [(usize, &Collider<S::Geometry>); 2],
-        buffers: &mut PieceBuffers<R>,
+        buffer: &mut PieceBuffer<R>,
         visit: VisitContact,
     ) {
         let precedence = |(index, _): (usize, _)| (!self.bodies[index].is_dynamic(), index);
@@ -284,7 +281,7 @@ impl<S: Storage> Seeker<'_, S> {
             ([body.id, other.id], Placed::trusted(pair[1].1.shape.shape(), other.contact_pose));
         let has_room = approach.each_manifold(
             &Opponent::<S>::Body(other.id, &placed),
-            buffers,
+            buffer,
             &mut |it, lead| {
                 visit(Ok(&ContactRecord::new(ids, false, it, near.center + lead, lead)));
             },

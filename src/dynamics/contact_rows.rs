@@ -245,7 +245,8 @@ impl ContactRows {
             let speed = with_turning(speed, [&body.speed, &other.speed], &row.levers);
             needs[index] = -short_product(speed + allowed, row.mass.into());
         }
-        self.settle(movings, needs, firmness, 2)
+        let is_idle = self.spots.iter().zip(needs).all(|(row, need)| row.impulse == 0 && need <= 0);
+        if is_idle { 0 } else { self.settle(movings, needs, firmness, 2) }
     }
 
     /// Gauss-Seidel on the impulses that the spots still need, before any is applied.

@@ -48,6 +48,7 @@ impl<R: Room> Solver<R> {
         joints: List::EMPTY,
     };
 
+    #[inline(never)]
     pub(super) fn run(&mut self, problem: &mut Problem, hooks: &mut dyn Hooks) {
         self.movings.fit(problem.bodies.len(), Moving::STILL);
         self.bulks.fit(problem.bodies.len(), Bulk::default());

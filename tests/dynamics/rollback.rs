@@ -175,7 +175,7 @@ fn a_restore_or_a_clone_in_mid_flight_goes_on_alike() {
     }
 }
 
-/// A crate on the floor, with a rod to the world.
+/// A crate on the floor, on an upright rail.
 fn tethered() -> (Lab, Id) {
     let mut lab = Lab::with_floor();
     let id = lab.add(cube(0.5), v(0.0, 0.5, 0.0), wood());
@@ -245,4 +245,17 @@ fn a_restore_that_fails_changes_nothing() {
     assert!(DynamicsSnapshot::from_bytes(&bytes[..needed - 1]).is_err());
     bytes[100] ^= 1;
     assert_eq!(DynamicsSnapshot::from_bytes(&bytes), Err(CookedError::Corrupt.into()));
+}
+
+#[test]
+fn a_stored_snapshot_of_version_1_opens_and_plays_on() {
+    let (bytes, mut lab) = (include_bytes!("snapshot-1.bin"), Lab::default());
+    lab.scene.reserve(2).unwrap();
+    let snapshot = DynamicsSnapshot::from_bytes(bytes).unwrap();
+    lab.dynamics.restore(&mut lab.scene, snapshot, |_| None).unwrap();
+    // A crate of 20 kg, just above the floor, slides at 2 m/s less one tick of its rail's brake.
+    assert_near(lab.mass(Id(1)), 20.0, 0.0);
+    assert_near(lab.velocity(Id(1))[0], 2.0 - 0.5 * G / 60.0, 0.001);
+    assert_eq!(lab.run(600).awake, 0);
+    assert!((0.29..=0.301).contains(&lab.at(Id(1))[0]), "{:?}", lab.at(Id(1)));
 }
