@@ -79,12 +79,14 @@ pub(super) fn guarded<S: Storage>(
         find(bodies, id).is_none_or(|index| !bodies[index].is_dynamic() && bodies[index].is_still())
     };
     with_ground(scene, own, is_ground, |filter| {
-        // A point that starts in a solid is on its way out.
         let crossing = |point: Vec3, to: Pose| {
             let [start, end] = way_of(point, to);
             let hit = scene.raycast(Ray::between(start, end), filter)?;
             let free = (hit.distance - body.thickness / 2).max(Real::ZERO);
-            (hit.distance > Real::ZERO).then(|| (end - start).clamp_length(free))
+            // A point that starts in a solid is on its way out. One that is less than a step from it is not.
+            let is_outside =
+                hit.distance > Real::ZERO || !scene.raycast_any(Ray::between(start, start), filter);
+            is_outside.then(|| (end - start).clamp_length(free))
         };
         // A post may pass through the centre of a ring.
         let is_solid =

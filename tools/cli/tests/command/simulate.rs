@@ -123,7 +123,7 @@ fn the_order_of_the_file_and_the_broad_phase_change_nothing() {
     let [a, b, c] = ["a.json", "b.json --broad hash", "c.json --broad grid"]
         .map(|world| folder.run(&format!("simulate {world} --ticks 90"), "").answer());
     assert!(a == b && a == c);
-    assert!(a["bodies"][9]["position"][1].as_f64().unwrap() != 2.8, "the wall still stands");
+    assert!(a["bodies"][5]["position"][0].as_f64().unwrap() > 2.0, "the wall still stands");
 
     for (name, ticks) in [("before", ""), ("after", " --ticks 90")] {
         folder.run(&format!("render a.json --size 40x25 -o {name}.png{ticks}"), "").ok();
