@@ -11,7 +11,7 @@ use crate::{Collider, Digest, Dir, FixedScene, Id, Plane, Pose, Real, Sphere, Ve
 const BODIES: [Id; 2] = [Id(1), Id(2)];
 
 /// So few contacts that a body is held at times.
-type Pair = FixedDynamics<2, 3, 1, 1>;
+type Couple = FixedDynamics<2, 3, 1, 1>;
 type Stage = FixedScene<'static, 3>;
 
 pub(super) fn masses(random: &mut Generator, record: &mut Record) -> Outcome {
@@ -34,7 +34,7 @@ impl Hooks for Events {
 
 /// A hit is four ticks in which something touches.
 pub(super) fn steps(random: &mut Generator, record: &mut Record) -> Outcome {
-    let (mut scene, mut dynamics) = (Stage::new(), Pair::new());
+    let (mut scene, mut dynamics) = (Stage::new(), Couple::new());
     let mut workspace = Workspace::<FixedRoom<2, 3, 1, 1>>::new();
     scene.insert(Id(0), Collider::new(Plane::new(Dir::Y)))?;
     for round in 0..12 {
@@ -58,7 +58,7 @@ pub(super) fn steps(random: &mut Generator, record: &mut Record) -> Outcome {
 }
 
 #[inline(never)]
-fn add_body(scene: &mut Stage, dynamics: &mut Pair, id: Id, random: &mut Generator) -> Outcome {
+fn add_body(scene: &mut Stage, dynamics: &mut Couple, id: Id, random: &mut Generator) -> Outcome {
     let position = random.vec3(real!(0.25)) + Vec3::Y * (real!(0.75) * id.0 as i32);
     let speed = if random.one_in(4) { real!(200) } else { real!(3) };
     let body = RigidBody::of_mass(Real::from_bits(128 << random.below(20)))
@@ -80,7 +80,7 @@ fn add_body(scene: &mut Stage, dynamics: &mut Pair, id: Id, random: &mut Generat
 }
 
 #[inline(never)]
-fn add_joint(scene: &Stage, dynamics: &mut Pair, round: u32, random: &mut Generator) -> Outcome {
+fn add_joint(scene: &Stage, dynamics: &mut Couple, round: u32, random: &mut Generator) -> Outcome {
     let ([base, body], axis) = (BODIES, random.dir());
     let anchor = random.vec3(Real::HALF) + Vec3::Y;
     let driven =
@@ -97,6 +97,6 @@ fn add_joint(scene: &Stage, dynamics: &mut Pair, round: u32, random: &mut Genera
 }
 
 #[inline(never)]
-fn stored(scene: &Stage, dynamics: &Pair) -> Result<u64, crate::Error> {
+fn stored(scene: &Stage, dynamics: &Couple) -> Result<u64, crate::Error> {
     Ok(Digest::of(dynamics.snapshot(scene, &mut [0; 1400])?.as_bytes()))
 }

@@ -157,12 +157,11 @@ fn what_has_no_volume_has_no_mass() {
     let mesh = sheet(2, 1.0, |_| 0);
     let scaled = mesh.scaled(v(2.0, 2.0, 2.0)).unwrap();
     let flat = block(1.0, 0.0, 1.0);
-    // The scale rounds its corners a little off their plane.
-    let corners =
-        [(0, 0), (7, 1), (9, 5), (4, 9), (-2, 6)].map(|(x, z)| Vec3::from_ints(x, x + z, z));
-    let tilted = cooked(HullBuilder::new(&corners.map(|it| it * r(0.37))).build());
-    let tilted = tilted.scaled(v(0.31, -0.77, 0.53)).unwrap();
-    for shape in [mesh, scaled, flat, tilted, Plane::new(Dir::Y).into(), Sphere::POINT.into()] {
+    let apex = v(3.0, 0.0, 3.0) + Vec3::Y * Real::STEP;
+    let foil =
+        cooked(HullBuilder::new(&[Vec3::ZERO, v(7.0, 0.0, 1.0), v(4.0, 0.0, 9.0), apex]).build());
+    assert_eq!(foil.shape().bounds().unwrap().max.y, Real::STEP);
+    for shape in [mesh, scaled, flat, foil, Plane::new(Dir::Y).into(), Sphere::POINT.into()] {
         assert_eq!(shape.shape().mass_properties(), Err(DynamicsError::NotSolid.into()));
     }
     assert_eq!(
