@@ -28,11 +28,12 @@ pub(crate) enum Kind {
     Snapshot = 7,
     Voxels = 8,
     Terrain = 9,
+    Dynamics = 10,
 }
 
 impl Kind {
     /// In the order of their numbers.
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Mesh,
         Self::Hull,
         Self::Heightfield,
@@ -42,6 +43,7 @@ impl Kind {
         Self::Snapshot,
         Self::Voxels,
         Self::Terrain,
+        Self::Dynamics,
     ];
 
     /// The kind whose number is in an envelope.

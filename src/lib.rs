@@ -32,7 +32,7 @@
 //! | `hull`, `curved`, `heightfield`, `compound`, `points`, or `all-shapes` | that family of shapes; `curved` is cylinders and cones | yes |
 //! | `scale`, `voxels`, `terrain` | [`Scaled`] instances, [`Voxels`], and the [`Terrain`] that can be edited | yes |
 //! | `grid` | the grid and hash broad phases | yes |
-//! | `character`, `robot`, `conformance` | the module of that name | |
+//! | `character`, `dynamics`, `robot`, `conformance` | the module of that name | |
 //! | `float` | conversions from and to `f32` and `f64` | |
 //! | `defmt`, `serde`, `mint` | those crates' traits | |
 //! | `portable` | never use SIMD | |
@@ -55,6 +55,8 @@ pub mod character;
 pub mod conformance;
 mod convex;
 mod cooked;
+#[cfg(feature = "dynamics")]
+pub mod dynamics;
 mod error;
 mod feature;
 mod interop;
@@ -73,8 +75,8 @@ mod volume;
 
 pub use convex::{Capsule, Cone, Cuboid, Cylinder, Hull, HullBuilder, Plane, Sphere, Triangle};
 pub use error::{
-    CookedError, EditError, Error, Feature, HullError, MeshError, RobotError, ScaleError,
-    SceneError,
+    CookedError, DynamicsError, EditError, Error, Feature, HullError, MeshError, RobotError,
+    ScaleError, SceneError,
 };
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
@@ -94,6 +96,7 @@ pub use scene::{
 pub use scene::{FixedLevelScene, LevelStorage};
 #[cfg(feature = "alloc")]
 pub use scene::{HeapScene, HeapStorage};
+pub use shape::MassProperties;
 #[cfg(feature = "alloc")]
 pub use shape::SharedShape;
 pub use shape::{
@@ -133,6 +136,10 @@ mod manual {
     #[cfg(feature = "character")]
     #[doc = include_str!("../docs/characters.md")]
     struct WithCharacter;
+
+    #[cfg(feature = "dynamics")]
+    #[doc = include_str!("../docs/dynamics.md")]
+    struct WithDynamics;
 
     #[cfg(feature = "conformance")]
     #[doc = include_str!("../docs/robotics.md")]

@@ -14,6 +14,7 @@
 //! The [`Generator`] behind the scenarios is public, for testing your own logic in the same way.
 
 mod arithmetic;
+mod bodies;
 mod builders;
 mod crowds;
 #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
@@ -79,6 +80,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "voxel-edits", scenario: edits::voxels },
     #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
     Section { name: "terrain-edits", scenario: edits::terrain },
+    Section { name: "masses", scenario: bodies::masses },
+    Section { name: "bodies", scenario: bodies::steps },
 ];
 
 /// What came of running a [`Section`].

@@ -1,5 +1,6 @@
 //! Everything that can go wrong. Only construction and changes fail; a query on valid values cannot.
 
+mod dynamics;
 mod edit;
 mod hull;
 mod mesh;
@@ -9,6 +10,7 @@ mod scene;
 
 use core::fmt;
 
+pub use dynamics::DynamicsError;
 pub use edit::EditError;
 pub use hull::HullError;
 pub use mesh::MeshError;
@@ -78,6 +80,8 @@ pub enum Error {
     Scale(ScaleError),
     /// Voxels or a terrain that cannot be built, or an edit of them that is refused.
     Edit(EditError),
+    /// A rigid body, a joint or a push that is refused, or a shape with no mass.
+    Dynamics(DynamicsError),
 }
 
 impl fmt::Display for Error {
@@ -106,6 +110,7 @@ impl fmt::Display for Error {
             Self::Robot(error) => error.fmt(f),
             Self::Scale(error) => error.fmt(f),
             Self::Edit(error) => error.fmt(f),
+            Self::Dynamics(error) => error.fmt(f),
             Self::SlantedLock => f.write_str("the character is locked to a slanted plane; give a normal that is along its up direction or at a right angle to it"),
         }
     }
@@ -224,6 +229,12 @@ impl core::error::Error for CookedError {}
 impl From<CookedError> for Error {
     fn from(error: CookedError) -> Self {
         Self::Cooked(error)
+    }
+}
+
+impl From<DynamicsError> for Error {
+    fn from(error: DynamicsError) -> Self {
+        Self::Dynamics(error)
     }
 }
 

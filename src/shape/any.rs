@@ -87,7 +87,9 @@ impl<'a> Shape<'a> {
             Kind::Compound => Compound::from_bytes(bytes).map(Self::Compound),
             Kind::Voxels => Voxels::from_bytes(bytes).map(Self::Voxels),
             Kind::Terrain => Terrain::from_bytes(bytes).map(Self::Terrain),
-            Kind::Tree | Kind::Robot | Kind::Snapshot => Err(CookedError::WrongKind.into()),
+            Kind::Tree | Kind::Robot | Kind::Snapshot | Kind::Dynamics => {
+                Err(CookedError::WrongKind.into())
+            }
         }
     }
 
@@ -102,7 +104,9 @@ impl<'a> Shape<'a> {
             Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),
             Kind::Voxels => Voxels::trusted(store, VoxelsOn::check()?).into(),
             Kind::Terrain => Terrain::trusted(store, TerrainOn::check()?).into(),
-            Kind::Tree | Kind::Robot | Kind::Snapshot => return Err(CookedError::WrongKind.into()),
+            Kind::Tree | Kind::Robot | Kind::Snapshot | Kind::Dynamics => {
+                return Err(CookedError::WrongKind.into());
+            }
         })
     }
 

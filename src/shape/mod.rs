@@ -8,6 +8,8 @@ mod editing;
 mod form;
 mod geometry;
 mod heightfield;
+mod mass;
+mod mass_moments;
 mod mesh;
 #[cfg(feature = "alloc")]
 mod pages;
@@ -39,6 +41,7 @@ pub use geometry::Geometry;
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub(crate) use geometry::sealed::Sealed as Handle;
 pub use heightfield::{Heightfield, HeightfieldBuilder, Terrain, TerrainBuilder};
+pub use mass::MassProperties;
 pub use mesh::{Mesh, MeshBuilder};
 pub(crate) use parts::Parts;
 pub(crate) use pieces::ConvexPart;
