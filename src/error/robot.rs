@@ -39,6 +39,10 @@ pub enum RobotError {
     },
     /// A margin, a padding or a horizon below zero.
     Negative,
+    /// More than 256 attachments.
+    AttachmentCount,
+    /// A pair with a held or attached object that the checker does not have.
+    NoSuchObject,
 }
 
 impl fmt::Display for RobotError {
@@ -76,6 +80,10 @@ impl fmt::Display for RobotError {
                 write!(f, "give one padding for each of the robot's {needed} links")
             }
             Self::Negative => f.write_str("a margin, padding or horizon must not be negative"),
+            Self::NoSuchObject => f.write_str("the pair has an object that this check does not hold"),
+            Self::AttachmentCount => {
+                f.write_str("a check takes at most 256 attachments; join some in a compound")
+            }
         }
     }
 }

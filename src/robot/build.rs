@@ -67,8 +67,9 @@ impl<'a> RobotBuilder<'a> {
         Self { ignored: pairs, ..self }
     }
 
-    /// Whether to ignore neighbours too, which is the default. Neighbours are rigidly attached, or
-    /// have one moving joint and no link with shapes between them.
+    /// Whether to ignore neighbours too, which is the default. Neighbours
+    /// have one moving joint and no link with shapes between them. Links that are rigidly attached
+    /// are never checked, whatever this says.
     #[must_use]
     pub const fn ignore_neighbors(self, ignore: bool) -> Self {
         Self { ignores_neighbours: ignore, ..self }
@@ -194,7 +195,7 @@ impl<'a> RobotBuilder<'a> {
                 variable: self.driven_before(link.joint.mimic.map_or(index, |m| m.link).into()),
                 shapes: shapes_at..shapes_at + link.shapes.len() as u16,
                 names_at: names_at as u32,
-                name_length: link.name.len() as u8,
+                name_lengths: [link.name, link.joint.name].map(|name| name.len() as u8),
                 extent: Extent::around(link.shapes)?,
             };
             write(out, RobotLayout::link(index), LinkRecord::encode(&link.joint, &fields));

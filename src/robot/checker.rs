@@ -3,7 +3,7 @@
 use super::Robot;
 use super::extent::Extent;
 use super::surroundings::Surroundings;
-use crate::{Digest, Digestible, Error, Id, Placed, Pose, Real, RobotError, Scene, Shape, Storage};
+use crate::{Digest, Digestible, Error, Id, Manifold, Placed, Pose, Real, RobotError, Scene, Shape, Storage};
 
 /// One side of a checked pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,8 +12,10 @@ use crate::{Digest, Digestible, Error, Id, Placed, Pose, Real, RobotError, Scene
 pub enum Part {
     /// The link with this index.
     Link(u8),
-    /// The object that the robot holds.
+    /// The object given to [`Checker::holding`].
     Held,
+    /// The object at this place in the list given to [`Checker::with_attachments`].
+    Attached(u8),
     /// A collider of the scene, or an obstacle.
     Collider(Id),
 }
@@ -24,30 +26,58 @@ impl Digestible for Part {
             Self::Link(link) => [0, u32::from(link)],
             Self::Held => [1, 0],
             Self::Collider(Id(id)) => [2, id],
+            Self::Attached(index) => [3, u32::from(index)],
         });
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Held<'a> {
-    pub link: u8,
-    pub shape: Shape<'a>,
-    pub pose: Pose,
-    pub extent: Extent,
+/// An object that moves with a link, for [`Checker::with_attachments`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attachment<'a> {
+    pub(super) link: u8,
+    pub(super) shape: Shape<'a>,
+    pub(super) pose: Pose,
+    pub(super) extent: Extent,
 }
+
+impl<'a> Attachment<'a> {
+    /// The shape at `pose` in a link's frame.
+    ///
+    /// # Errors
+    /// [`Error::Unbounded`] for a plane, [`Error::ShapeTooLarge`] or [`Error::OutsideWorld`].
+    pub fn new(link: u8, shape: impl Into<Shape<'a>>, pose: impl Into<Pose>) -> Result<Self, Error> {
+        let (shape, pose) = (shape.into(), pose.into());
+        Ok(Self { link, shape, pose, extent: Extent::around(&[(shape, pose)])? })
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Attachment<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Attachment({} on link {} at {})", self.shape, self.link, self.pose);
+    }
+}
+
+/// Visits the contacts of two shapes. A check is handed it, so that firmware which never calls
+/// [`Checker::leaving`] links no contacts.
+pub(super) type EachManifold = fn(&Placed<'_>, &Placed<'_>, Real, &mut dyn FnMut(&Manifold<()>));
 
 /// A robot, its surroundings and the rules of the check. It borrows them all, so making one for
 /// each cycle of a control loop costs next to nothing.
 ///
 /// A pair *collides* when its gap, less both paddings, is at most the margin. A pair that is
 /// within [`MAX_ERROR`](crate::MAX_ERROR) of that may be reported too; none is ever missed.
+///
+/// Each call that sets something **replaces** what an earlier call of the same name set.
 #[derive(Clone, Copy, Debug)]
 pub struct Checker<'a> {
     pub(super) robot: Robot<'a>,
     pub(super) base: Pose,
     pub(super) margin: Real,
     pub(super) padding: &'a [Real],
-    pub(super) held: Option<Held<'a>>,
+    pub(super) held: Option<Attachment<'a>>,
+    pub(super) attachments: &'a [Attachment<'a>],
+    pub(super) leaving: Option<EachManifold>,
     pub(super) allowed: &'a [(Part, Part)],
     pub(super) surroundings: Surroundings<'a>,
 }
@@ -68,6 +98,8 @@ impl<'a> Checker<'a> {
             margin: Real::ZERO,
             padding: &[],
             held: None,
+            attachments: &[],
+            leaving: None,
             allowed: &[],
             surroundings: Surroundings::NONE,
         }
@@ -79,7 +111,7 @@ impl<'a> Checker<'a> {
         Self { base: base.into(), ..self }
     }
 
-    /// Also checks against a scene's colliders, but for sensors.
+    /// Also checks against a scene's colliders, but for sensors. It replaces any earlier scene.
     #[must_use]
     pub fn with_scene<S: Storage>(mut self, scene: &'a Scene<S>) -> Self {
         self.surroundings.scene = Some(scene);
@@ -94,10 +126,29 @@ impl<'a> Checker<'a> {
     }
 
     /// Also checks against shapes that are in no scene, such as the latest scan's points.
+    ///
+    /// A second call **replaces** the first. For several sources, use
+    /// [`with_obstacle_lists`](Self::with_obstacle_lists).
     #[must_use]
     pub const fn with_obstacles(mut self, obstacles: &'a [(Id, Placed<'a>)]) -> Self {
         self.surroundings.obstacles = obstacles;
         self
+    }
+
+    /// Also checks against every shape in several lists, such as one from each camera, beside any
+    /// given to [`with_obstacles`](Self::with_obstacles).
+    #[must_use]
+    pub const fn with_obstacle_lists(mut self, lists: &'a [&'a [(Id, Placed<'a>)]]) -> Self {
+        self.surroundings.lists = lists;
+        self
+    }
+
+    /// Lets a motion start with pairs that are within the margin or in contact. Such a pair may
+    /// move apart or keep its distance, and blocks the motion as soon as it closes. States are
+    /// checked as before.
+    #[must_use]
+    pub const fn leaving(self) -> Self {
+        Self { leaving: Some(|a, b, margin, visit| a.each_manifold(b, margin, visit)), ..self }
     }
 
     /// Lets these pairs touch, in either order, as fingers must what they grasp.
@@ -134,6 +185,9 @@ impl<'a> Checker<'a> {
     /// Attaches an object at `pose` in a link's frame. It is checked against everything but that
     /// link and the links rigidly attached to it.
     ///
+    /// A second call **replaces** the first. For several objects, use
+    /// [`with_attachments`](Self::with_attachments).
+    ///
     /// # Errors
     /// [`RobotError::NoSuchLink`], or [`Error::Unbounded`] for a plane.
     pub fn holding(
@@ -145,9 +199,22 @@ impl<'a> Checker<'a> {
         if !self.robot.links().contains(&link) {
             return Err(RobotError::NoSuchLink(link).into());
         }
-        let (shape, pose) = (shape.into(), pose.into());
-        let extent = Extent::around(&[(shape, pose)])?;
-        Ok(Self { held: Some(Held { link, shape, pose, extent }), ..self })
+        Ok(Self { held: Some(Attachment::new(link, shape, pose)?), ..self })
+    }
+
+    /// Attaches up to 256 objects, beside any given to [`holding`](Self::holding). Each is a
+    /// [`Part::Attached`], and is checked against all that is not on its own rigid body.
+    ///
+    /// # Errors
+    /// [`RobotError::NoSuchLink`] or [`RobotError::AttachmentCount`].
+    pub fn with_attachments(self, attachments: &'a [Attachment<'a>]) -> Result<Self, Error> {
+        if attachments.len() > 1 << u8::BITS {
+            return Err(RobotError::AttachmentCount.into());
+        }
+        match attachments.iter().find(|object| !self.robot.links().contains(&object.link)) {
+            Some(object) => Err(RobotError::NoSuchLink(object.link).into()),
+            None => Ok(Self { attachments, ..self }),
+        }
     }
 
     pub(super) fn allows(&self, a: Part, b: Part) -> bool {

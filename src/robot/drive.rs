@@ -1,11 +1,16 @@
 //! A mobile base driving along an arc.
 
-use super::motion::{Closing, END, TIME_BITS};
+use super::pace::{END, TIME_BITS};
 use crate::math::exact::{self, UNIT_BITS};
 use crate::math::{Fine, digest_fields};
 use crate::{
-    Body, Dir, Error, Placed, Pose, Real, RobotError, Rotation, Status, Turns, Vec3, Wide,
+    Body, Dir, Error, MAX_ERROR, Placed, Pose, Real, RobotError, Rotation, Status, Turns, Vec3, Wide,
 };
+
+/// The steps of a gap that are never used up: a distance's own error, and the rounding of two poses.
+const RESERVE: u64 = MAX_ERROR.to_bits() as u64 + 4;
+/// The least travel worth a step. It bounds how many steps a drive can take.
+const LEAST_TRAVEL: u64 = 12;
 
 /// A drive at constant speed and turn rate. As in ROS, the base heads along its own +X and turns
 /// about its own +Z.
@@ -163,5 +168,30 @@ impl Drive {
     fn stop(&self, time: u64, point: Vec3, status: Status) -> Stop {
         let time = exact::mul_long(self.horizon.to_bits().into(), time as i64) >> TIME_BITS;
         Stop { time: Real::from_bits(time as i32), point, status }
+    }
+}
+
+/// Bounds on how a footprint moves over a whole drive.
+#[derive(Clone, Copy)]
+struct Closing {
+    /// How far its gap can shrink, in steps.
+    travel: u64,
+    /// How far the rounding of angles can misplace it, in steps.
+    drift: u64,
+}
+
+impl Closing {
+    /// The gap beyond which it is sure to stay apart for `time`.
+    fn reach(self, time: u64) -> Real {
+        let travel = (u128::from(self.travel) * u128::from(time)) >> TIME_BITS;
+        let steps = travel as u64 + 1 + RESERVE + LEAST_TRAVEL + self.drift;
+        Real::from_bits(i32::try_from(steps).unwrap_or(i32::MAX))
+    }
+
+    /// How long a footprint with this gap is sure to stay apart, or `None` if it is too close to go on.
+    fn safe_time(self, gap: Real) -> Option<u64> {
+        let room = u64::try_from(gap.to_bits()).ok()?.checked_sub(RESERVE + self.drift)?;
+        let time = exact::share(room.min(self.travel).into(), self.travel.into(), TIME_BITS);
+        (room >= LEAST_TRAVEL).then_some(time.max(1))
     }
 }

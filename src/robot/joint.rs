@@ -1,7 +1,7 @@
 //! How a link hangs from its parent.
 
 use crate::math::Fine;
-use crate::{Dir, Pose, Rotation, Wide};
+use crate::{Dir, Pose, Rotation, Vec3, Wide};
 
 /// The ways a joint can move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,9 +36,13 @@ pub struct Joint<'a> {
 /// A value that follows another link's joint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Mimic {
+#[non_exhaustive]
+pub struct Mimic {
+    /// The link whose joint is followed.
     pub link: u8,
+    /// What that joint's value is multiplied by.
     pub multiplier: Wide,
+    /// What is then added.
     pub offset: Wide,
 }
 
@@ -101,6 +105,21 @@ impl<'a> Joint<'a> {
     /// How the joint moves.
     pub const fn kind(&self) -> JointKind {
         self.kind
+    }
+
+    /// What it turns about or slides along, in the frame of the link that it carries.
+    pub const fn axis(&self) -> Dir {
+        self.axis
+    }
+
+    /// Where the link that it carries is in its parent's frame at a value of zero, to the nearest step.
+    pub const fn origin(&self) -> Pose {
+        Pose::new(Vec3::from_fine(self.offset), self.rotation)
+    }
+
+    /// The joint that it follows, if any.
+    pub const fn mimic(&self) -> Option<Mimic> {
+        self.mimic
     }
 
     /// The lowest and highest value. They are [`Wide::MIN`] and [`Wide::MAX`] where there is no limit.

@@ -7,19 +7,25 @@ use super::Robot;
 use super::joint::JointKind;
 use super::layout::LinkRecord;
 use super::model::{is_in_world, value};
+use super::pace::Pace;
 use crate::math::Fine;
 use crate::math::basis::Basis;
+use crate::math::exact::{self, I3};
 use crate::{Error, Pose, Rotation, Turns, Vec3, Wide};
 
 /// Where one link is. The caller lends an array of these, one for each link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkFrame {
     /// A fine point.
-    position: Fine,
+    pub(super) position: Fine,
     rotation: Rotation,
     pub(super) basis: Basis,
     /// The centre of the link's extent.
     pub(super) center: Vec3,
+    /// The first link of the rigid body that it belongs to.
+    pub(super) body: u8,
+    /// What a motion check keeps for the link during one call.
+    pub(super) pace: Pace,
 }
 
 impl LinkFrame {
@@ -29,6 +35,8 @@ impl LinkFrame {
         rotation: Rotation::IDENTITY,
         basis: Basis::IDENTITY,
         center: Vec3::ZERO,
+        body: 0,
+        pace: Pace::STILL,
     };
 
     /// The link's pose in the world.
@@ -47,19 +55,31 @@ impl LinkFrame {
         Vec3::from_fine(self.position + self.basis.turn_to_fine(point.to_bits()))
     }
 
-    /// The frame of a child link whose joint has this value.
-    fn child(&self, link: LinkRecord<'_>, value: Wide) -> Self {
-        let mut position = self.position + self.basis.turn_fine(link.offset());
-        let mut rotation = self.rotation * link.rotation();
-        if let Some(JointKind::Revolute | JointKind::Continuous) = link.kind() {
+    /// The joint's axis in the world.
+    pub(super) fn axis(&self, link: LinkRecord<'_>) -> I3 {
+        self.basis.turn(link.axis().to_bits())
+    }
+
+    /// Hangs the link from its parent, with this value of its joint.
+    #[inline]
+    fn hang(&mut self, parent: &Self, link: LinkRecord<'_>, value: Wide) {
+        let (offset, mut rotation) = (link.offset(), parent.rotation);
+        self.position = parent.position;
+        if exact::bit_length(offset.0) > 0 {
+            self.position += parent.basis.turn_fine(offset);
+        }
+        if link.is_turned() {
+            rotation *= link.rotation();
+        }
+        if link.turns() && value != Wide::ZERO {
             rotation *= Rotation::from_axis_angle(link.axis(), Turns::from_radians(value).wrap());
         }
-        let basis = Basis::new(rotation);
+        self.rotation = rotation;
+        self.basis = if rotation == parent.rotation { parent.basis } else { Basis::new(rotation) };
         if link.kind() == Some(JointKind::Prismatic) {
             let slide = Fine::stretch(link.axis().to_bits(), value.to_bits());
-            position += basis.turn_fine(slide);
+            self.position += self.basis.turn_fine(slide);
         }
-        Self { position, rotation, basis, center: Vec3::ZERO }
     }
 }
 
@@ -83,34 +103,40 @@ impl Robot<'_> {
         frames: &'f mut [LinkFrame],
     ) -> Result<&'f [LinkFrame], Error> {
         self.check_state(state)?;
-        self.place_links(base, &|link| value(link, state), frames)
+        let frames = self.own_frames(frames)?;
+        frames.fill(LinkFrame::EMPTY);
+        self.place_links(base, &|link| value(link, state), frames)?;
+        Ok(frames)
     }
 
-    pub(super) fn place_links<'f>(
+    /// One frame for each link.
+    pub(super) fn own_frames(self, frames: &mut [LinkFrame]) -> Result<&mut [LinkFrame], Error> {
+        let needed = self.link_count();
+        frames.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })
+    }
+
+    pub(super) fn place_links(
         self,
         base: Pose,
         value: &dyn Fn(LinkRecord<'_>) -> Wide,
-        frames: &'f mut [LinkFrame],
-    ) -> Result<&'f [LinkFrame], Error> {
-        let needed = self.link_count();
-        let frames = frames.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?;
+        frames: &mut [LinkFrame],
+    ) -> Result<(), Error> {
         for link in self.links() {
             let record = self.record(link);
-            let mut frame = match frames.get(usize::from(record.parent())) {
-                Some(parent) if link > 0 => parent.child(record, value(record)),
-                _ => LinkFrame {
-                    position: base.position.fine(),
-                    rotation: base.rotation,
-                    basis: Basis::new(base.rotation),
-                    center: Vec3::ZERO,
-                },
-            };
+            let Some((above, [frame, ..])) = frames.split_at_mut_checked(link.into()) else { break };
+            if let Some(parent) = above.get(usize::from(record.parent())) {
+                let is_fixed = record.kind() == Some(JointKind::Fixed);
+                frame.hang(parent, record, if is_fixed { Wide::ZERO } else { value(record) });
+                frame.body = if is_fixed { parent.body } else { link };
+            } else {
+                (frame.position, frame.rotation) = (base.position.fine(), base.rotation);
+                (frame.basis, frame.body) = (Basis::new(base.rotation), 0);
+            }
             if !is_in_world(frame.position) {
                 return Err(Error::OutsideWorld);
             }
             frame.center = frame.locate(record.extent().center);
-            frames[usize::from(link)] = frame;
         }
-        Ok(frames)
+        Ok(())
     }
 }

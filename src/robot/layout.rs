@@ -1,4 +1,4 @@
-//! A cooked robot's bytes. `docs/robotics.md` has the layout as a table.
+//! A cooked robot's bytes. `docs/formats.md` has the layout as a table.
 //!
 //! After the envelope come two counts, then the links, the shapes, a row of ignore bits for each
 //! link, the names, and the cooked geometry that the shapes point to.
@@ -65,12 +65,14 @@ impl RobotLayout {
 pub(super) struct LinkRecord<'a>(&'a [u8; LinkRecord::LEN]);
 
 /// What a link's record holds besides its joint.
+#[derive(Default)]
 pub(super) struct LinkFields {
     pub parent: u8,
     pub variable: u8,
     pub shapes: Range<u16>,
     pub names_at: u32,
-    pub name_length: u8,
+    /// Of the link's name and the joint's.
+    pub name_lengths: [u8; 2],
     pub extent: Extent,
 }
 
@@ -118,7 +120,7 @@ impl<'a> LinkRecord<'a> {
         write(&mut bytes, Self::SHAPES, fields.shapes.start.to_le_bytes());
         write(&mut bytes, Self::SHAPES + 2, fields.shapes.end.to_le_bytes());
         write(&mut bytes, Self::NAMES, fields.names_at.to_le_bytes());
-        write(&mut bytes, Self::NAME_LENGTHS, [fields.name_length, joint.name.len() as u8]);
+        write(&mut bytes, Self::NAME_LENGTHS, fields.name_lengths);
         let Extent { center, half_extents, radius, reach } = fields.extent;
         write_i32s(&mut bytes, Self::EXTENT, &center.to_bits());
         write_i32s(&mut bytes, Self::EXTENT + 12, &half_extents.to_bits());
@@ -135,6 +137,11 @@ impl<'a> LinkRecord<'a> {
         [Fixed, Revolute, Continuous, Prismatic].get(usize::from(self.0[Self::KIND])).copied()
     }
 
+    /// Whether the joint turns about its axis.
+    pub fn turns(self) -> bool {
+        matches!(self.kind(), Some(JointKind::Revolute | JointKind::Continuous))
+    }
+
     /// Where in a state the joint's value is, or that of the joint it mimics.
     pub fn variable(self) -> usize {
         self.0[Self::VARIABLE].into()
@@ -147,12 +154,22 @@ impl<'a> LinkRecord<'a> {
     }
 
     pub fn offset(self) -> Fine {
-        Fine([0, 8, 16].map(|at| self.wide(Self::OFFSET + at).to_bits()))
+        let along = |at: usize| self.wide(Self::OFFSET + at).to_bits();
+        Fine([along(0), along(8), along(16)])
+    }
+
+    /// Whether the joint's origin has a rotation.
+    pub fn is_turned(self) -> bool {
+        self.rotation_bits() != Rotation::IDENTITY.to_bits()
     }
 
     pub fn rotation(self) -> Rotation {
-        let bits = [0, 4, 8, 12].map(|at| cooked::i32_at(self.0, Self::ROTATION + at));
-        Rotation::from_bits(bits).unwrap_or_default()
+        Rotation::from_bits(self.rotation_bits()).unwrap_or_default()
+    }
+
+    fn rotation_bits(self) -> [i32; 4] {
+        let [x, y, z] = triple_at(self.0, Self::ROTATION);
+        [x, y, z, cooked::i32_at(self.0, Self::ROTATION + 12)]
     }
 
     pub fn axis(self) -> Dir {

@@ -27,23 +27,35 @@
 //! # Ok::<(), samehit::Error>(())
 //! ```
 
+mod approach;
+mod ball_block;
 mod build;
+mod cell;
 mod checker;
+mod clearance;
 mod drive;
 mod extent;
+mod gradient;
 mod joint;
 mod kinematics;
 mod layout;
+mod lookout;
 mod model;
 mod motion;
+mod pace;
+mod posed;
 mod posture;
+mod stance;
 mod surroundings;
 
 pub use build::{Link, RobotBuilder};
-pub use checker::{Checker, Part};
+pub use cell::CellBuilder;
+pub use checker::{Attachment, Checker, Part};
+pub use clearance::Clearance;
 pub use drive::{Drive, Stop};
-pub use joint::{Joint, JointKind};
+pub use gradient::Twist;
+pub use joint::{Joint, JointKind, Mimic};
 pub use kinematics::LinkFrame;
 pub use model::Robot;
 pub use motion::{Motion, Verdict};
-pub use posture::{Clearance, Posture};
+pub use posture::Posture;

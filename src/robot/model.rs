@@ -133,10 +133,25 @@ impl<'a> Robot<'a> {
         Some(value(self.get(link).filter(|_| state.len() == self.joint_count())?, state))
     }
 
-    /// Whether a pair of links is left out of self-collision checks.
+    /// Whether a pair of links is left out of self-collision checks. Links that are rigidly
+    /// attached always are.
     pub fn ignores(self, a: u8, b: u8) -> bool {
+        a.max(b) >= self.links().end
+            || self.is_listed(a, b)
+            || self.rigid_root(a) == self.rigid_root(b)
+    }
+
+    /// Whether a pair of links is in the stored list of those to ignore.
+    pub(super) fn is_listed(self, a: u8, b: u8) -> bool {
         let (at, bit) = RobotLayout::read(self.bytes).ignore_bit(a, b);
-        a.max(b) >= self.links().end || cooked::u8_at(self.bytes, at) & bit != 0
+        cooked::u8_at(self.bytes, at) & bit != 0
+    }
+
+    /// A bit for each of the 16 links from `first`, a multiple of 8, that is listed with `link`.
+    /// Those past the last link mean nothing.
+    pub(super) fn listed_with(self, link: u8, first: u8) -> u16 {
+        let (at, _) = RobotLayout::read(self.bytes).ignore_bit(link, first);
+        u16::from_le_bytes([cooked::u8_at(self.bytes, at), cooked::u8_at(self.bytes, at + 1)])
     }
 
     /// The joints, mimics included, that `state` puts beyond their limits. Collision checks take
@@ -164,7 +179,7 @@ impl<'a> Robot<'a> {
     }
 
     /// The first link of the rigid body that `link` belongs to.
-    pub(super) fn rigid_root(self, mut link: u8) -> u8 {
+    fn rigid_root(self, mut link: u8) -> u8 {
         while link > 0 && self.record(link).kind() == Some(JointKind::Fixed) {
             link = self.record(link).parent();
         }
@@ -210,7 +225,8 @@ pub(super) fn value(link: LinkRecord<'_>, state: &[Wide]) -> Wide {
 
 /// Whether a fine vector of any size is a position in the world.
 pub(super) fn is_in_world(position: Fine) -> bool {
-    Vec3::from_bits(position.0.map(|along| exact::saturate(along >> exact::FINE))).is_in_world()
+    let steps = |axis: usize| exact::saturate(position[axis] >> exact::FINE);
+    Vec3::from_bits([steps(0), steps(1), steps(2)]).is_in_world()
 }
 
 impl fmt::Debug for Robot<'_> {

@@ -1,26 +1,21 @@
-//! Checking a whole motion by conservative advancement.
+//! Checking a whole motion.
 //!
-//! No point of a link moves faster than the sum, over the joints above it, of each joint's speed
-//! times its longest possible lever. A pair with gap `g` that closes at no more than `v` cannot
-//! meet within `g / v`, so that stretch needs no look.
+//! A motion is cut into *ticks* so short that no pair can close by more than a few steps in one,
+//! and it is blocked if some pair is close at some tick. The ticks of its reverse are the same
+//! states, so the verdict is the same. Nearly all ticks are passed over: each link has a lease on
+//! the time for which its pairs are sure to be clear, and is looked at again when that runs out.
 
-use super::joint::JointKind;
+use super::approach::{Timing, set_velocities};
+use super::ball_block::LANES;
+use super::checker::{Checker, Part};
+use super::kinematics::LinkFrame;
 use super::layout::LinkRecord;
+use super::lookout::{Lookout, Sightings};
 use super::model::value;
-use super::posture::MemberPair;
-use super::{Checker, LinkFrame, Part, Posture};
-use crate::math::exact::{self, UNIT_BITS};
-use crate::{Digest, Digestible, Error, MAX_ERROR, Real, Unit, Vec3, Wide};
-
-/// The fraction bits of a time. The fastest motion travels under 2^62 steps, so it always advances.
-pub(super) const TIME_BITS: u32 = 62;
-/// The time at which a motion ends.
-pub(super) const END: u64 = 1 << TIME_BITS;
-
-/// The steps of a gap that are never used up: a distance's own error, and the rounding of two poses.
-const RESERVE: u64 = MAX_ERROR.to_bits() as u64 + 4;
-/// The least travel worth a step. It bounds how many steps a motion can take.
-const LEAST_TRAVEL: u64 = 12;
+use super::pace::{END, TIME_BITS};
+use super::stance::Stance;
+use crate::math::exact::{self, UNIT_BITS, mul_long};
+use crate::{Digest, Digestible, Error, Unit, Wide};
 
 /// A straight line in joint space, and how much of it has been checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,24 +23,30 @@ const LEAST_TRAVEL: u64 = 12;
 pub struct Motion<'a> {
     from: &'a [Wide],
     to: &'a [Wide],
+    /// No tick before this one is blocked.
     time: u64,
+    verified: u64,
+    /// The first pair that came near. `verified` waits there until the motion is known to be free.
+    near: Option<(Part, Part)>,
 }
 
 impl<'a> Motion<'a> {
     /// The motion between two states. A continuous joint turns by `to - from`, not the short way.
     pub const fn new(from: &'a [Wide], to: &'a [Wide]) -> Self {
-        Self { from, to, time: 0 }
+        Self { from, to, time: 0, verified: 0, near: None }
     }
 
-    /// The fraction of the motion that is known to be free, rounded down.
+    /// The fraction of the motion that is known to be free, rounded down. Unless it is zero, that
+    /// stretch is free when it is checked as a motion of its own, in either direction.
     pub const fn verified(&self) -> Unit {
-        Unit::from_bits((self.time >> (TIME_BITS - UNIT_BITS)) as i32)
+        Unit::from_bits((self.verified >> (TIME_BITS - UNIT_BITS)) as i32)
     }
 
+    /// The reverse motion has the same sum at the same tick, and so the same value.
     fn value(&self, link: LinkRecord<'_>) -> Wide {
-        let (from, to) = (value(link, self.from), value(link, self.to));
-        let change = exact::mul_long((to - from).to_bits(), self.time as i64);
-        from + Wide::from_bits(exact::round_shift_wide(change, TIME_BITS))
+        let share = |end: &[Wide], time: u64| mul_long(value(link, end).to_bits(), time as i64);
+        let sum = share(self.from, END - self.time) + share(self.to, self.time);
+        Wide::from_bits(exact::round_shift_wide(sum, TIME_BITS))
     }
 }
 
@@ -56,7 +57,7 @@ impl<'a> Motion<'a> {
 pub enum Verdict {
     /// Nothing collides anywhere along the motion.
     Free,
-    /// At [`Motion::verified`] these parts collide, or are within about 33 steps of doing so.
+    /// At [`Motion::verified`] these parts collide, or are within about 45 steps of doing so.
     Blocked(Part, Part),
     /// The budget ran out. Call again to go on.
     Unfinished,
@@ -72,36 +73,13 @@ impl Digestible for Verdict {
     }
 }
 
-/// Bounds on how a pair, or a footprint, moves over a whole motion.
-#[derive(Clone, Copy)]
-pub(super) struct Closing {
-    /// How far its gap can shrink, in steps.
-    pub travel: u64,
-    /// How far the rounding of angles can misplace it, in steps.
-    pub drift: u64,
-}
-
-impl Closing {
-    /// The gap beyond which the pair is sure to stay apart for `time`.
-    pub fn reach(self, time: u64) -> Real {
-        let travel = (u128::from(self.travel) * u128::from(time)) >> TIME_BITS;
-        let steps = travel as u64 + 1 + RESERVE + LEAST_TRAVEL + self.drift;
-        Real::from_bits(i32::try_from(steps).unwrap_or(i32::MAX))
-    }
-
-    /// How long a pair with this gap is sure to stay apart, or `None` if it is too close to go on.
-    pub fn safe_time(self, gap: Real) -> Option<u64> {
-        let room = u64::try_from(gap.to_bits()).ok()?.checked_sub(RESERVE + self.drift)?;
-        let time = exact::share(room.min(self.travel).into(), self.travel.into(), TIME_BITS);
-        (room >= LEAST_TRAVEL).then_some(time.max(1))
-    }
-}
-
 impl Checker<'_> {
-    /// Checks more of a motion, in at most `budget` steps. A step costs about one
-    /// [`clearance`](Posture::clearance), and goes further the more room there is.
+    /// Checks more of a motion, in at most `budget` steps. A step costs at most about one
+    /// [`clearance`](super::Posture::clearance), and goes further the more room there is.
     ///
-    /// The outcome does not depend on how the steps are split over calls.
+    /// The outcome does not depend on how the steps are split over calls, though the first step of
+    /// a call costs the most. A motion and its reverse are both free or both blocked, unless the
+    /// check is [`leaving`](Self::leaving).
     ///
     /// # Errors
     /// As for [`Robot::link_frames`](super::Robot::link_frames). `motion` is then unchanged.
@@ -114,73 +92,65 @@ impl Checker<'_> {
         self.robot.check_state(motion.from)?;
         self.robot.check_state(motion.to)?;
         let (mut ahead, mut verdict) = (*motion, Verdict::Unfinished);
-        for _ in 0..budget {
-            if ahead.time == END {
-                break;
-            }
-            let posture = Posture::new(self, &|link| ahead.value(link), frames)?;
-            match self.safe_time(&posture, &ahead) {
-                Ok(time) => ahead.time += time,
-                Err((a, b)) => {
+        if budget > 0 && ahead.time <= END {
+            let frames = self.robot.own_frames(frames)?;
+            let timing = Timing::new(self, [ahead.from, ahead.to], frames);
+            // An earlier call may have had other rules, and other ticks.
+            ahead.time &= !(timing.tick - 1);
+            for _ in 0..budget {
+                let (sightings, next) = self.step(&ahead, &timing, frames)?;
+                ahead.near = ahead.near.or(sightings.blocked).or(sightings.near);
+                if let (Some(_), Some((a, b))) = (sightings.blocked, ahead.near) {
                     verdict = Verdict::Blocked(a, b);
                     break;
+                }
+                ahead.time = next;
+                if next > END {
+                    ahead.verified = END;
+                    break;
+                } else if ahead.near.is_none() {
+                    ahead.verified = next - timing.tick;
                 }
             }
         }
         *motion = ahead;
-        Ok(if ahead.time == END { Verdict::Free } else { verdict })
+        Ok(if ahead.time > END { Verdict::Free } else { verdict })
     }
 
-    /// How much further the motion is sure to be free, or the pair that stops it.
-    fn safe_time(&self, posture: &Posture<'_>, motion: &Motion<'_>) -> Result<u64, (Part, Part)> {
-        // Later states are known to be free, so no step pays for working out a depth.
-        if motion.time == 0
-            && let Some(parts) = posture.colliding().next()
-        {
-            return Err(parts);
-        }
-        let mut time = END - motion.time;
-        for pair in posture.pairs() {
-            let closing = self.closing(posture, pair, motion);
-            // A pair that does not move was cleared at the start.
-            let mut closest = None;
-            if closing.travel > 0 {
-                posture.narrow(pair, closing.reach(time) + self.margin, &mut closest);
-            }
-            if let Some(found) = closest {
-                let safe = closing.safe_time(found.distance - self.margin).ok_or(found.parts)?;
-                time = time.min(safe);
-            }
-        }
-        Ok(time)
-    }
+    /// Looks at the pairs whose leases are due. Returns what it saw, and the next tick to look at.
+    fn step(&self, motion: &Motion<'_>, timing: &Timing, frames: &mut [LinkFrame]) -> Result<(Sightings, u64), Error> {
+        let (time, mut sightings) = (motion.time, Sightings::default());
+        let end = Stance::new(self, &|link| motion.value(link), frames)?.end();
+        set_velocities(self.robot, frames);
+        frames.iter_mut().flat_map(|frame| &mut frame.pace.leases).for_each(|lease| lease.open_if_due(time));
 
-    /// Sums over the joints between the two members. Those above both move them together.
-    fn closing(&self, posture: &Posture<'_>, (a, b): MemberPair, motion: &Motion<'_>) -> Closing {
-        let start = |member| (u64::from(posture.extent(member).reach), member.link);
-        let mut ends = [start(a), b.map_or((0, 0), start)];
-        let mut closing = Closing { travel: 0, drift: 0 };
-        // A parent's index is below its child's, so the higher index is never the common ancestor.
-        while ends[0].1 != ends[1].1 {
-            let (lever, link) = &mut ends[usize::from(ends[1].1 > ends[0].1)];
-            let record = self.robot.record(*link);
-            let (from, to) = (value(record, motion.from), value(record, motion.to));
-            // Bits: a change is below 2^48 and a lever below 2^40, so the sum is below 2^62 with
-            // the cap, which no lever within the world reaches.
-            let change = (to - from).abs().to_bits() as u64;
-            if record.kind() == Some(JointKind::Prismatic) {
-                closing.travel += change.div_ceil(exact::STEP as u64);
-                *lever += (from.abs().max(to.abs()).to_bits() >> exact::FINE) as u64 + 1;
-            } else {
-                let arm = u128::from((*lever).min(1 << 32));
-                closing.travel += (u128::from(change) * arm).div_ceil(1 << 32) as u64;
+        for first in (0..end.div_ceil(LANES)).map(|block| block * LANES) {
+            let stance = Stance { checker: self, frames };
+            let (ends, wants_near) = ([motion.from, motion.to], motion.near.is_none());
+            let mut lookout = Lookout { stance, timing, ends, time, wants_near, sightings: &mut sightings };
+            let among_obstacles = match self.surroundings.is_empty() {
+                true => [None; LANES],
+                false => lookout.among_obstacles(first),
+            };
+            let mut expiries = [(0, [u64::MAX; 2]); LANES];
+            for (lane, (link, expiries)) in expiries.iter_mut().enumerate() {
+                let Some(member) = stance.member(first + lane) else { continue };
+                let is_open = member.frame.pace.leases[0].is_open();
+                let among_parts = is_open.then(|| lookout.among_parts(first + lane)).flatten();
+                let expiry = |span: Option<u64>| span.map_or(u64::MAX, |span| timing.tick_after(time, span));
+                (*link, *expiries) = (member.link, [expiry(among_parts), expiry(among_obstacles[lane])]);
             }
-            *lever += u64::from(Vec3::from_fine(record.offset()).reach()) + 1;
-            // A joint's rotation is out by less than 2^-27 radians.
-            closing.drift += *lever;
-            *link = record.parent();
+            for (link, expiries) in expiries {
+                for (lease, expiry) in frames[usize::from(link)].pace.leases.iter_mut().zip(expiries) {
+                    lease.expiry = lease.expiry.min(expiry);
+                }
+            }
         }
-        closing.drift = closing.drift.div_ceil(1 << 27);
-        closing
+        let mut next = END + timing.tick;
+        for lease in frames.iter_mut().flat_map(|frame| &mut frame.pace.leases) {
+            lease.close(time);
+            next = next.min(lease.expiry);
+        }
+        Ok((sightings, next))
     }
 }

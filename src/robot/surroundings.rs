@@ -2,19 +2,20 @@
 
 use core::fmt;
 
-use crate::{
-    Body, Capsule, Filter, Id, MAX_ERROR, Placed, Proximity, Real, Scene, Shape, Sphere, Storage,
-};
+use crate::{Aabb, Body, Filter, Id, Placed, Proximity, Real, Scene, Storage};
+
+/// Is given obstacles until it says no.
+pub(super) type VisitObstacle<'v> = &'v mut dyn FnMut(Id, &Placed<'_>) -> bool;
 
 /// A scene of any storage. Firmware that never calls `with_scene` links none of it.
 pub(super) trait AnyScene {
-    fn first_overlap(&self, body: &Body<'_>, filter: Filter<'_>) -> Option<Id>;
+    fn all_near(&self, bounds: &Aabb, filter: Filter<'_>, visit: VisitObstacle<'_>) -> bool;
     fn closest(&self, body: &Body<'_>, reach: Real, filter: Filter<'_>) -> Option<Proximity>;
 }
 
 impl<S: Storage> AnyScene for Scene<S> {
-    fn first_overlap(&self, body: &Body<'_>, filter: Filter<'_>) -> Option<Id> {
-        self.overlapping(body, filter, &mut [Id(0)]).first().copied()
+    fn all_near(&self, bounds: &Aabb, filter: Filter<'_>, visit: VisitObstacle<'_>) -> bool {
+        self.all_around(bounds, &filter, |id, collider| visit(id, &collider.placed()))
     }
 
     fn closest(&self, body: &Body<'_>, reach: Real, filter: Filter<'_>) -> Option<Proximity> {
@@ -27,13 +28,20 @@ pub(super) struct Surroundings<'a> {
     pub scene: Option<&'a dyn AnyScene>,
     pub mask: u32,
     pub obstacles: &'a [(Id, Placed<'a>)],
+    pub lists: &'a [&'a [(Id, Placed<'a>)]],
 }
 
 impl Surroundings<'_> {
-    pub const NONE: Self = Self { scene: None, mask: u32::MAX, obstacles: &[] };
+    pub const NONE: Self = Self { scene: None, mask: u32::MAX, obstacles: &[], lists: &[] };
 
     pub fn is_empty(&self) -> bool {
-        self.scene.is_none() && self.obstacles.is_empty()
+        self.scene.is_none() && self.obstacles.is_empty() && self.lists.is_empty()
+    }
+
+    /// Visits all that may touch `bounds`, in any order. True if the visitor never said no.
+    pub fn all_near(&self, bounds: &Aabb, visit: VisitObstacle<'_>) -> bool {
+        self.all_loose(visit)
+            && self.scene.is_none_or(|scene| scene.all_near(bounds, self.filter(), visit))
     }
 
     /// The nearest thing within `reach` whose id `counts`. Ties go to the lowest id.
@@ -43,48 +51,27 @@ impl Surroundings<'_> {
         reach: Real,
         counts: &dyn Fn(Id) -> bool,
     ) -> Option<Proximity> {
-        let mut best = self.scene.and_then(|scene| scene.closest(body, reach, self.filter(counts)));
-        for (id, obstacle) in self.obstacles {
-            if counts(*id)
+        let filter = self.filter().with_predicate(counts);
+        let mut best = self.scene.and_then(|scene| scene.closest(body, reach, filter));
+        self.all_loose(&mut |id, obstacle| {
+            if counts(id)
                 && let Some(found) = obstacle.nearest(body, reach)
-                && best.is_none_or(|best| (found.distance, *id) < (best.distance, best.id))
+                && best.is_none_or(|best| (found.distance, id) < (best.distance, best.id))
             {
-                best = Some(found.with_id(*id));
+                best = Some(found.with_id(id));
             }
-        }
+            true
+        });
         best
     }
 
-    /// The lowest id that `counts` among the things within `gap` of `body`.
-    pub fn first_within(
-        &self,
-        body: &Body<'_>,
-        gap: Real,
-        counts: &dyn Fn(Id) -> bool,
-    ) -> Option<Id> {
-        let loose = (self.obstacles.iter())
-            .filter(|(id, obstacle)| counts(*id) && are_within(obstacle, body, gap))
-            .map(|(id, _)| *id);
-        let in_scene = self.scene.and_then(|scene| {
-            if let Some(grown) = grown(body, gap) {
-                return scene.first_overlap(&grown, self.filter(counts));
-            }
-            // Each round finds a lower id, so there are no more rounds than colliders.
-            let mut first = None;
-            while let Some(found) = scene.closest(
-                body,
-                gap + MAX_ERROR,
-                self.filter(&|id| counts(id) && first.is_none_or(|first| id < first)),
-            ) {
-                first = Some(found.id);
-            }
-            first
-        });
-        loose.chain(in_scene).min()
+    fn all_loose(&self, visit: VisitObstacle<'_>) -> bool {
+        let mut all = |list: &[(Id, Placed<'_>)]| list.iter().all(|(id, placed)| visit(*id, placed));
+        all(self.obstacles) && self.lists.iter().all(|list| all(list))
     }
 
-    fn filter<'f>(&self, counts: &'f dyn Fn(Id) -> bool) -> Filter<'f> {
-        Filter::ALL.with_mask(self.mask).skip_sensors().with_predicate(counts)
+    fn filter(&self) -> Filter<'static> {
+        Filter::ALL.with_mask(self.mask).skip_sensors()
     }
 }
 
@@ -94,38 +81,7 @@ impl fmt::Debug for Surroundings<'_> {
             .field("has_scene", &self.scene.is_some())
             .field("mask", &self.mask)
             .field("obstacles", &self.obstacles)
+            .field("lists", &self.lists)
             .finish()
     }
-}
-
-/// True whenever the gap between two shapes is at most `gap`.
-pub(super) fn are_within(a: &Placed<'_>, b: &Body<'_>, gap: Real) -> bool {
-    // An overlap test stops at the first separating direction and never works out a depth.
-    match grown(b, gap) {
-        Some(grown) => a.overlaps(grown),
-        None => a.nearest(b, gap + MAX_ERROR).is_some(),
-    }
-}
-
-/// The body thickened all round, if it is a kind that links commonly have and it stays in the world.
-fn grown<'a>(body: &Body<'a>, by: Real) -> Option<Body<'a>> {
-    if by == Real::ZERO {
-        return Some(*body);
-    }
-    let radius = body.shape().rounding() + by;
-    let shape = match body.shape() {
-        Shape::Sphere(_) => Sphere::new(radius).map(Shape::from),
-        Shape::Capsule(capsule) => Capsule::new(capsule.half_height(), radius).map(Shape::from),
-        Shape::Cuboid(cuboid) => cuboid.rounded(radius).map(Shape::from),
-        Shape::Cylinder(cylinder) => cylinder.rounded(radius).map(Shape::from),
-        Shape::Hull(hull) => hull.rounded(radius).map(Shape::from),
-        Shape::Triangle(_)
-        | Shape::Cone(_)
-        | Shape::Plane(_)
-        | Shape::Mesh(_)
-        | Shape::Heightfield(_)
-        | Shape::Compound(_)
-        | Shape::Points(_) => return None,
-    };
-    Body::new(shape.ok()?, body.pose()).ok()
 }

@@ -96,7 +96,7 @@ impl<G> Collider<G> {
 impl<G: Geometry> Collider<G> {
     /// For a collider that a scene has accepted.
     #[inline]
-    pub(super) fn placed(&self) -> Placed<'_> {
+    pub(crate) fn placed(&self) -> Placed<'_> {
         Placed::trusted(self.shape.shape(), self.pose)
     }
 }

@@ -263,7 +263,7 @@ impl<S: Storage> Scene<S> {
     }
 
     /// Visits the colliders that may touch `bounds`, until the visitor says no. True if it never did.
-    pub(super) fn all_around(
+    pub(crate) fn all_around(
         &self,
         bounds: &Aabb,
         filter: &Filter,
