@@ -2,9 +2,10 @@
 
 use super::{Compound, ConvexPart, PieceId, Points, Voxels, unscale};
 use crate::math::Scale;
+use crate::narrow::Piece;
 use crate::small::in_own_frame;
 use crate::spatial::{Cast, Radius, Reach, Search, Visit};
-use crate::{Aabb, Real, Vec3};
+use crate::{Aabb, Real};
 
 /// A set of convex parts. Its walks hand a visitor the number of each.
 #[derive(Clone, Copy)]
@@ -33,15 +34,14 @@ impl<'a> Parts<'a> {
                 let cells = voxels.cells(*scale);
                 cells.cast(cast, reach, &mut |index| visit(cells.slot(index)));
             }),
-            Self::Points(points) => {
-                scan(points, &|bounds, reach| cast.touches(bounds, reach), reach, visit)
-            }
+            Self::Points(points) => points.cast(cast, None, reach, visit),
         }
     }
 
-    /// Visits each part whose box overlaps `query`.
+    /// Visits each part whose box overlaps `query`, or at least those within `radius` of the
+    /// core of `piece`.
     #[inline(always)]
-    pub(super) fn overlap(&self, query: &Aabb, visit: Visit<()>) {
+    pub(super) fn overlap(&self, query: &Aabb, piece: &Piece, radius: Radius, visit: Visit<()>) {
         match self {
             Self::Compound(compound, scale) => in_own_frame(|| {
                 let unscaled = scale.map(|scale| unscale::bounds(&scale, query));
@@ -53,7 +53,7 @@ impl<'a> Parts<'a> {
                 let cells = voxels.cells(*scale);
                 cells.overlap(query, &mut |index| visit(cells.slot(index)));
             }),
-            Self::Points(points) => scan(points, &|bounds, ()| query.overlaps(bounds), (), visit),
+            Self::Points(points) => points.overlap(query, piece, radius, visit),
         }
     }
 
@@ -77,9 +77,7 @@ impl<'a> Parts<'a> {
                 let cells = voxels.cells(*scale);
                 cells.nearest(query, radius, &mut |index| visit(cells.slot(index)));
             }),
-            Self::Points(points) => {
-                scan(points, &|bounds, radius: Radius| radius.spans(query, bounds), radius, visit)
-            }
+            Self::Points(points) => points.nearest(query, radius, visit),
         }
     }
 
@@ -123,22 +121,6 @@ impl<'a> Parts<'a> {
             Self::Compound(compound, Some(scale)) => compound.convex_part(number).scaled(scale),
             Self::Voxels(voxels, scale) => voxels.cells(*scale).part(number),
             Self::Points(points) => points.ball(number),
-        }
-    }
-}
-
-/// The walk of a set of points, which has no tree.
-#[cfg_attr(small, inline(never))]
-fn scan<L: Copy + Ord>(
-    points: &Points,
-    meets: &dyn Fn(&Aabb, L) -> bool,
-    mut limit: L,
-    visit: Visit<L>,
-) {
-    for (&point, number) in points.points().iter().zip(0..) {
-        if meets(&Aabb::around(point, Vec3::splat(points.radius())), limit) {
-            let Some(next) = visit(number) else { return };
-            limit = limit.min(next);
         }
     }
 }

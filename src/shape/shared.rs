@@ -74,7 +74,7 @@ impl SharedShape {
         let shape = shape.into();
         Self(match (shape, shape.as_bytes()) {
             (Shape::Points(points), _) => {
-                Ownership::Points(points.points().into(), points.over(&[]))
+                Ownership::Points(points.stored().into(), points.over(&[]))
             }
             (_, Some(bytes)) => Ownership::Cooked(bytes.into(), Style::of(&shape)),
             (_, None) => match Self::editable(shape) {
