@@ -10,6 +10,7 @@ pub mod oracle;
 #[cfg(feature = "tools")]
 pub mod parsers;
 mod questions;
+pub mod robot;
 pub mod shifted;
 pub mod simd;
 pub mod twins;
@@ -23,6 +24,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("character", character::run),
     ("cooked", cooked::run),
     ("history", history::run),
+    ("robot", robot::run),
     ("shifted", shifted::run),
     ("simd", simd::run),
     ("twins", twins::run),

@@ -62,6 +62,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "indexes", scenario: scenes::indexes },
     Section { name: "character", scenario: users::character },
     Section { name: "robot", scenario: users::robot },
+    Section { name: "robot-steering", scenario: users::steering },
     Section { name: "tree-crowds", scenario: crowds::in_a_tree },
     Section { name: "grid-crowds", scenario: crowds::in_a_grid },
     Section { name: "hash-crowds", scenario: crowds::in_a_hash },

@@ -6,7 +6,10 @@ use super::record::{Outcome, Record};
 use crate::character::{
     Character, CharacterState, Hit, Member, Obstacles, Solidity, step_together,
 };
-use crate::robot::{Checker, Drive, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder, Verdict};
+use crate::robot::{
+    Attachment, CellBuilder, Checker, Clearance, Drive, Joint, Link, LinkFrame, Motion, Posture,
+    Robot, RobotBuilder, Twist, Verdict,
+};
 use crate::{
     Angle, Body, Capsule, Collider, Cuboid, Cylinder, Digest, Dir, Error, Filter, FixedScene, Id,
     Placed, Points, Pose, Real, Rotation, Shape, Vec3, Wide, real, vec3,
@@ -137,6 +140,54 @@ pub(super) fn robot(random: &mut Generator, record: &mut Record) -> Outcome {
         }
         drive(random, record)?;
     }
+    Ok(())
+}
+
+/// Close pairs with their slopes, attachments, scans, cells, and motions that leave. A hit is a pair,
+/// a point dropped, or a motion that is blocked.
+pub(super) fn steering(random: &mut Generator, record: &mut Record) -> Outcome {
+    let (mut bytes, mut frames) = ([0; 1600], [LinkFrame::EMPTY; LINKS]);
+    for _ in 0..6 {
+        let robot = arm(random, &mut bytes)?;
+        cell(robot, random, record)?;
+        let obstacles = [(Id(7), Placed::new(random.convex(real!(0.4)), random.pose(Real::ONE))?)];
+        let objects = [Attachment::new(3, random.convex(real!(0.2)), random.pose(real!(0.3)))?];
+        let lists = [&obstacles[..]];
+        let checker = Checker::new(robot).with_obstacle_lists(&lists).leaving();
+        let checker = checker.with_attachments(&objects)?.with_margin(real!(0.05))?;
+        for _ in 0..3 {
+            let mut state =
+                || [3, 3, 1].map(|limit| Wide::from(random.real(Real::from_int(limit))));
+            let (from, to) = (state(), state());
+            close_pairs(&checker.posture(&from, &mut frames)?, random, record)?;
+            let mut motion = Motion::new(&from, &to);
+            let verdict = checker.advance(&mut motion, 6, &mut frames)?;
+            record.case(matches!(verdict, Verdict::Blocked(..)), &(verdict, motion.verified()));
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn cell(robot: Robot<'_>, random: &mut Generator, record: &mut Record) -> Outcome {
+    let (robots, mut bytes) =
+        (["a", "b"].map(|prefix| (prefix, robot, random.pose(Real::ONE))), [0; 2400]);
+    let cell = CellBuilder::new(&robots).build_into(&mut bytes)?;
+    record.case(false, &Digest::new().add_bytes(cell.as_bytes()).finish());
+    Ok(())
+}
+
+#[inline(never)]
+fn close_pairs(posture: &Posture<'_>, random: &mut Generator, record: &mut Record) -> Outcome {
+    let (mut pairs, mut slopes, mut columns) =
+        ([Clearance::EMPTY; 2], [Wide::ZERO; 3], [Twist::ZERO; 3]);
+    for pair in posture.pairs_within(real!(0.1), &mut pairs) {
+        record.case(true, &(pair, pair.normal, posture.gradient(pair, &mut slopes)?));
+    }
+    record.case(false, posture.jacobian(4, random.vec3(Real::ONE), &mut columns)?);
+    let mut scan = [(); 8].map(|()| random.vec3(Real::ONE));
+    let kept = posture.without_own_points(&mut scan, random.pose(real!(0.2)), real!(0.1));
+    record.case(kept.len() < 8, &*kept);
     Ok(())
 }
 

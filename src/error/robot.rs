@@ -17,7 +17,7 @@ pub enum RobotError {
     Mimic(u8),
     /// A link whose name, or whose joint's name, is taken or longer than 255 bytes.
     Name(u8),
-    /// A link with a plane or a set of points among its shapes.
+    /// A link with a plane, points, voxels, terrain or a scaled instance among its shapes.
     Shape(u8),
     /// A robot of more than 65,535 shapes or 2 GiB.
     TooLarge,
@@ -64,9 +64,11 @@ impl fmt::Display for RobotError {
                 f,
                 "the name of link {link} or of its joint is taken, or longer than 255 bytes"
             ),
-            Self::Shape(link) => {
-                write!(f, "link {link} has a plane or a set of points; use a box or a hull")
-            }
+            Self::Shape(link) => write!(
+                f,
+                "link {link} has a plane, points, voxels, terrain or a scaled instance; use a \
+                 primitive, or a hull, mesh or compound cooked at its size"
+            ),
             Self::TooLarge => f.write_str("the robot is over the limit of 65,535 shapes or 2 GiB"),
             Self::NoSuchLink(link) => write!(f, "the robot has no link {link}"),
             Self::JointCount { found, needed } => {
@@ -80,7 +82,9 @@ impl fmt::Display for RobotError {
                 write!(f, "give one padding for each of the robot's {needed} links")
             }
             Self::Negative => f.write_str("a margin, padding or horizon must not be negative"),
-            Self::NoSuchObject => f.write_str("the pair has an object that this check does not hold"),
+            Self::NoSuchObject => {
+                f.write_str("the pair has an object that this check does not hold")
+            }
             Self::AttachmentCount => {
                 f.write_str("a check takes at most 256 attachments; join some in a compound")
             }

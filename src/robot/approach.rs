@@ -19,6 +19,10 @@ use crate::{Dir, Vec3, Wide};
 /// The most steps that any pair closes from one tick to the next.
 pub(super) const TICK_TRAVEL: u32 = 8;
 
+/// Creep is at most this many steps, and at most 2^-12 of a motion's travel.
+const MOST_CREEP: u64 = 4;
+const CREEP_BITS: u32 = 12;
+
 /// A *span* is a time in beats with this many fraction bits. None is longer than one beat.
 const SPAN_BITS: u32 = 32;
 /// In one beat no point travels over 2^24 steps, and all joints together turn at most 2^5 radians.
@@ -33,6 +37,9 @@ pub(super) struct Timing {
     beat_bits: u32,
     /// How far rounding can misplace a link, in steps, beyond the rounding of its position.
     pub drift: i32,
+    /// A pair that would lose no more than this over the whole motion counts as keeping its distance.
+    /// It shrinks with the motion, so that many short ones do not add up to a way through.
+    pub creep: Wide,
     /// How wrong rounding can make a rate, in steps for each beat.
     slop: u64,
 }
@@ -67,7 +74,8 @@ impl Timing {
         let beat_bits = bits(travel >> TRAVEL_BITS).max(bits(turn >> (32 + TURN_BITS)));
         for (link, frame) in robot.links().zip(&mut *frames) {
             let record = robot.record(link);
-            let (change, dropped) = (change(record), if record.turns() { 32 - SPIN_BITS } else { FINE });
+            let (change, dropped) =
+                (change(record), if record.turns() { 32 - SPIN_BITS } else { FINE });
             let speed = (change.abs() + (1 << (dropped + beat_bits)) - 1) >> (dropped + beat_bits);
             frame.pace.rate = (speed * change.signum()) as i32;
         }
@@ -77,7 +85,13 @@ impl Timing {
             // A joint's rotation is out by less than 2^-27 radians, and two rounded positions leave
             // a quarter of their two steps.
             drift: ((levers + (3 << 25)) >> 27) as i32,
-            slop: 4 * frames.len() as u64 + (levers >> (SPIN_BITS - 2)) + (turn >> (30 + beat_bits)) + 4,
+            creep: Wide::from_bits(
+                (travel.min(MOST_CREEP << CREEP_BITS) << (FINE - CREEP_BITS)) as i64,
+            ),
+            slop: 4 * frames.len() as u64
+                + (levers >> (SPIN_BITS - 2))
+                + (turn >> (30 + beat_bits))
+                + 4,
         }
     }
 
@@ -127,7 +141,10 @@ pub(super) fn set_velocities(robot: Robot<'_>, frames: &mut [LinkFrame]) {
 
 /// The velocity of the point of a link that is at `point`.
 fn velocity_at(frame: &LinkFrame, point: Vec3) -> I3 {
-    held(exact::widen(exact::add(frame.pace.velocity, swing(frame.pace.spin, point - frame.center))))
+    held(exact::widen(exact::add(
+        frame.pace.velocity,
+        swing(frame.pace.spin, point - frame.center),
+    )))
 }
 
 fn swing(spin: I3, lever: Vec3) -> I3 {
@@ -153,7 +170,8 @@ impl MovingBox<'_> {
     /// The fastest that any of its points now moves along `direction`.
     fn rate_along(&self, direction: I3) -> i64 {
         let lever = exact::to_units(exact::cross(direction, self.spin), UNIT_BITS);
-        (exact::dot(direction, self.velocity) >> UNIT_BITS) + (self.bounds.reach_along(lever) >> SPIN_BITS)
+        (exact::dot(direction, self.velocity) >> UNIT_BITS)
+            + (self.bounds.reach_along(lever) >> SPIN_BITS)
     }
 
     fn speed(&self) -> u64 {
@@ -176,7 +194,12 @@ pub(super) struct Approach<'a> {
 
 impl<'a> Approach<'a> {
     /// Of a member toward another, or toward what stands still.
-    pub fn new(stance: &Stance<'_>, timing: &Timing, a: &RigidPart<'a>, b: Option<&RigidPart<'a>>) -> Self {
+    pub fn new(
+        stance: &Stance<'_>,
+        timing: &Timing,
+        a: &RigidPart<'a>,
+        b: Option<&RigidPart<'a>>,
+    ) -> Self {
         let start = |member: &RigidPart<'_>| (member.link, member.extent().reach, 0);
         let (mut ends, mut swerve) = ([start(a), b.map_or((0, 0, 0), start)], 0);
         let frame = |link: u8| stance.frames.get(usize::from(link)).unwrap_or(&LinkFrame::EMPTY);
@@ -190,14 +213,21 @@ impl<'a> Approach<'a> {
                 let swung = turned((*lever).into());
                 (swerve, own) = (swerve + turned(swung + 2 * *speed), swung);
             }
-            (*link, *lever, *speed) = (record.parent(), lever.saturating_add(pace.length), *speed + own);
+            (*link, *lever, *speed) =
+                (record.parent(), lever.saturating_add(pace.length), *speed + own);
         }
         let carrier = frame(ends[0].0);
         let side = |member: &RigidPart<'a>| {
             let bounds = member.bounds();
-            let (own, carried) = (velocity_at(member.frame, bounds.center), velocity_at(carrier, bounds.center));
+            let (own, carried) =
+                (velocity_at(member.frame, bounds.center), velocity_at(carrier, bounds.center));
             let spin = exact::sub(member.frame.pace.spin, carrier.pace.spin);
-            MovingBox { bounds, radius: member.extent().radius, spin, velocity: exact::sub(own, carried) }
+            MovingBox {
+                bounds,
+                radius: member.extent().radius,
+                spin,
+                velocity: exact::sub(own, carried),
+            }
         };
         let sides = [(ends[0].2 > 0).then(|| side(a)), b.filter(|_| ends[1].2 > 0).map(side)];
         let (top_speed, slop) = (ends[0].2 + ends[1].2, 2 * timing.slop);

@@ -34,7 +34,8 @@ impl BallList {
         let (lane, radius) = (lane % LANES, exact::saturate(radius + SPARE));
         [self.centers[0][lane], self.centers[1][lane], self.centers[2][lane]] = center.to_bits();
         (self.radii[lane], self.filled) = (radius, self.filled | 1 << lane);
-        self.bounds = self.bounds.union(&Aabb::around(center, Vec3::splat(Real::from_bits(radius))));
+        self.bounds =
+            self.bounds.union(&Aabb::around(center, Vec3::splat(Real::from_bits(radius))));
     }
 
     /// `None` if there is no ball.
@@ -134,13 +135,18 @@ impl BallBlock {
             let beyond = all(axis.low).sub_16(along).max_i16(along.sub_16(all(axis.high)));
             beyond.max_i16(all(0)).min_i16(all(1 << SIZE_BITS))
         };
-        let (x, y, z, radii) = (beyond(&axes[0]), beyond(&axes[1]), beyond(&axes[2]), load(self.radii));
+        let (x, y, z, radii) =
+            (beyond(&axes[0]), beyond(&axes[1]), beyond(&axes[2]), load(self.radii));
         // x² + y² + (z - r)(z + r) is above zero where a ball is clear of the box.
         let (less, more) = (z.sub_16(radii), z.add_16(radii));
         let (low, high) = (x.interleave_low_16(y), x.interleave_high_16(y));
         let zero = all(0);
-        let low = low.dot_i16(low).add_32(less.interleave_low_16(zero).dot_i16(more.interleave_low_16(zero)));
-        let high = high.dot_i16(high).add_32(less.interleave_high_16(zero).dot_i16(more.interleave_high_16(zero)));
+        let low = low
+            .dot_i16(low)
+            .add_32(less.interleave_low_16(zero).dot_i16(more.interleave_low_16(zero)));
+        let high = high
+            .dot_i16(high)
+            .add_32(less.interleave_high_16(zero).dot_i16(more.interleave_high_16(zero)));
         let [first, second] = lanes.split(low.narrow_to_i16(high).greater_i16(zero));
         !u16::from_le_bytes([lanes.mask_16(first), lanes.mask_16(second)])
     }

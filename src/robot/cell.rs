@@ -47,7 +47,8 @@ struct CellLink<'a> {
 impl<'a> CellLink<'a> {
     /// The link's name and its joint's, each in two pieces. A fixed joint has none.
     fn names(self) -> [[&'a str; 2]; 2] {
-        let [link, joint] = self.robot.record(self.link).names(self.robot.as_bytes()).unwrap_or_default();
+        let [link, joint] =
+            self.robot.record(self.link).names(self.robot.as_bytes()).unwrap_or_default();
         [[self.prefix, link], [if joint.is_empty() { "" } else { self.prefix }, joint]]
     }
 }
@@ -127,7 +128,9 @@ impl<'a> CellBuilder<'a> {
         if self.robots.iter().any(|(_, _, pose)| !pose.position.is_in_world()) {
             return Err(Error::OutsideWorld);
         }
-        if self.total(|layout| layout.shapes.into()) > usize::from(u16::MAX) || self.bytes_needed() > i32::MAX as usize {
+        if self.total(|layout| layout.shapes.into()) > usize::from(u16::MAX)
+            || self.bytes_needed() > i32::MAX as usize
+        {
             return Err(RobotError::TooLarge.into());
         }
         Ok(())
@@ -135,7 +138,9 @@ impl<'a> CellBuilder<'a> {
 
     fn links(&self) -> impl Iterator<Item = CellLink<'a>> + use<'a> {
         let robots = self.robots.iter();
-        robots.flat_map(|&(prefix, robot, _)| robot.links().map(move |link| CellLink { prefix, robot, link }))
+        robots.flat_map(|&(prefix, robot, _)| {
+            robot.links().map(move |link| CellLink { prefix, robot, link })
+        })
     }
 
     fn total(&self, count: impl Fn(RobotLayout) -> usize) -> usize {
@@ -162,8 +167,13 @@ impl<'a> CellBuilder<'a> {
     /// Writes the links with their names and ignored pairs, and returns where the names end.
     fn write_links(&self, out: &mut [u8]) -> usize {
         let (layout, mut names_at) = (self.layout(), self.layout().names());
-        let mut put = |index: u8, joint: &Joint<'_>, mut fields: LinkFields, names: [[&str; 2]; 2], out: &mut [u8]| {
-            (fields.names_at, fields.name_lengths) = (names_at as u32, names.map(|name| length(name) as u8));
+        let mut put = |index: u8,
+                       joint: &Joint<'_>,
+                       mut fields: LinkFields,
+                       names: [[&str; 2]; 2],
+                       out: &mut [u8]| {
+            (fields.names_at, fields.name_lengths) =
+                (names_at as u32, names.map(|name| length(name) as u8));
             write(out, RobotLayout::link(index), LinkRecord::encode(joint, &fields));
             for piece in names.as_flattened() {
                 out[names_at..][..piece.len()].copy_from_slice(piece.as_bytes());
@@ -175,13 +185,15 @@ impl<'a> CellBuilder<'a> {
             let before = self.before(index);
             for link in robot.links() {
                 let (record, own) = (robot.record(link), before.links + link);
-                let above = robot.parent(link).map(|(parent, joint)| (before.links + parent, joint));
+                let above =
+                    robot.parent(link).map(|(parent, joint)| (before.links + parent, joint));
                 let (parent, mut joint) = above.unwrap_or((0, Joint::FIXED.at(pose)));
                 joint.mimic.iter_mut().for_each(|mimic| mimic.link += before.links);
                 let fields = LinkFields {
                     parent,
                     variable: before.joints.wrapping_add(record.variable() as u8),
-                    shapes: before.shapes + record.shapes().start..before.shapes + record.shapes().end,
+                    shapes: before.shapes + record.shapes().start
+                        ..before.shapes + record.shapes().end,
                     extent: record.extent(),
                     ..LinkFields::default()
                 };
@@ -202,13 +214,18 @@ impl<'a> CellBuilder<'a> {
             for shape in 0..RobotLayout::read(robot.as_bytes()).shapes {
                 let place = if first == index {
                     let place = ShapeRecord::at(robot.as_bytes(), shape).place();
-                    let moved = |at: usize| free + at.clamp(geometry.start, geometry.end) - geometry.start;
+                    let moved =
+                        |at: usize| free + at.clamp(geometry.start, geometry.end) - geometry.start;
                     moved(place.start)..moved(place.end)
                 } else {
                     ShapeRecord::at(out, self.before(first).shapes + shape).place()
                 };
                 let (own, pose) = robot.shape(shape);
-                write(out, layout.shape(self.before(index).shapes + shape), ShapeRecord::encode(&own, pose, place));
+                write(
+                    out,
+                    layout.shape(self.before(index).shapes + shape),
+                    ShapeRecord::encode(&own, pose, place),
+                );
             }
             if first == index {
                 out[free..][..geometry.len()].copy_from_slice(&robot.as_bytes()[geometry.clone()]);
@@ -221,6 +238,7 @@ impl<'a> CellBuilder<'a> {
 /// Where a robot's bytes have its cooked geometry, which is last.
 fn geometry_of(robot: Robot<'_>) -> core::ops::Range<usize> {
     let bytes = robot.as_bytes();
-    let starts = (0..RobotLayout::read(bytes).shapes).map(|shape| ShapeRecord::at(bytes, shape).place().start);
+    let starts = (0..RobotLayout::read(bytes).shapes)
+        .map(|shape| ShapeRecord::at(bytes, shape).place().start);
     starts.fold(bytes.len(), usize::min)..bytes.len()
 }

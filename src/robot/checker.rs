@@ -3,7 +3,9 @@
 use super::Robot;
 use super::extent::Extent;
 use super::surroundings::Surroundings;
-use crate::{Digest, Digestible, Error, Id, Manifold, Placed, Pose, Real, RobotError, Scene, Shape, Storage};
+use crate::{
+    Digest, Digestible, Error, Id, Manifold, Placed, Pose, Real, RobotError, Scene, Shape, Storage,
+};
 
 /// One side of a checked pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,7 +47,11 @@ impl<'a> Attachment<'a> {
     ///
     /// # Errors
     /// [`Error::Unbounded`] for a plane, [`Error::ShapeTooLarge`] or [`Error::OutsideWorld`].
-    pub fn new(link: u8, shape: impl Into<Shape<'a>>, pose: impl Into<Pose>) -> Result<Self, Error> {
+    pub fn new(
+        link: u8,
+        shape: impl Into<Shape<'a>>,
+        pose: impl Into<Pose>,
+    ) -> Result<Self, Error> {
         let (shape, pose) = (shape.into(), pose.into());
         Ok(Self { link, shape, pose, extent: Extent::around(&[(shape, pose)])? })
     }

@@ -107,7 +107,8 @@ impl Stance<'_> {
     fn closest_obstacle(&self, a: &RigidPart<'_>, shape: u16, reach: Real) -> Option<Clearance> {
         let (padding, body) = (self.padding(a), self.posed(a, shape).body());
         let counts = |id| !self.checker.allows(a.part, Part::Collider(id));
-        let found = self.checker.surroundings.closest(&body, reach.max(MAX_ERROR) + padding, &counts)?;
+        let found =
+            self.checker.surroundings.closest(&body, reach.max(MAX_ERROR) + padding, &counts)?;
         let mut closest = Clearance::of(&found, (a.part, Part::Collider(found.id)), padding);
         if closest.may_hide_a_contact() {
             self.each_obstacle_near(a, Real::ZERO, &mut |other| {
@@ -119,7 +120,11 @@ impl Stance<'_> {
         Some(closest)
     }
 
-    pub fn pairs_within<'b>(&self, reach: Real, pairs: &'b mut [Clearance]) -> Found<'b, Clearance> {
+    pub fn pairs_within<'b>(
+        &self,
+        reach: Real,
+        pairs: &'b mut [Clearance],
+    ) -> Found<'b, Clearance> {
         let mut pairs = Collector::new(pairs);
         let mut add = |a: &RigidPart<'_>, other: &Other<'_>| {
             if let Some(found) = self.measure(a, other, reach).filter(|it| it.distance <= reach) {

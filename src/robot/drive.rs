@@ -4,7 +4,8 @@ use super::pace::{END, TIME_BITS};
 use crate::math::exact::{self, UNIT_BITS};
 use crate::math::{Fine, digest_fields};
 use crate::{
-    Body, Dir, Error, MAX_ERROR, Placed, Pose, Real, RobotError, Rotation, Status, Turns, Vec3, Wide,
+    Body, Dir, Error, MAX_ERROR, Placed, Pose, Real, RobotError, Rotation, Status, Turns, Vec3,
+    Wide,
 };
 
 /// The steps of a gap that are never used up: a distance's own error, and the rounding of two poses.

@@ -82,8 +82,11 @@ impl OrientedBox<'_> {
         let slants = Basis { rows: [slants(0), slants(1), slants(2)] };
         let needed = (i64::from(reach.to_bits()) + SPARE).unsigned_abs().pow(2);
         squared_gap(own.products(offset), self.half, slants.products(other.half)) > needed
-            || squared_gap(theirs.products(offset), other.half, slants.inverse().products(self.half))
-                > needed
+            || squared_gap(
+                theirs.products(offset),
+                other.half,
+                slants.inverse().products(self.half),
+            ) > needed
     }
 }
 

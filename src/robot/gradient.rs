@@ -101,7 +101,11 @@ impl Stance<'_> {
         Ok(items)
     }
 
-    pub fn gradient<'b>(&self, pair: &Clearance, slopes: &'b mut [Wide]) -> Result<&'b [Wide], Error> {
+    pub fn gradient<'b>(
+        &self,
+        pair: &Clearance,
+        slopes: &'b mut [Wide],
+    ) -> Result<&'b [Wide], Error> {
         let links = [self.link_of(pair.parts.0)?, self.link_of(pair.parts.1)?];
         let slopes = self.by_joint(slopes, Wide::ZERO)?;
         self.each_slope(links, pair.points.0, pair.normal, &mut |joint, slope| {
@@ -112,7 +116,12 @@ impl Stance<'_> {
         Ok(slopes)
     }
 
-    pub fn jacobian<'b>(&self, link: u8, point: Vec3, columns: &'b mut [Twist]) -> Result<&'b [Twist], Error> {
+    pub fn jacobian<'b>(
+        &self,
+        link: u8,
+        point: Vec3,
+        columns: &'b mut [Twist],
+    ) -> Result<&'b [Twist], Error> {
         let link = self.link_of(Part::Link(link))?;
         let columns = self.by_joint(columns, Twist::ZERO)?;
         self.each_joint_between([link, 0], &mut |joint, frame, _| {
@@ -121,7 +130,8 @@ impl Stance<'_> {
             let angular = exact::widen(if joint.turns() { frame.axis(joint) } else { [0; 3] });
             for axis in 0..3 {
                 column.linear[axis] += Wide::from_bits(linear[axis]) * gearing(joint);
-                column.angular[axis] += Wide::from_bits(angular[axis] << (32 - UNIT_BITS)) * gearing(joint);
+                column.angular[axis] +=
+                    Wide::from_bits(angular[axis] << (32 - UNIT_BITS)) * gearing(joint);
             }
         });
         Ok(columns)

@@ -123,7 +123,9 @@ impl Robot<'_> {
     ) -> Result<(), Error> {
         for link in self.links() {
             let record = self.record(link);
-            let Some((above, [frame, ..])) = frames.split_at_mut_checked(link.into()) else { break };
+            let Some((above, [frame, ..])) = frames.split_at_mut_checked(link.into()) else {
+                break;
+            };
             if let Some(parent) = above.get(usize::from(record.parent())) {
                 let is_fixed = record.kind() == Some(JointKind::Fixed);
                 frame.hang(parent, record, if is_fixed { Wide::ZERO } else { value(record) });

@@ -15,9 +15,6 @@ use crate::math::exact::{self, FINE};
 use crate::narrow::{self, Obstacle, Tolerance};
 use crate::{Dir, MAX_ERROR, Real, Vec3, Wide};
 
-/// A pair closes if, at its present rate, it would lose more than this over the whole motion.
-const CLOSING: Real = Real::from_bits(2);
-
 /// Gaps above the margin, in steps, for a pair whose measured gap can be wrong by some error.
 #[derive(Clone, Copy)]
 struct Thresholds {
@@ -85,7 +82,8 @@ impl Lookout<'_> {
                 // Looking far ahead would take in the whole scene, for little gain.
                 let approach = Approach::new(&stance, self.timing, member, None);
                 let ahead = (2 * i64::from(member.extent().radius)).max(approach.speed / 16) + 64;
-                let span = approach.span(ahead, approach.speed, self.timing.longest_span(self.time));
+                let span =
+                    approach.span(ahead, approach.speed, self.timing.longest_span(self.time));
                 spans[lane % LANES] = Some(span);
                 ahead.min(approach.loss(approach.speed, span)) + band
             })
@@ -110,7 +108,9 @@ impl Lookout<'_> {
     fn is_tight(&self, a: &RigidPart<'_>, other: &Other<'_>) -> bool {
         let reach = match (&other.shapes, &other.envelope) {
             (OtherShapes::Robot(b), _) => b.extent().reach,
-            (_, Envelope::HalfSpace(point, _)) => (*point - self.stance.checker.base.position).reach(),
+            (_, Envelope::HalfSpace(point, _)) => {
+                (*point - self.stance.checker.base.position).reach()
+            }
             (OtherShapes::Obstacle(posed), _) => {
                 if posed.placed.shape().is_within(Tolerance::TIGHT_REACH) { 0 } else { u32::MAX }
             }
@@ -145,11 +145,16 @@ impl Lookout<'_> {
         }
         let reach = least + approach.loss(approach.speed, longest);
         let (mut span, mut is_close) = (longest, false);
-        stance.all_shape_pairs(a, other, Real::from_bits(exact::saturate(reach)), &mut |own, theirs| {
-            let found = span_of_shapes([own, theirs], approach, normal, least, span);
-            (span, is_close) = (found.unwrap_or(0), found.is_none());
-            !is_close
-        });
+        stance.all_shape_pairs(
+            a,
+            other,
+            Real::from_bits(exact::saturate(reach)),
+            &mut |own, theirs| {
+                let found = span_of_shapes([own, theirs], approach, normal, least, span);
+                (span, is_close) = (found.unwrap_or(0), found.is_none());
+                !is_close
+            },
+        );
         if is_close && room <= 0 {
             self.judge(a, other, thresholds);
         }
@@ -158,7 +163,12 @@ impl Lookout<'_> {
 
     /// A pair that does not move is judged as in a state. Rounding can make the two ends differ, so
     /// both count.
-    fn look_at_still(&mut self, a: &RigidPart<'_>, other: &Other<'_>, thresholds: Thresholds) -> u64 {
+    fn look_at_still(
+        &mut self,
+        a: &RigidPart<'_>,
+        other: &Other<'_>,
+        thresholds: Thresholds,
+    ) -> u64 {
         let (stance, margin) = (self.stance, self.stance.checker.margin);
         let doubt = Real::from_bits(4 * thresholds.error);
         if stance.checker.leaving.is_some() || !stance.is_within(a, other, margin + doubt) {
@@ -184,15 +194,16 @@ impl Lookout<'_> {
             return;
         }
         let closing = self.closing(a, other, gap(thresholds.near() + thresholds.error));
-        if is_blocking && closing > CLOSING + CLOSING {
+        let creep = self.timing.creep;
+        if is_blocking && closing > creep {
             keep_least(&mut self.sightings.blocked, parts);
-        } else if closing > CLOSING || (!is_leaving && is_within(thresholds.doubtful())) {
+        } else if closing + closing > creep || (!is_leaving && is_within(thresholds.doubtful())) {
             keep_least(&mut self.sightings.near, parts);
         }
     }
 
     /// What a pair within `reach` would lose of its gap over the whole motion, at its present rate.
-    fn closing(&self, a: &RigidPart<'_>, other: &Other<'_>, reach: Real) -> Real {
+    fn closing(&self, a: &RigidPart<'_>, other: &Other<'_>, reach: Real) -> Wide {
         let (stance, [from, to]) = (self.stance, self.ends);
         let links = [a.link, other.member().map_or(0, |b| b.link)];
         let closing_at = |point: Vec3, normal: Dir| {
@@ -200,9 +211,9 @@ impl Lookout<'_> {
             stance.each_slope(links, point, normal, &mut |joint, slope| {
                 closing += slope * (value(joint, from) - value(joint, to));
             });
-            closing.to_real()
+            closing
         };
-        let Some(closest) = stance.measure(a, other, reach) else { return Real::ZERO };
+        let Some(closest) = stance.measure(a, other, reach) else { return Wide::ZERO };
         let mut closing = closing_at(closest.points.0, closest.normal);
         // While the deepest piece comes out, another could go in, and through.
         if let Some(each_manifold) = stance.checker.leaving
@@ -232,7 +243,9 @@ fn span_of_shapes(
 ) -> Option<u64> {
     let (gap, rate) = match (&own.piece(), &theirs.piece(), theirs.envelope()) {
         (Some(own), Some(theirs), _) => {
-            let mut is_enough = |normal, gap: i64| (gap >> FINE) - least >= approach.loss(approach.rate(normal), longest);
+            let mut is_enough = |normal, gap: i64| {
+                (gap >> FINE) - least >= approach.loss(approach.rate(normal), longest)
+            };
             let (normal, gap) = narrow::parting(own, theirs, least << FINE, guess, &mut is_enough)?;
             (gap >> FINE, approach.rate(normal))
         }
@@ -240,7 +253,10 @@ fn span_of_shapes(
             let gap = Obstacle::Plane(normal).separation(&own.shifted(-point.fine()), normal)?;
             (gap >> FINE, approach.rate(normal))
         }
-        _ => (gap_of_any([own, theirs], least + approach.loss(approach.speed, longest))?, approach.speed),
+        _ => (
+            gap_of_any([own, theirs], least + approach.loss(approach.speed, longest))?,
+            approach.speed,
+        ),
     };
     (gap > least).then(|| approach.span(gap - least, rate, longest))
 }

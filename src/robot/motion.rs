@@ -118,16 +118,25 @@ impl Checker<'_> {
     }
 
     /// Looks at the pairs whose leases are due. Returns what it saw, and the next tick to look at.
-    fn step(&self, motion: &Motion<'_>, timing: &Timing, frames: &mut [LinkFrame]) -> Result<(Sightings, u64), Error> {
+    fn step(
+        &self,
+        motion: &Motion<'_>,
+        timing: &Timing,
+        frames: &mut [LinkFrame],
+    ) -> Result<(Sightings, u64), Error> {
         let (time, mut sightings) = (motion.time, Sightings::default());
         let end = Stance::new(self, &|link| motion.value(link), frames)?.end();
         set_velocities(self.robot, frames);
-        frames.iter_mut().flat_map(|frame| &mut frame.pace.leases).for_each(|lease| lease.open_if_due(time));
+        frames
+            .iter_mut()
+            .flat_map(|frame| &mut frame.pace.leases)
+            .for_each(|lease| lease.open_if_due(time));
 
         for first in (0..end.div_ceil(LANES)).map(|block| block * LANES) {
             let stance = Stance { checker: self, frames };
             let (ends, wants_near) = ([motion.from, motion.to], motion.near.is_none());
-            let mut lookout = Lookout { stance, timing, ends, time, wants_near, sightings: &mut sightings };
+            let mut lookout =
+                Lookout { stance, timing, ends, time, wants_near, sightings: &mut sightings };
             let among_obstacles = match self.surroundings.is_empty() {
                 true => [None; LANES],
                 false => lookout.among_obstacles(first),
@@ -137,11 +146,15 @@ impl Checker<'_> {
                 let Some(member) = stance.member(first + lane) else { continue };
                 let is_open = member.frame.pace.leases[0].is_open();
                 let among_parts = is_open.then(|| lookout.among_parts(first + lane)).flatten();
-                let expiry = |span: Option<u64>| span.map_or(u64::MAX, |span| timing.tick_after(time, span));
-                (*link, *expiries) = (member.link, [expiry(among_parts), expiry(among_obstacles[lane])]);
+                let expiry =
+                    |span: Option<u64>| span.map_or(u64::MAX, |span| timing.tick_after(time, span));
+                (*link, *expiries) =
+                    (member.link, [expiry(among_parts), expiry(among_obstacles[lane])]);
             }
             for (link, expiries) in expiries {
-                for (lease, expiry) in frames[usize::from(link)].pace.leases.iter_mut().zip(expiries) {
+                for (lease, expiry) in
+                    frames[usize::from(link)].pace.leases.iter_mut().zip(expiries)
+                {
                     lease.expiry = lease.expiry.min(expiry);
                 }
             }

@@ -50,7 +50,10 @@ impl<'a> Posed<'a> {
     pub fn piece(&self) -> Option<Piece<'a>> {
         let pose = self.placed.pose();
         let basis = (!pose.rotation.is_identity()).then_some(self.basis);
-        Some(Piece::new(self.placed.shape().convex()?, Placement { basis, origin: pose.position.fine() }))
+        Some(Piece::new(
+            self.placed.shape().convex()?,
+            Placement { basis, origin: pose.position.fine() },
+        ))
     }
 
     /// True whenever the gap from a bounded shape to another is at most `gap`. `guess` runs from

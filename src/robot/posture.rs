@@ -63,7 +63,9 @@ impl<'a> Posture<'a> {
             }
         }
         !stance.checker.surroundings.is_empty()
-            && !stance.all_near_block(first, block, &mut |_, a, other| !stance.is_within(a, other, margin))
+            && !stance.all_near_block(first, block, &mut |_, a, other| {
+                !stance.is_within(a, other, margin)
+            })
     }
 
     /// The colliding pairs, found as the iterator is advanced. The lesser [`Part`] comes first in
@@ -118,7 +120,11 @@ impl<'a> Posture<'a> {
 
     /// The clearance of each checked pair for which it is at most `distance`, the least first. If
     /// `pairs` is too short, it keeps the least.
-    pub fn pairs_within<'b>(&self, distance: Real, pairs: &'b mut [Clearance]) -> Found<'b, Clearance> {
+    pub fn pairs_within<'b>(
+        &self,
+        distance: Real,
+        pairs: &'b mut [Clearance],
+    ) -> Found<'b, Clearance> {
         self.0.pairs_within(distance, pairs)
     }
 
@@ -128,7 +134,11 @@ impl<'a> Posture<'a> {
     /// # Errors
     /// [`Error::BufferTooSmall`] for fewer slopes than joints, or [`Error::Robot`] for a pair that
     /// is not this check's.
-    pub fn gradient<'b>(&self, pair: &Clearance, slopes: &'b mut [Wide]) -> Result<&'b [Wide], Error> {
+    pub fn gradient<'b>(
+        &self,
+        pair: &Clearance,
+        slopes: &'b mut [Wide],
+    ) -> Result<&'b [Wide], Error> {
         self.0.gradient(pair, slopes)
     }
 
@@ -137,7 +147,12 @@ impl<'a> Posture<'a> {
     ///
     /// # Errors
     /// [`Error::BufferTooSmall`] for fewer columns than joints, or [`Error::Robot`] for no such link.
-    pub fn jacobian<'b>(&self, link: u8, point: Vec3, columns: &'b mut [Twist]) -> Result<&'b [Twist], Error> {
+    pub fn jacobian<'b>(
+        &self,
+        link: u8,
+        point: Vec3,
+        columns: &'b mut [Twist],
+    ) -> Result<&'b [Twist], Error> {
         self.0.jacobian(link, point, columns)
     }
 
@@ -146,13 +161,19 @@ impl<'a> Posture<'a> {
     ///
     /// It returns the others, which are at the front of `points` in their old order. The dropped
     /// ones come after them.
-    pub fn without_own_points<'p>(&self, points: &'p mut [Vec3], sensor: Pose, distance: Real) -> &'p mut [Vec3] {
+    pub fn without_own_points<'p>(
+        &self,
+        points: &'p mut [Vec3],
+        sensor: Pose,
+        distance: Real,
+    ) -> &'p mut [Vec3] {
         let (stance, distance) = (self.0, distance.max(Real::ZERO));
         let bounds = (stance.members())
             .fold(Aabb::EMPTY, |bounds, member| bounds.union(&self.cube_around(&member, distance)));
         let (basis, mut kept) = (Basis::new(sensor.rotation), 0);
         for index in 0..points.len() {
-            let point = sensor.position + Vec3::from_fine(basis.turn_to_fine(points[index].to_bits()));
+            let point =
+                sensor.position + Vec3::from_fine(basis.turn_to_fine(points[index].to_bits()));
             let is_own = bounds.contains_point(point)
                 && point.is_in_world()
                 && stance.members().any(|member| self.covers(&member, point, distance));
@@ -175,11 +196,17 @@ impl<'a> Posture<'a> {
         }
         let posed = Posed::new(Placed::trusted(Sphere::POINT.into(), Pose::at(point)));
         posed.envelope().is_some_and(|envelope| {
-            let other = Other { part: Part::Collider(Id(0)), envelope, shapes: OtherShapes::Obstacle(&posed) };
+            let other = Other {
+                part: Part::Collider(Id(0)),
+                envelope,
+                shapes: OtherShapes::Obstacle(&posed),
+            };
             // A mesh is only a surface to a distance, but a point inside a link is the link's own.
             let is_outside = |own: &Posed<'_>| own.piece().is_some() || !own.placed.contains(point);
             self.0.is_within(member, &other, distance)
-                || !self.0.all_shape_pairs(member, &other, Real::ZERO, &mut |own, _| is_outside(own))
+                || !self
+                    .0
+                    .all_shape_pairs(member, &other, Real::ZERO, &mut |own, _| is_outside(own))
         })
     }
 }

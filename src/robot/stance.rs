@@ -94,7 +94,9 @@ impl<'a> Stance<'a> {
             let room = i64::from((WORLD_RADIUS - MAX_ERROR).to_bits());
             let room = room - i64::from(member.extent().reach);
             let position = member.frame.position;
-            if position.length_bound() >> 16 >= room - 2 && !Vec3::from_fine(position).is_within(room) {
+            if position.length_bound() >> 16 >= room - 2
+                && !Vec3::from_fine(position).is_within(room)
+            {
                 return Err(Error::OutsideWorld);
             }
         }
@@ -140,7 +142,8 @@ impl<'a> Stance<'a> {
             _ => u16::MAX,
         };
         let is_link = first < index && index < self.frames.len();
-        earlier & if is_link { !self.checker.robot.listed_with(index as u8, first as u8) } else { !0 }
+        earlier
+            & if is_link { !self.checker.robot.listed_with(index as u8, first as u8) } else { !0 }
     }
 
     /// Visits each earlier member that makes a pair with member `index`, the nearest in number first.
@@ -171,7 +174,8 @@ impl<'a> Stance<'a> {
             if let Some(member) = &self.member(first + lane)
                 && let Some(reach) = reach(lane, member)
             {
-                let padded = i64::from(member.extent().radius) + i64::from(self.padding(member).to_bits());
+                let padded =
+                    i64::from(member.extent().radius) + i64::from(self.padding(member).to_bits());
                 balls.put(lane, member.center(), padded + reach);
             }
         }
@@ -189,13 +193,20 @@ impl<'a> Stance<'a> {
         self.all_obstacles(&block.bounds, |other| {
             each_lane(block.near(&other.envelope, Real::ZERO, block.filled)).all(|lane| {
                 let member = self.member(first + lane);
-                member.is_none_or(|a| self.checker.allows(a.part, other.part) || visit(lane, &a, other))
+                member.is_none_or(|a| {
+                    self.checker.allows(a.part, other.part) || visit(lane, &a, other)
+                })
             })
         })
     }
 
     /// Visits each obstacle that makes a pair with a member and may be within `reach` of it.
-    pub fn each_obstacle_near(&self, a: &RigidPart<'_>, reach: Real, visit: &mut dyn FnMut(&Other<'_>)) {
+    pub fn each_obstacle_near(
+        &self,
+        a: &RigidPart<'_>,
+        reach: Real,
+        visit: &mut dyn FnMut(&Other<'_>),
+    ) {
         let radius = Real::from_bits(a.extent().radius as i32) + Real::from_bits(SPARE as i32);
         let bounds = Aabb::around(a.center(), Vec3::splat(radius + reach + self.padding(a)));
         self.all_obstacles(&bounds, |other| {
@@ -211,7 +222,11 @@ impl<'a> Stance<'a> {
         self.checker.surroundings.all_near(bounds, &mut |id, placed| {
             let posed = Posed::new(*placed);
             posed.envelope().is_none_or(|envelope| {
-                visit(&Other { part: Part::Collider(id), envelope, shapes: OtherShapes::Obstacle(&posed) })
+                visit(&Other {
+                    part: Part::Collider(id),
+                    envelope,
+                    shapes: OtherShapes::Obstacle(&posed),
+                })
             })
         })
     }
@@ -237,7 +252,8 @@ impl<'a> Stance<'a> {
             None => self.checker.robot.shape(shape),
         };
         let pose = member.frame.place(own);
-        let basis = if own.rotation.is_identity() { member.frame.basis } else { Basis::new(pose.rotation) };
+        let basis =
+            if own.rotation.is_identity() { member.frame.basis } else { Basis::new(pose.rotation) };
         Posed { placed: Placed::trusted(shape, pose), basis }
     }
 
@@ -251,10 +267,11 @@ impl<'a> Stance<'a> {
         visit: &mut dyn FnMut(&Posed<'_>, &Posed<'_>) -> bool,
     ) -> bool {
         // The box of a member's only shape is the member's own, which the caller has tried.
-        let is_beyond = |own: &Posed<'_>, envelope: Option<Envelope<'_>>| match (own.envelope(), envelope) {
-            (Some(Envelope::Box(bounds)), Some(envelope)) => envelope.is_beyond(&bounds, reach),
-            _ => true,
-        };
+        let is_beyond =
+            |own: &Posed<'_>, envelope: Option<Envelope<'_>>| match (own.envelope(), envelope) {
+                (Some(Envelope::Box(bounds)), Some(envelope)) => envelope.is_beyond(&bounds, reach),
+                _ => true,
+            };
         a.shapes().all(|shape| {
             let own = &self.posed(a, shape);
             if a.shapes().len() > 1 && is_beyond(own, Some(other.envelope)) {
@@ -264,7 +281,8 @@ impl<'a> Stance<'a> {
                 OtherShapes::Obstacle(theirs) => visit(own, theirs),
                 OtherShapes::Robot(b) => b.shapes().all(|shape| {
                     let theirs = &self.posed(b, shape);
-                    (b.shapes().len() > 1 && is_beyond(own, theirs.envelope())) || visit(own, theirs)
+                    (b.shapes().len() > 1 && is_beyond(own, theirs.envelope()))
+                        || visit(own, theirs)
                 }),
             }
         })

@@ -66,7 +66,8 @@ impl Surroundings<'_> {
     }
 
     fn all_loose(&self, visit: VisitObstacle<'_>) -> bool {
-        let mut all = |list: &[(Id, Placed<'_>)]| list.iter().all(|(id, placed)| visit(*id, placed));
+        let mut all =
+            |list: &[(Id, Placed<'_>)]| list.iter().all(|(id, placed)| visit(*id, placed));
         all(self.obstacles) && self.lists.iter().all(|list| all(list))
     }
 

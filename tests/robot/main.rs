@@ -1,11 +1,14 @@
 //! Robots written in code: kinematics, states, motions, drives and stored bytes.
 
 mod bytes;
+mod cells;
 mod drive;
 mod kinematics;
+mod leaving;
 mod motion;
 mod scans;
 mod state;
+mod steering;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use samehit::robot::{Checker, Motion, Part, Robot, Verdict};
-use samehit::{Id, Real, Sphere, Unit, real, vec3};
+use samehit::{Id, Real, Sphere, Unit, Wide, real, vec3};
 
 use crate::{FINGERS, FRAMES, HAND, any_state, arm, cases, cell, length, wide};
 
@@ -35,6 +35,58 @@ proptest! {
             _ => prop_assert!(left.distance - length(margin) <= Real::from_bits(48)),
         }
     }
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn an_arm_that_was_stopped_can_go_back(
+        from in any_state(),
+        to in any_state(),
+        margin in prop_oneof![Just(0.0), 0.0..0.005],
+    ) {
+        let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+        let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+        let checker = checker.with_margin(length(margin)).unwrap();
+        let mut check = |from: &[Wide], to: &[Wide]| {
+            let mut motion = Motion::new(from, to);
+            let verdict = checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+            (verdict == Verdict::Free, motion.verified())
+        };
+        let [from, to] = [from, to].map(|state| state.map(wide));
+        let (is_free, verified) = check(&from, &to);
+        prop_assert_eq!(check(&to, &from).0, is_free);
+        if verified > Unit::ZERO {
+            let stop = [0, 1, 2, 3, 4].map(|joint| from[joint].lerp(to[joint], verified));
+            prop_assert!(check(&from, &stop).0 && check(&stop, &from).0);
+            // Nor does it creep into a trap by trying again.
+            let again = check(&stop, &to).1;
+            let stop = [0, 1, 2, 3, 4].map(|joint| stop[joint].lerp(to[joint], again));
+            prop_assert!(check(&stop, &from).0);
+        }
+    }
+}
+
+#[test]
+fn the_verdict_is_the_same_both_ways_at_every_gap() {
+    let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+    let state = |spin: f64| [spin, 1.4, 0.0, 0.0, 0.0].map(wide);
+    let (from, through) = (state(1.0), state(2.2));
+    let mut motion = Motion::new(&from, &through);
+    checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+    let stop = 1.0 + 1.2 * f64::from(motion.verified().to_bits()) / 2f64.powi(30);
+    let verdicts = (0..100).map(|nudge| {
+        let to = state(stop + 1e-5 * f64::from(nudge));
+        let [there, back] = [Motion::new(&from, &to), Motion::new(&to, &from)].map(|mut motion| {
+            checker.advance(&mut motion, u32::MAX, &mut frames) == Ok(Verdict::Free)
+        });
+        assert_eq!(there, back, "{nudge}");
+        there
+    });
+    let verdicts: Vec<_> = verdicts.collect();
+    assert!(verdicts[0] && !verdicts[99]);
 }
 
 #[test]

@@ -10,6 +10,32 @@ proptest! {
     #![proptest_config(cases(60))]
 
     #[test]
+    #[cfg(feature = "voxels")]
+    fn a_voxel_map_stops_an_arm_where_its_boxes_do(
+        ends in [any_state(), any_state()],
+        cells in prop::collection::vec([-10..10, -10..10, 6..14], 1..60),
+    ) {
+        use samehit::robot::Motion;
+        use samehit::{Cuboid, MAX_ERROR, Real, Voxels, VoxelsBuilder};
+
+        let (bytes, map) = (arm(), VoxelsBuilder::new(real!(0.125), &cells).build().unwrap());
+        let map = [(Id(0), Placed::new(Voxels::from_bytes(&map).unwrap(), Pose::IDENTITY).unwrap())];
+        let cube = Cuboid::new(Vec3::splat(real!(0.0625))).unwrap();
+        let centres = cells.iter().map(|cell| Vec3::from(cell.map(|at| Real::ratio(2 * at + 1, 16))));
+        let boxes: Vec<_> = centres.map(|at| (Id(0), Placed::new(cube, at).unwrap())).collect();
+        let [from, to] = ends.map(|state| state.map(wide));
+        let [found, expected] = [&map[..], &boxes].map(|obstacles| {
+            let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(obstacles);
+            let (mut frames, mut motion) = (FRAMES, Motion::new(&from, &to));
+            checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+            let posture = checker.posture(&from, &mut frames).unwrap();
+            (posture.collides(), posture.clearance().unwrap().distance.max(Real::ZERO), motion.verified())
+        });
+        prop_assert!(found.0 == expected.0 && (found.1 - expected.1).abs() <= MAX_ERROR);
+        prop_assert!((found.2 - expected.2).abs().to_real() < real!(0.001));
+    }
+
+    #[test]
     fn an_index_and_a_level_change_no_check(
         state in any_state(),
         points in prop::collection::vec([-1.2..1.2, -1.2..1.2, 0.6..1.6], 0..400),

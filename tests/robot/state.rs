@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use samehit::robot::{Checker, Joint, Link, Part, Robot, RobotBuilder};
+use samehit::robot::{Attachment, Checker, Clearance, Joint, Link, Part, Robot, RobotBuilder};
 use samehit::{
     Body, Dir, Id, MAX_ERROR, Placed, Points, Pose, Real, RobotError, Shape, Sphere, Wide, real,
     vec3,
@@ -58,6 +58,17 @@ proptest! {
         prop_assert!(colliding.iter().all(|pair| gaps.iter().any(|(known, _)| known == pair)));
         prop_assert_eq!(posture.collides(), !colliding.is_empty());
 
+        let (reach, mut buffer) = (real!(0.15), [Clearance::EMPTY; 64]);
+        let close = posture.pairs_within(reach, &mut buffer);
+        for &(pair, gap) in &gaps {
+            match close.iter().find(|found| found.parts == pair) {
+                Some(found) => prop_assert!((found.distance - gap).abs() <= MAX_ERROR),
+                None => prop_assert!(gap > reach - MAX_ERROR, "{:?} {}", pair, gap),
+            }
+        }
+        prop_assert!(close.is_sorted_by_key(|found| found.distance));
+        prop_assert!(close.iter().all(|found| found.distance <= reach));
+
         let clearance = posture.clearance().unwrap();
         let least = gaps.iter().map(|&(_, gap)| gap).min().unwrap();
         prop_assert!((clearance.distance - least).abs() <= MAX_ERROR);
@@ -83,6 +94,49 @@ fn only_rigid_and_directly_joined_links_are_ignored() {
     let checked_with = |a| robot.links().filter(|&b| !robot.ignores(a, b)).collect::<Vec<_>>();
     assert_eq!(checked_with(0), [3, 4]);
     assert_eq!(checked_with(3), [0]);
+}
+
+#[test]
+fn rigidly_attached_links_are_no_pair_even_when_neighbours_are() {
+    let ball = [(Sphere::new(real!(0.1)).unwrap().into(), Pose::IDENTITY)];
+    let links = [
+        Link::root("base", &ball),
+        Link::new("tool", 0, Joint::continuous("spin", Dir::Z), &ball),
+        Link::new("camera", 1, Joint::FIXED, &ball),
+    ];
+    let bytes = RobotBuilder::new(&links).ignore_neighbors(false).build().unwrap();
+    let (checker, mut frames) = (Checker::new(Robot::from_bytes(&bytes).unwrap()), FRAMES);
+    let pairs: Vec<_> = checker.posture(&[Wide::ZERO], &mut frames).unwrap().colliding().collect();
+    assert_eq!(pairs, [1, 2].map(|link| (Part::Link(0), Part::Link(link))));
+}
+
+#[test]
+fn every_attachment_and_every_list_of_obstacles_counts() {
+    let (bytes, mut frames) = (arm(), FRAMES);
+    let ball = Sphere::new(real!(0.05)).unwrap();
+    let obstacle = |id, place| [(Id(id), Placed::new(ball, place).unwrap())];
+    let (east, west) = (obstacle(1, vec3!(1, 0, 1.45)), obstacle(2, vec3!(-1, 0, 0.35)));
+    let objects = [(HAND, vec3!(1, 0, 0)), (1, vec3!(-1, 0, 0)), (2, vec3!(-1, 0.05, 0))]
+        .map(|(link, place)| Attachment::new(link, ball, place).unwrap());
+    let mut colliding = |checker: Checker| {
+        let posture = checker.posture(&[Wide::ZERO; 5], &mut frames).unwrap();
+        let pairs: Vec<_> = posture.colliding().collect();
+        assert_eq!(posture.collides(), !pairs.is_empty());
+        pairs
+    };
+    let bare = Checker::new(Robot::from_bytes(&bytes).unwrap());
+    let lists = [&east[..], &west];
+    let hit = |object, id| (Part::Attached(object), Part::Collider(Id(id)));
+    assert_eq!(
+        colliding(bare.with_attachments(&objects).unwrap().with_obstacle_lists(&lists)),
+        [hit(0, 1), (Part::Attached(1), Part::Attached(2)), hit(1, 2), hit(2, 2)]
+    );
+
+    // The calls that take one replace it.
+    let holder = bare.holding(HAND, ball, vec3!(1, 0, 0)).unwrap().with_obstacles(&east);
+    assert_eq!(colliding(holder), [(Part::Held, Part::Collider(Id(1)))]);
+    assert_eq!(colliding(holder.with_obstacles(&west)), []);
+    assert_eq!(colliding(holder.holding(1, ball, vec3!(-1, 0, 0)).unwrap()), []);
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub enum Command {
     #[command(after_help = r#"Example:
   echo '{"joints": {"elbow": 0.5}}' | samehit robot arm.urdf"#)]
     Robot(Robot),
+    /// Work out the pairs of a robot's links to ignore, and write them as an SRDF
+    Srdf(Srdf),
 }
 
 #[derive(Args)]
@@ -100,6 +102,9 @@ pub struct Render {
     /// The robot's state, such as '{"elbow": 0.5}'
     #[arg(long, value_name = "JSON")]
     pub joints: Option<String>,
+    /// Draw the robot in each of these states, one such object a line
+    #[arg(long, value_name = "FILE", conflicts_with = "joints")]
+    pub path: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
@@ -108,18 +113,44 @@ pub struct Render {
 
 #[derive(Args)]
 pub struct Robot {
-    /// A URDF or a cooked robot
+    /// A URDF, a cooked robot, or a cell of several (.json)
     #[arg(value_name = "ROBOT.urdf")]
     pub file: PathBuf,
     /// JSON Lines; standard input when left out
     pub states: Option<PathBuf>,
-    /// A scene, mesh or cooked file to check the robot against
+    /// A scene, mesh, URDF or cooked file to check the robot against
     #[arg(long)]
     pub world: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
     pub robot: RobotReading,
+}
+
+#[derive(Args)]
+pub struct Srdf {
+    /// The robot; with --srdf, all of that file is kept and added to
+    #[arg(value_name = "ROBOT.urdf")]
+    pub file: PathBuf,
+    /// Where to write the SRDF
+    #[arg(short, long, value_name = "OUT.srdf")]
+    pub output: PathBuf,
+    /// Ignore as never meeting only pairs that stay more than this far apart [default: 0]
+    #[arg(long, value_name = "D", value_parser = size)]
+    pub margin: Option<Real>,
+    /// The most states that the proof for one pair looks at [default: 20000]
+    #[arg(long, value_name = "N")]
+    pub budget: Option<u32>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub robot: RobotReading,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Base {
+    Fixed,
+    Moving,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -185,6 +216,15 @@ pub struct RobotReading {
     /// Keep the triangles of link meshes, in place of their convex hulls
     #[arg(long)]
     pub keep_triangles: bool,
+    /// Cover each concave link, or a mesh that is cooked alone, with at most this many hulls
+    #[arg(long, value_name = "N")]
+    pub parts: Option<u32>,
+    /// Simplify the links' hulls outward until the robot takes at most this many bytes
+    #[arg(long, value_name = "N")]
+    pub max_bytes: Option<usize>,
+    /// Whether the SRDF's virtual joint moves [default: a planar one does, a floating one does not]
+    #[arg(long)]
+    pub base: Option<Base>,
 }
 
 impl Reading {
@@ -217,6 +257,15 @@ impl RobotReading {
         options.srdf = self.srdf.clone();
         options.package_paths = self.package_path.clone();
         options.keep_triangles = self.keep_triangles;
+        (options.parts, options.max_bytes) = (self.parts, self.max_bytes);
+        options.moving_base = self.base.map(|base| base == Base::Moving);
+        options
+    }
+
+    /// For a URDF that stands still as a world.
+    pub fn options_of_world(&self, reading: &Reading) -> Options {
+        let mut options = self.options(reading);
+        (options.srdf, options.max_bytes, options.moving_base) = (None, None, None);
         options
     }
 }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use samehit::robot::{Checker, LinkFrame, Robot};
 use samehit::{Aabb, CookedError, Dir, Geometry, Key, Placed, Pose, Shape, Vec3, Wide};
-use samehit_cook::{Options, Result, extension, is_cooked, read_file};
+use samehit_cook::{Cooked, Options, Result, extension, is_cooked, read_file};
 use serde_json::{Value, json};
 
 use crate::answer::without_nulls;
 use crate::shapes::kind_name;
 use crate::world::World;
-use crate::{arguments, lines, load};
+use crate::{arguments, cell, lines, load};
 
 pub fn run(arguments: &arguments::Info) -> Result<()> {
     let (file, options) = (&arguments.file, arguments.robot.options(&arguments.reading));
@@ -22,17 +22,38 @@ fn describe(path: &Path, options: &Options) -> Result<Value> {
     let was_cooked = is_cooked(&read_file(path)?);
     match extension(path).as_str() {
         _ if was_cooked => describe_cooked(&load::cooked(path, options)?.bytes),
+        "json" if cell::is_cell(path)? => describe_cooked(&cell::load(path, options)?.bytes),
         "json" => Ok(describe_scene(&World::load(path, options)?)),
         "png" | "raw" | "r16" | "r8" | "urdf" | "xacro" | "xml" => {
             describe_as_cooked(path, options)
         }
-        _ if options.hull => describe_as_cooked(path, options),
+        _ if options.hull || options.parts.is_some() => describe_as_cooked(path, options),
         _ => describe_model(path, options),
     }
 }
 
 fn describe_as_cooked(path: &Path, options: &Options) -> Result<Value> {
-    Ok(without_nulls(describe_contents(&load::cooked(path, options)?.bytes)?.0))
+    let cooked = load::cooked(path, options)?;
+    let mut facts = describe_contents(&cooked.bytes)?.0;
+    add_cover(&mut facts, &cooked);
+    Ok(without_nulls(facts))
+}
+
+/// Adds what `--parts` and `--max-bytes` have cost.
+pub fn add_cover(facts: &mut Value, cooked: &Cooked) {
+    if let Some(volumes) = cooked.volumes {
+        let added = |outer: u128| {
+            (volumes.meshes > 0)
+                .then(|| (1000.0 * (outer as f64 / volumes.meshes as f64 - 1.0)).round() / 10.0)
+        };
+        facts["parts"] = volumes.part_count.into();
+        facts["volume_added_%"] = json!(added(volumes.parts));
+        facts["without_parts_%"] = json!(added(volumes.hulls));
+    }
+    if let Some((link, growth)) = &cooked.growth {
+        facts["most_growth"] = growth.to_f64().into();
+        facts["grown_most"] = json!((growth.to_bits() > 0).then_some(link));
+    }
 }
 
 /// Reads the file without cooking it, so that one with only points has an answer too.

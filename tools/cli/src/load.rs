@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use samehit::robot::Robot;
 use samehit::{Mesh, Vec3};
 use samehit_cook::{Cooked, Error, Model, Options, Result, UpAxis, cook, is_cooked, read_file};
 
@@ -25,6 +26,10 @@ pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
         let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
         return Err(Error::new(cause).in_file(path));
     }
+    if options.parts.is_some() || options.max_bytes.is_some() || options.moving_base.is_some() {
+        let cause = "a cooked file takes no --parts, --max-bytes or --base; cook its source again";
+        return Err(Error::new(cause).in_file(path));
+    }
     let mut cooked = Cooked::default();
     cooked.inputs.push(path.to_owned());
     cooked.bytes = match Mesh::from_bytes(&bytes) {
@@ -40,6 +45,15 @@ pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
         _ => bytes,
     };
     Ok(cooked)
+}
+
+/// The checked bytes of a URDF or a cooked robot.
+pub fn robot(path: &Path, options: &Options) -> Result<Cooked> {
+    let cooked = cooked(path, options)?;
+    match Robot::from_bytes(&cooked.bytes) {
+        Ok(_) => Ok(cooked),
+        Err(error) => Err(Error::new(error).about("not a robot").in_file(path)),
+    }
 }
 
 /// A file's geometry, welded but not cooked. With a radius it is a cloud.

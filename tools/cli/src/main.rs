@@ -2,6 +2,7 @@
 
 mod answer;
 mod arguments;
+mod cell;
 mod clouds;
 mod cook;
 mod info;
@@ -14,6 +15,7 @@ mod query;
 mod render;
 mod robot;
 mod shapes;
+mod srdf;
 mod world;
 
 use std::io::Write;
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Command::Info(arguments) => info::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Render(arguments) => render::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Robot(arguments) => robot::run(&arguments),
+        Command::Srdf(arguments) => srdf::run(&arguments).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         // If even this fails, the exit status still tells.

@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use samehit::{CompoundBuilder, HullBuilder, MeshBuilder, Pose, Real, Sphere, TreeKind, Vec3};
+use samehit::{
+    CompoundBuilder, Hull, HullBuilder, MeshBuilder, Pose, Real, Sphere, TreeKind, Vec3,
+};
 
 use crate::error::{Error, Result, refuse};
 use crate::files::{is_same_file, read_file, write_file};
 use crate::model::Model;
 use crate::number::Number;
+use crate::parts;
 use crate::read::{
     Heightmap, MAX_TRIANGLES, Transform, UpAxis, extension, parse_cloud, parse_heightmap,
     parse_model,
 };
+use crate::volume::{self, Volumes};
 
 /// How to cook. Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug)]
@@ -51,6 +55,14 @@ pub struct Options {
     pub package_paths: Vec<PathBuf>,
     /// Keeps the triangles of a robot's meshes, in place of their hulls.
     pub keep_triangles: bool,
+    /// Covers a mesh, or the meshes of each link, with at most this many hulls, from 1 to 64. A
+    /// mesh becomes a compound.
+    pub parts: Option<u32>,
+    /// Simplifies a robot's hulls outward until it takes at most this many bytes.
+    pub max_bytes: Option<usize>,
+    /// Whether the SRDF's virtual joint moves. If this does not say, a planar one moves and a
+    /// floating one is held still.
+    pub moving_base: Option<bool>,
 }
 
 impl Default for Options {
@@ -72,6 +84,9 @@ impl Default for Options {
             srdf: None,
             package_paths: Vec::new(),
             keep_triangles: false,
+            parts: None,
+            max_bytes: None,
+            moving_base: None,
         }
     }
 }
@@ -88,14 +103,16 @@ pub struct Cooked {
     pub inputs: Vec<PathBuf>,
     /// What was left out or lost on the way, each with its file's name.
     pub warnings: Vec<String>,
+    /// With [`Options::parts`], what they add to the meshes, before any [`Options::max_bytes`].
+    pub volumes: Option<Volumes>,
+    /// With [`Options::max_bytes`], the link that grew the most, and by how much.
+    pub growth: Option<(String, Real)>,
 }
 
 /// Cooks a mesh, a point cloud, voxels, a heightmap or a robot, by its extension.
 pub fn cook(path: impl AsRef<Path>, options: &Options) -> Result<Cooked> {
     let path = path.as_ref();
-    if !options.scale.is_positive() {
-        refuse!("the scale must be above zero");
-    }
+    options.check()?;
     let mut cooked = cook_bytes(&read_file(path)?, path, options).map_err(|e| e.in_file(path))?;
     cooked.inputs.insert(0, path.to_owned());
     for warning in &mut cooked.warnings {
@@ -143,7 +160,11 @@ fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
     if is_cooked(bytes) {
         refuse!("the file is cooked already; cook its source");
     }
-    match extension(path).as_str() {
+    let kind = extension(path);
+    if options.max_bytes.is_some() && !["urdf", "xacro", "xml"].contains(&kind.as_str()) {
+        refuse!("--max-bytes is for robots; --max-vertices makes a hull smaller");
+    }
+    match kind.as_str() {
         "json" => refuse!("a scene is not cooked as a whole; cook each mesh that it names"),
         "png" | "raw" | "r16" | "r8" => {
             let (map, warnings) = parse_heightmap(bytes, path, options)?;
@@ -155,7 +176,7 @@ fn cook_bytes(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
         "urdf" => refuse!("reading robots needs the `urdf` feature of samehit-cook"),
         kind => {
             let mut transform = options.transform();
-            let model = match (options.hull, options.radius) {
+            let model = match (options.hull || options.parts.is_some(), options.radius) {
                 (true, Some(_)) => refuse!("give either --hull or --radius"),
                 (_, Some(_)) => parse_cloud(bytes, path, &transform)?,
                 (true, None) => parse_model(bytes, path, &transform)?,
@@ -175,17 +196,27 @@ fn cook_model(mut model: Model, options: &Options, is_voxels: bool) -> Result<Co
     if let Some(distance) = options.weld {
         model.weld(distance);
     }
-    let bytes = match options.radius {
-        Some(radius) => build_balls(&model.vertices, radius)?,
-        None if options.hull => options.hull_builder(&model.vertices).build()?,
-        None => options.build_mesh(&model, options.materials || is_voxels)?,
+    let mut volumes = None;
+    let bytes = match (options.radius, options.parts) {
+        (Some(radius), _) => build_balls(&model.vertices, radius)?,
+        (None, Some(most)) => {
+            let (hulls, found) = options.build_parts(&model, most as usize, false)?;
+            let parts =
+                hulls.iter().map(|bytes| Ok((Hull::from_bytes(bytes)?.into(), Pose::IDENTITY)));
+            volumes = Some(found);
+            CompoundBuilder::new(&parts.collect::<Result<Vec<_>>>()?).build()?
+        }
+        (None, None) if options.hull => options.hull_builder(&model.vertices).build()?,
+        (None, None) => options.build_mesh(&model, options.materials || is_voxels)?,
     };
-    let has_materials = options.materials && !options.hull;
+    let has_materials = options.materials && !options.hull && options.parts.is_none();
     Ok(Cooked {
         bytes,
         material_names: if has_materials { model.material_names } else { Vec::new() },
         inputs: model.side_files,
         warnings: model.warnings,
+        volumes,
+        growth: None,
     })
 }
 
@@ -204,7 +235,7 @@ fn build_balls(centres: &[Vec3], radius: Real) -> Result<Vec<u8>> {
 
 /// A cell with a transparent corner becomes a hole.
 fn cook_heightmap(map: &Heightmap, options: &Options) -> Result<Cooked> {
-    if options.hull || options.up != UpAxis::Y {
+    if options.hull || options.parts.is_some() || options.up != UpAxis::Y {
         refuse!("a heightmap has no hull, and its up axis is always Y");
     }
     if options.radius.is_some() {
@@ -225,6 +256,16 @@ fn cook_heightmap(map: &Heightmap, options: &Options) -> Result<Cooked> {
 }
 
 impl Options {
+    pub(crate) fn check(&self) -> Result<()> {
+        if !self.scale.is_positive() {
+            refuse!("the scale must be above zero");
+        }
+        if self.parts.is_some() && (self.hull || self.keep_triangles || self.radius.is_some()) {
+            refuse!("--parts does not go with --hull, --keep-triangles or --radius");
+        }
+        self.parts.map_or(Ok(()), parts::check_count)
+    }
+
     /// Refuses a tree that is only ever built in memory.
     pub fn check_storable(&self) -> Result<()> {
         if !self.tree.has_stored_format() {
@@ -246,6 +287,31 @@ impl Options {
     /// A builder of the hull of `points`, within the vertex budget.
     pub fn hull_builder<'a>(&self, points: &'a [Vec3]) -> HullBuilder<'a> {
         self.max_vertices.into_iter().fold(HullBuilder::new(points), HullBuilder::max_vertices)
+    }
+
+    /// At most `most` hulls that hold a model: just its own, unless more take less room.
+    pub(crate) fn build_parts(
+        &self,
+        model: &Model,
+        most: usize,
+        is_compact: bool,
+    ) -> Result<(Vec<Vec<u8>>, Volumes)> {
+        let cover = |sets: &[Vec<Vec3>]| -> Result<(Vec<Vec<u8>>, u128)> {
+            let (mut hulls, mut sum) = (Vec::new(), 0);
+            for builder in sets.iter().map(|points| self.hull_builder(points)) {
+                let bytes = if is_compact { builder.compact() } else { builder }.build()?;
+                sum += volume::of_hull(&Hull::from_bytes(&bytes)?);
+                hulls.push(bytes);
+            }
+            Ok((hulls, sum))
+        };
+        let whole = cover(std::slice::from_ref(&model.vertices))?;
+        let (meshes, hulls) = (volume::of_mesh(model).unsigned_abs(), whole.1);
+        let sets = parts::decompose(model, most)?;
+        let split = (sets.len() > 1).then(|| cover(&sets)).transpose()?;
+        let (bytes, parts) = split.filter(|split| split.1 < hulls).unwrap_or(whole);
+        let part_count = bytes.len();
+        Ok((bytes, Volumes { meshes, hulls, parts, part_count }))
     }
 
     pub(crate) fn build_mesh(&self, model: &Model, materials: bool) -> Result<Vec<u8>> {

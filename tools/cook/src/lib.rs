@@ -17,11 +17,13 @@ mod error;
 mod files;
 mod model;
 mod number;
+mod parts;
 mod polygon;
 mod read;
 #[cfg(feature = "urdf")]
 mod robot;
 mod text;
+mod volume;
 #[cfg(any(feature = "collada", feature = "urdf"))]
 mod xml;
 
@@ -32,6 +34,9 @@ pub use model::Model;
 pub use number::Number;
 pub use read::*;
 #[cfg(feature = "urdf")]
-pub use robot::{Srdf, Urdf, parse_srdf, parse_urdf};
+pub use robot::{
+    IgnoreList, PairKind, Srdf, SrdfOptions, Urdf, ignore_list, parse_srdf, parse_urdf,
+};
 pub use samehit::TreeKind;
 pub use text::decode_text;
+pub use volume::Volumes;

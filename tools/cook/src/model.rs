@@ -105,3 +105,10 @@ where
 {
     [(1, 2), (2, 0), (0, 1)].map(|(u, v)| a[u] * b[v] - a[v] * b[u])
 }
+
+pub(crate) fn dot<T>(a: [T; 3], b: [T; 3]) -> T
+where
+    T: Copy + std::ops::Mul<Output = T> + std::ops::Add<Output = T>,
+{
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}

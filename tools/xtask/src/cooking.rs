@@ -55,6 +55,10 @@ fn options(file: &Path) -> &'static [&'static str] {
         &["--height=32", "--big-endian"]
     } else if ends_with(&[".pcd", ".xyz", "points.ply", "point_cloud.obj"]) {
         &["--radius=0.01", "--hull"]
+    } else if ends_with(&["keep.obj", "mustard_bottle.obj"]) {
+        &["--materials", "--tree=compressed", "--hull", "--parts=4"]
+    } else if ends_with(&["panda.urdf"]) {
+        &["--materials", "--tree=compressed", "--hull", "--max-bytes=20000"]
     } else {
         &["--materials", "--tree=compressed", "--hull"]
     }

@@ -148,8 +148,11 @@ pub fn panda() -> Result<()> {
     process::run(cook.arg("--srdf").arg(package.join("panda.srdf")).args(["-o", &cooked]))?;
 
     let (arguments, environment) =
-        (["--bin=robot", "--features=robot"], [("SAMEHIT_COOKED", &*cooked)]);
-    let here = output(cargo(RUNNER).arg("run").args(arguments).envs(environment))?;
+        (["--bin=robot", "--bin=plan", "--features=robot"], [("SAMEHIT_COOKED", &*cooked)]);
+    let run_here = |name| {
+        output(cargo(RUNNER).args(["run", "--features=robot", "--bin", name]).envs(environment))
+    };
+    let (here, path_here) = (run_here("robot")?, run_here("plan")?);
     // The firmware example's profile.
     let environment = [
         environment[0],
@@ -178,6 +181,9 @@ pub fn panda() -> Result<()> {
 
     let ram = image.ram + readings.iter().map(|reading| reading.depth).max().unwrap_or(0);
     println!("\n{digest}, as on this machine");
+    let path = output(&mut M4.command(&build.artifact(M4, "plan"))?)?;
+    ensure!(path == path_here, "the board finds {path}but this machine {path_here}");
+    println!("{}, as on this machine", path.trim_end());
     println!(
         "flash {} bytes, of which the robot is {}; RAM {ram} bytes",
         image.flash, image.cooked

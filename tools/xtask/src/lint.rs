@@ -6,20 +6,27 @@ use crate::cross::Build;
 use crate::platform::{AARCH64, M0, M3, Platform, RV32, WASM, WASM_SIMD};
 use crate::platforms::RUNNER;
 use crate::process::{cargo, run};
-use crate::{firmware, race};
+use crate::{firmware, race, robot};
 
 const DENY: [&str; 3] = ["--", "-D", "warnings"];
 
 /// Each workspace that builds for this machine, with the arguments that reach all its code.
-const HOSTED: [(&str, &[&str]); 6] = [
+const HOSTED: [(&str, &[&str]); 7] = [
     ("", &["--workspace", "--all-targets", "--all-features"]),
     ("benches", &["--all-targets", "--all-features"]),
     ("fuzz", &["--all-targets", "--all-features"]),
     ("examples/lockstep", &["--all-targets"]),
+    (robot::PLANNER, &["--all-targets"]),
     ("examples/cook-in-build", &["--all-targets"]),
     (
         RUNNER,
-        &["--features=suite,robot,cook", "--bin=conformance", "--bin=robot", "--bin=cook-level"],
+        &[
+            "--features=suite,robot,cook",
+            "--bin=conformance",
+            "--bin=robot",
+            "--bin=plan",
+            "--bin=cook-level",
+        ],
     ),
 ];
 

@@ -17,6 +17,7 @@ mod platforms;
 mod process;
 mod race;
 mod released;
+mod robot;
 mod table;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ const USAGE: &str = "\
 usage: cargo xtask TASK
 
   bench [ARGUMENTS]           time the library beside its peers
+  bench robot                 time the Panda in SAMEHIT_DATA beside the first release
   platforms [NAME...]         run the conformance suite on every platform, or on those named
   crossplay                   play the lockstep example against an emulated PowerPC
   pin                         store this machine's conformance digests as the expected ones
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
 
 fn dispatch(arguments: &[&str]) -> Result<()> {
     match arguments {
+        ["bench", "robot"] => robot::race(),
         ["bench", rest @ ..] => bench::run(rest),
         ["platforms", names @ ..] => platforms::run(names),
         ["footprint"] => footprint::run(),

@@ -14,7 +14,7 @@ use crate::package::feature_names;
 use crate::process::{self, cargo, output, root, target_dir};
 
 /// The commit of each release.
-const RELEASES: [&str; 1] = ["821cc62"];
+pub const RELEASES: [&str; 1] = ["821cc62"];
 
 /// The crates whose API is promised, with their folders.
 const CRATES: [(&str, &str); 2] = [("samehit", ""), ("samehit-cook", "tools/cook")];
@@ -34,6 +34,9 @@ pub fn run() -> Result<()> {
 
         copy_checkout(&mixed)?;
         export(release, &["tools/cli/tests", "tools/cook/tests", "examples/keep"], &mixed)?;
+        // That release refused floating joints, so its test of the refusal needs another type.
+        let test = mixed.join("tools/cli/tests/command/robot.rs");
+        fs::write(&test, fs::read_to_string(&test)?.replace("\\\"floating\\\"", "\\\"screw\\\""))?;
         // The command's flags, scene files, answers and serde forms, as that release tested them.
         let tests = ["test", "--profile=dev", "--package=samehit-cli", "--test=command"];
         process::run(cargo_in(&mixed).args(tests).env_remove("SAMEHIT_DATA"))?;
@@ -45,7 +48,7 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn cargo_in(folder: &Path) -> Command {
+pub fn cargo_in(folder: &Path) -> Command {
     let mut cargo = cargo("");
     cargo.current_dir(folder);
     cargo
@@ -58,7 +61,7 @@ fn git(arguments: &[&str]) -> Command {
 }
 
 /// Writes some paths of a commit, or all, into `folder`.
-fn export(commit: &str, paths: &[&str], folder: &Path) -> Result<()> {
+pub fn export(commit: &str, paths: &[&str], folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     let archive = folder.with_extension("tar");
     process::run(git(&["archive", "--output"]).arg(&archive).arg(commit).args(paths))

@@ -8,9 +8,9 @@ mod trace;
 use std::path::Path;
 
 use overlay::Overlay;
-use samehit::robot::{LinkFrame, Robot};
-use samehit::{Aabb, Collider, Geometry, HeapScene, Id, Pose, Shape, SharedShape, Vec3};
-use samehit_cook::{Error, Number, Result, extension, read_file};
+use samehit::robot::{Checker, LinkFrame, Part, Robot};
+use samehit::{Aabb, Collider, Geometry, HeapScene, Id, Shape, SharedShape, Vec3, Wide};
+use samehit_cook::{Error, Number, Result, extension};
 use space::{Camera, Extent, V};
 use trace::Tracer;
 
@@ -23,7 +23,8 @@ pub fn run(arguments: &Render) -> Result<()> {
     if !["png", ""].contains(&extension(&arguments.output).as_str()) {
         return Err(Error::new("the picture is a PNG; name it .png").in_file(&arguments.output));
     }
-    let (mut world, has_robot) = load(arguments)?;
+    let (mut world, colliding) = load(arguments)?;
+    let has_robot = colliding.is_some();
     let mut overlay = Overlay::new()?;
     if let Some(path) = &arguments.queries {
         let is_standard_input = path == Path::new("-");
@@ -71,6 +72,7 @@ pub fn run(arguments: &Render) -> Result<()> {
     let tracer = Tracer {
         scene: &world.scene,
         ghosts: &overlay.ghosts,
+        colliding: &colliding.unwrap_or_default(),
         camera: &camera,
         stage,
         light: upright([-0.35, 1.0, 0.55]),
@@ -81,50 +83,77 @@ pub fn run(arguments: &Render) -> Result<()> {
     output::write(&arguments.output, &canvas.to_png()?)
 }
 
-/// The world with any robot's shapes added, and whether there was a robot.
-fn load(arguments: &Render) -> Result<(World, bool)> {
+/// The world with any robot's shapes added. If there is a robot, also the ids of those of its links
+/// that collide.
+fn load(arguments: &Render) -> Result<(World, Option<Vec<Id>>)> {
     let (path, reading) = (&arguments.world, &arguments.reading);
-    let is_robot = ["urdf", "xacro", "xml"].contains(&extension(path).as_str())
-        || Robot::from_bytes(&read_file(path)?).is_ok();
-    let has_robot = is_robot || arguments.robot_file.is_some();
-    let options = if has_robot { reading.options_beside_robot() } else { reading.options() };
-    let mut world =
-        if is_robot { World::empty(path, &options) } else { World::load(path, &options) }?;
-    let robots: Vec<_> =
-        is_robot.then_some(path).into_iter().chain(&arguments.robot_file).collect();
-    if !has_robot && arguments.joints.is_some() {
-        return Err(Error::new("--joints needs a robot; give one with --robot"));
-    }
-    for path in &robots {
-        add_robot(&mut world, path, arguments)?;
-    }
-    Ok((world, has_robot))
+    let (mut world, path) = match &arguments.robot_file {
+        Some(robot) => (robot::load_world(path, reading, &arguments.robot)?, robot),
+        None if robot::is_robot(path)? => {
+            (World::empty(path, &reading.options_beside_robot())?, path)
+        }
+        None if arguments.joints.is_some() || arguments.path.is_some() => {
+            let option = if arguments.path.is_some() { "--path" } else { "--joints" };
+            return Err(Error::new(format_args!("{option} needs a robot; give one with --robot")));
+        }
+        None => {
+            let mut options = reading.options();
+            options.parts = arguments.robot.parts;
+            return Ok((World::load(path, &options)?, None));
+        }
+    };
+    let colliding = add_robot(&mut world, path, arguments)?;
+    Ok((world, Some(colliding)))
 }
 
-fn add_robot(world: &mut World, path: &Path, arguments: &Render) -> Result<()> {
+fn add_robot(world: &mut World, path: &Path, arguments: &Render) -> Result<Vec<Id>> {
     let cooked = robot::load(path, &arguments.robot.options(&arguments.reading))?;
-    world.shapes.inputs.extend(cooked.inputs);
-    let (scene, robot) = (&mut world.scene, Robot::from_bytes(&cooked.bytes)?);
-    let state = Json::parse(arguments.joints.as_deref().unwrap_or("{}"), 1, &Number::from(1))
-        .and_then(|joints| robot::read_state(robot, joints))
-        .map_err(|error| error.about("--joints"))?;
+    world.shapes.inputs.extend(cooked.inputs.into_iter().chain(arguments.path.clone()));
+    let robot = Robot::from_bytes(&cooked.bytes)?;
+    let (checker, mut shapes) = (Checker::new(robot).with_scene(&world.scene), Vec::new());
     let mut frames = vec![LinkFrame::EMPTY; robot.link_count()];
-    let frames = robot.link_frames(Pose::IDENTITY, &state, &mut frames)?;
-    for (link, frame) in robot.links().zip(frames) {
-        for (shape, pose) in robot.shapes(link) {
-            add(scene, Id(1), Collider::new(SharedShape::copy_of(shape)).at(frame.pose() * pose))?;
+    for state in states(robot, arguments)? {
+        let posture = checker.posture(&state, &mut frames)?;
+        let colliding: Vec<Part> = posture.colliding().flat_map(<[Part; 2]>::from).collect();
+        for link in robot.links() {
+            let frame = posture.link_pose(link).unwrap_or_default();
+            for (shape, pose) in robot.shapes(link) {
+                let collider = Collider::new(SharedShape::copy_of(shape)).at(frame * pose);
+                shapes.push((collider, colliding.contains(&Part::Link(link))));
+            }
         }
     }
-    Ok(())
+    let mut marked = Vec::new();
+    for (collider, collides) in shapes {
+        let id = add(&mut world.scene, Id(1), collider)?;
+        marked.extend(collides.then_some(id));
+    }
+    Ok(marked)
+}
+
+fn states(robot: Robot, arguments: &Render) -> Result<Vec<Vec<Wide>>> {
+    let Some(path) = &arguments.path else {
+        let state = Json::parse(arguments.joints.as_deref().unwrap_or("{}"), 1, &Number::from(1))
+            .and_then(|joints| robot::read_state(robot, joints));
+        return Ok(vec![state.map_err(|error| error.about("--joints"))?]);
+    };
+    let mut states = Vec::new();
+    lines::read_each(Some(path), |line, _| {
+        states.push(line.and_then(|line| robot::read_state(robot, line)));
+        states.last().is_some_and(Result::is_ok)
+    })?;
+    states.into_iter().collect::<Result<_>>().map_err(|error| error.in_file(path))
 }
 
 /// Inserts under a free id, from `lowest` on.
-fn add(scene: &mut HeapScene, Id(lowest): Id, collider: Collider<SharedShape>) -> Result<()> {
+fn add(scene: &mut HeapScene, Id(lowest): Id, collider: Collider<SharedShape>) -> Result<Id> {
     if scene.len() == scene.capacity() {
         scene.reserve(scene.len() + 1)?;
     }
     let mut ids = (lowest.max(scene.len() as u32)..=u32::MAX).map(Id);
-    Ok(scene.insert(ids.find(|&id| scene.get(id).is_none()).unwrap_or(Id(0)), collider)?)
+    let id = ids.find(|&id| scene.get(id).is_none()).unwrap_or(Id(0));
+    scene.insert(id, collider)?;
+    Ok(id)
 }
 
 /// The box that holds everything. A plane shows as a tile around the other colliders.

@@ -67,7 +67,7 @@ impl Overlay {
     }
 
     fn add_ghost(&mut self, shape: &SharedShape, pose: Pose) -> Result<()> {
-        super::add(&mut self.ghosts, Id(0), Collider::new(shape.clone()).at(pose))
+        super::add(&mut self.ghosts, Id(0), Collider::new(shape.clone()).at(pose)).map(drop)
     }
 
     /// Adds the boxes at one depth of each mesh's tree.

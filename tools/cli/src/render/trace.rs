@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use samehit::{Filter, HeapScene, RayHit};
+use samehit::{Filter, HeapScene, Id, RayHit};
 
 use super::canvas::{Canvas, Pixel};
 use super::space::{Camera, Extent, V};
@@ -10,6 +10,7 @@ use crate::progress;
 
 const BACKGROUND: V = V([0.95, 0.96, 0.97]);
 const GHOST: V = V([0.1, 0.5, 0.95]);
+const COLLIDING: V = V([1.0, 0.04, 0.04]);
 const PALETTE: [V; 9] = [
     V([0.84, 0.80, 0.72]),
     V([0.88, 0.46, 0.28]),
@@ -29,6 +30,8 @@ pub struct Tracer<'a> {
     pub scene: &'a HeapScene,
     /// Query shapes, drawn see-through.
     pub ghosts: &'a HeapScene,
+    /// The shapes of a robot's links that collide, drawn in red.
+    pub colliding: &'a [Id],
     pub camera: &'a Camera,
     /// Nothing outside this is drawn.
     pub stage: Extent,
@@ -81,7 +84,8 @@ impl Tracer<'_> {
         }
         let nearness = |hit: &RayHit| self.camera.depth(hit.point.into()).recip();
         if let Some(hit) = self.scene.raycast(ray, Filter::ALL) {
-            let colour = colour_of(&hit) * self.brightness(&hit, direction);
+            let colour = if self.colliding.contains(&hit.id) { COLLIDING } else { colour_of(&hit) };
+            let colour = colour * self.brightness(&hit, direction);
             pixel = Pixel { colour, nearness: nearness(&hit) };
         }
         if let Some(ghost) = self.ghosts.raycast(ray, Filter::ALL) {

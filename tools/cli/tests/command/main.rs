@@ -4,6 +4,7 @@ mod cook;
 mod formats;
 mod interop;
 mod output;
+mod published;
 mod query;
 mod render;
 mod robot;

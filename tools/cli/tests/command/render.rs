@@ -59,3 +59,21 @@ fn a_robot_is_drawn_in_its_state() {
     let under = render(&folder, &format!("{view} --joints {{\"swing\":1.5708}}"));
     assert!(centre(&away) == away[0] && centre(&under) != under[0]);
 }
+
+#[test]
+fn links_that_collide_are_red_in_each_state_of_a_path() {
+    let folder = crate::robot::workspace();
+    folder.write("path.jsonl", "{\"swing\": 0}\n{\"swing\": 1.5708}\n");
+    let is_red = |[red, green, _]: [u8; 3]| red / 3 > green;
+    let view = |at: &str, state: &str| {
+        let robot = "wall.json --robot src/arm/urdf/arm.urdf";
+        centre(&render(&folder, &format!("{robot} --eye {at},1.2 --target {at},0 {state}")))
+    };
+    assert!(
+        is_red(view("0,0.5", "--joints {\"swing\":1.5708}"))
+            && is_red(view("0,0.5", "--path path.jsonl"))
+    );
+    let (clear, empty) =
+        (view("0.5,0", "--path path.jsonl"), view("0.5,0", "--joints {\"swing\":1.5708}"));
+    assert!(!is_red(clear) && clear != empty);
+}

@@ -169,8 +169,8 @@ fn faults_are_named_with_what_to_do() {
     for (from, to, words) in [
         (
             "\"continuous\"",
-            "\"floating\"",
-            &["line 14", "\"swing\"", "\"floating\"", "make it fixed"][..],
+            "\"screw\"",
+            &["line 14", "\"swing\"", "\"screw\"", "make it fixed"][..],
         ),
         ("0 0 0.25", "0 0 ${height}", &["line 8", "xacro FILE"]),
         ("</robot>", "<xacro:include/></robot>", &["line 20", "xacro FILE"]),

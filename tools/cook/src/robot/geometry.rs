@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use samehit::{
-    Angle, Capsule, Cuboid, Cylinder, Dir, Geometry as _, Hull, Pose, Real, Rotation, Shape,
-    SharedShape, Sphere, Vec3,
+    Angle, Capsule, Cuboid, Cylinder, Dir, Geometry as _, Pose, Real, Rotation, Shape, SharedShape,
+    Sphere, Vec3,
 };
 
 use super::package::find_mesh;
 use super::urdf::{Geometry, Link, Origin};
-use crate::cook::Options;
+use crate::cook::{Cooked, Options};
 use crate::error::{Result, refuse};
-use crate::model::{Model, cross, difference};
+use crate::model::Model;
 use crate::number::Number;
 use crate::read::{MAX_TRIANGLES, Transform, UpAxis, extension, read_model};
+use crate::volume::Volumes;
 
 /// A hull with more than this many times its mesh's volume gets a warning.
 const MUCH_LARGER: f64 = 1.25;
@@ -26,20 +27,38 @@ pub(super) struct Shapes<'a> {
     warnings: Vec<String>,
     /// How many glTF meshes were turned to have Z up.
     turned: usize,
+    volumes: Volumes,
 }
 
 impl<'a> Shapes<'a> {
     pub fn new(urdf: &'a Path, options: &'a Options) -> Self {
-        Self { urdf, options, inputs: Vec::new(), warnings: Vec::new(), turned: 0 }
+        Self {
+            urdf,
+            options,
+            inputs: Vec::new(),
+            warnings: Vec::new(),
+            turned: 0,
+            volumes: Volumes::default(),
+        }
     }
 
     pub fn of_link(&mut self, link: &Link) -> Result<Vec<(SharedShape, Pose)>> {
-        let collisions = link.collisions.iter();
-        collisions.map(|(geometry, origin)| self.place(&link.name, geometry, origin)).collect()
+        let is_mesh = |geometry: &Geometry| matches!(geometry, Geometry::Mesh { .. });
+        let mut meshes = link.collisions.iter().filter(|(geometry, _)| is_mesh(geometry)).count();
+        let (mut parts, mut shapes) = (self.options.parts.unwrap_or(1) as usize, Vec::new());
+        for (geometry, origin) in &link.collisions {
+            // Each mesh has an even share of the parts that are left, and at least one.
+            let (own, pose) = self.place(&link.name, geometry, origin, parts / meshes.max(1))?;
+            if is_mesh(geometry) {
+                (parts, meshes) = (parts.saturating_sub(own.len()), meshes - 1);
+            }
+            shapes.extend(own.into_iter().map(|shape| (shape, pose)));
+        }
+        Ok(shapes)
     }
 
-    /// The files that were read, and the warnings.
-    pub fn finish(mut self) -> (Vec<PathBuf>, Vec<String>) {
+    /// All that there is to say of the shapes, with no bytes yet.
+    pub fn finish(mut self) -> Cooked {
         if self.turned > 0 {
             self.warnings.push(format!(
                 "glTF meshes turned from {:?} up to Z up: {}; RViz turns them from Y up, and \
@@ -47,7 +66,8 @@ impl<'a> Shapes<'a> {
                 self.options.up, self.turned
             ));
         }
-        (self.inputs, self.warnings)
+        let volumes = self.options.parts.map(|_| self.volumes);
+        Cooked { inputs: self.inputs, warnings: self.warnings, volumes, ..Cooked::default() }
     }
 
     fn place(
@@ -55,7 +75,8 @@ impl<'a> Shapes<'a> {
         link: &str,
         geometry: &Geometry,
         origin: &Origin,
-    ) -> Result<(SharedShape, Pose)> {
+        parts: usize,
+    ) -> Result<(Vec<SharedShape>, Pose)> {
         let scale = &self.options.scale;
         let whole = |value: f64| -> Result<Real> { (&number(value)? * scale).to_real() };
         let half = |value: f64| -> Result<Real> { (&number(value)?.half() * scale).to_real() };
@@ -73,16 +94,24 @@ impl<'a> Shapes<'a> {
             Geometry::Capsule { radius, length } => {
                 Capsule::new(half(length)?, whole(radius)?)?.into()
             }
-            Geometry::Mesh { ref address, scale } => self.mesh(link, address, scale)?,
+            Geometry::Mesh { ref address, scale } => {
+                return Ok((self.mesh(link, address, scale, parts)?, pose));
+            }
         };
         // URDF's run along Z, and ours along Y.
         if matches!(geometry, Geometry::Cylinder { .. } | Geometry::Capsule { .. }) {
             pose.rotation *= Rotation::from_axis_angle(Dir::X, Angle::QUARTER);
         }
-        Ok((shape, pose))
+        Ok((vec![shape], pose))
     }
 
-    fn mesh(&mut self, link: &str, address: &str, scale: [f64; 3]) -> Result<SharedShape> {
+    fn mesh(
+        &mut self,
+        link: &str,
+        address: &str,
+        scale: [f64; 3],
+        parts: usize,
+    ) -> Result<Vec<SharedShape>> {
         if scale.contains(&0.0) {
             refuse!("the mesh {address} has a scale of zero");
         }
@@ -94,20 +123,24 @@ impl<'a> Shapes<'a> {
         let mut warn = |text: &str| self.warnings.push(format!("link {link:?}: {text}"));
         model.warnings.iter().for_each(|warning| warn(warning));
         if self.options.keep_triangles {
-            return Ok(SharedShape::from_bytes(
-                self.options.build_mesh(&model, self.options.materials)?,
-            )?);
+            let bytes = self.options.build_mesh(&model, self.options.materials)?;
+            return Ok(vec![SharedShape::from_bytes(bytes)?]);
         }
-        let bytes = self.options.hull_builder(&model.vertices).compact().build()?;
-        let (outer, inner) = (hull_volume(&Hull::from_bytes(&bytes)?), mesh_volume(&model));
+        let (hulls, volumes) = self.options.build_parts(&model, parts, true)?;
+        let (outer, inner) = (volumes.parts as f64, volumes.meshes as f64);
         if outer > MUCH_LARGER * inner && !model.triangles.is_empty() {
+            let (cover, advice) = match hulls.len() {
+                1 => ("convex hull".to_owned(), "--parts"),
+                count => (format!("{count} hulls"), "more --parts"),
+            };
             warn(&format!(
-                "its mesh fills only {:.0}% of its convex hull, so false collisions are likely; \
-                 split the mesh, or use --keep-triangles",
+                "its mesh fills only {:.0}% of its {cover}, so false collisions are likely; \
+                 use {advice}, or --keep-triangles",
                 100.0 * inner / outer
             ));
         }
-        Ok(SharedShape::from_bytes(bytes)?)
+        self.volumes.add(volumes);
+        hulls.into_iter().map(|bytes| Ok(SharedShape::from_bytes(bytes)?)).collect()
     }
 
     /// A mesh in its link's frame, as RViz shows it. A glTF file is turned to have Z up, and then
@@ -144,27 +177,4 @@ pub(super) fn borrow(shapes: &[(SharedShape, Pose)]) -> Vec<(Shape<'_>, Pose)> {
 /// The decimal that was read into a float. Up to 15 digits it is the very one in the file.
 pub(super) fn number(value: f64) -> Result<Number> {
     format!("{value:e}").parse()
-}
-
-fn mesh_volume(model: &Model) -> f64 {
-    volume(model.triangles.iter().map(|&triangle| model.corners(triangle)))
-}
-
-fn hull_volume(hull: &Hull) -> f64 {
-    let vertices: Vec<Vec3> = hull.vertices().collect();
-    volume(hull.faces().flat_map(|face| {
-        let corners: Vec<Vec3> = face.map(|corner| vertices[corner as usize]).collect();
-        (2..corners.len()).map(move |at| [corners[0], corners[at - 1], corners[at]])
-    }))
-}
-
-/// Six times the volume that triangles enclose, in cubic steps.
-fn volume(triangles: impl Iterator<Item = [Vec3; 3]>) -> f64 {
-    let mut apex = None;
-    let cones = triangles.map(|corners| {
-        let apex = *apex.get_or_insert(corners[0]);
-        let [a, b, c] = corners.map(|corner| difference(corner, apex));
-        cross(a, b).iter().zip(c).map(|(normal, along)| normal * along).sum::<i128>()
-    });
-    cones.sum::<i128>().abs() as f64
 }

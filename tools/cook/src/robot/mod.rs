@@ -1,18 +1,24 @@
 //! Robots: a URDF's links and joints, put in order and handed to the library's builder.
 
 mod elements;
+mod fit;
+mod freedom;
 mod geometry;
+mod ignore;
 mod package;
+mod proof;
 mod srdf;
+mod survey;
 mod urdf;
 
 use std::path::Path;
 
 use geometry::{Shapes, number};
-use samehit::robot::{self, Joint, RobotBuilder};
-use samehit::{Dir, Wide};
+pub use ignore::{IgnoreList, PairKind, SrdfOptions, ignore_list};
+use samehit::robot::{self, Joint, Robot, RobotBuilder};
+use samehit::{Dir, Pose, Real, SharedShape, Wide};
 pub use srdf::{Srdf, parse_srdf};
-use urdf::JointKind;
+use urdf::{JointKind, MAX_LINKS};
 pub use urdf::{Urdf, parse_urdf};
 
 use crate::cook::{Cooked, Options};
@@ -27,48 +33,96 @@ struct Branch<'a> {
     above: Option<(u8, &'a urdf::Joint)>,
 }
 
+/// Pairs are tried in this many states before they get a warning, and this many are named in it.
+const SAMPLES: u32 = 200;
+const NAMED: usize = 8;
+
 pub(crate) fn cook_robot(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
-    let urdf = parse_urdf(bytes)?;
+    let mut cooked = assemble(bytes, path, options)?;
+    let robot = Robot::from_bytes(&cooked.bytes)?;
+    let always = survey::always_colliding(robot, SAMPLES);
+    if !always.is_empty() {
+        let named = always.iter().take(NAMED).map(|pair| {
+            let [a, b] = pair.map(|link| robot.link_name(link).unwrap_or_default());
+            format!("{a:?} and {b:?}")
+        });
+        let more = (always.len() > NAMED).then(|| format!("{} more", always.len() - NAMED));
+        cooked.warnings.push(format!(
+            "these links collide in every state tried: {}; `samehit srdf` writes the pairs to ignore",
+            named.chain(more).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    Ok(cooked)
+}
+
+fn assemble(bytes: &[u8], path: &Path, options: &Options) -> Result<Cooked> {
+    let mut urdf = parse_urdf(bytes)?;
+    let srdf = match &options.srdf {
+        Some(path) => parse_srdf(&read_file(path)?).map_err(|error| error.in_file(path))?,
+        None => Srdf::default(),
+    };
+    srdf.mount(&mut urdf, options.moving_base)?;
     let tree = order(&urdf)?;
     let mut loader = Shapes::new(path, options);
-    let mut owned = Vec::new();
+    let mut shapes = Vec::new();
     for Branch { link, .. } in &tree {
         let about = |error: Error| error.about(format_args!("link {:?}", link.name));
-        owned.push(loader.of_link(link).map_err(about)?);
+        shapes.push(loader.of_link(link).map_err(about)?);
     }
-    let (mut inputs, of_meshes) = loader.finish();
-    let mut warnings = [urdf.warnings.clone(), of_meshes].concat();
-    if owned.iter().all(Vec::is_empty) {
-        warnings.push("no link has a <collision> element, so nothing can collide".into());
+    let mut cooked = loader.finish();
+    cooked.inputs.extend(options.srdf.clone());
+    cooked.warnings.splice(..0, urdf.warnings.clone());
+    if shapes.iter().all(Vec::is_empty) {
+        cooked.warnings.push("no link has a <collision> element, so nothing can collide".into());
     }
 
-    let shapes: Vec<Vec<_>> = owned.iter().map(|shapes| geometry::borrow(shapes)).collect();
+    let names: Vec<&str> = tree.iter().map(|branch| branch.link.name.as_str()).collect();
+    let ignored = srdf.ignored(&names, &mut cooked.warnings);
+    cooked.bytes = build(&tree, &shapes, &ignored, options)?;
+    if let Some(limit) = options.max_bytes {
+        let mut most = (0, Real::ZERO);
+        if cooked.bytes.len() > limit {
+            most = fit::fit(&mut shapes, cooked.bytes.len(), limit)?;
+            cooked.bytes = build(&tree, &shapes, &ignored, options)?;
+        }
+        cooked.growth = Some((names[most.0].to_owned(), most.1));
+    }
+    Ok(cooked)
+}
+
+fn build(
+    tree: &[Branch],
+    shapes: &[Vec<(SharedShape, Pose)>],
+    ignored: &[(u8, u8)],
+    options: &Options,
+) -> Result<Vec<u8>> {
+    let shapes: Vec<Vec<_>> = shapes.iter().map(|shapes| geometry::borrow(shapes)).collect();
     let mut links = Vec::new();
     for (Branch { link, above }, shapes) in tree.iter().zip(&shapes) {
         links.push(match *above {
             None => robot::Link::root(&link.name, shapes),
             Some((parent, source)) => {
                 let about = |error: Error| error.about(format_args!("joint {:?}", source.name));
-                let joint = joint(source, &tree, &options.scale).map_err(about)?;
+                let joint = joint(source, tree, &options.scale).map_err(about)?;
                 robot::Link::new(&link.name, parent, joint, shapes)
             }
         });
     }
-
-    let mut ignored = Vec::new();
-    if let Some(path) = &options.srdf {
-        let srdf = parse_srdf(&read_file(path)?).map_err(|error| error.in_file(path))?;
-        let names: Vec<&str> = tree.iter().map(|branch| branch.link.name.as_str()).collect();
-        ignored = srdf.ignored(&names, &mut warnings);
-        inputs.push(path.clone());
-    }
-    let builder = RobotBuilder::new(&links).ignore(&ignored);
-    let bytes = builder.ignore_neighbors(options.srdf.is_none()).build()?;
-    Ok(Cooked { bytes, inputs, warnings, ..Cooked::default() })
+    Ok(RobotBuilder::new(&links)
+        .ignore(ignored)
+        .ignore_neighbors(options.srdf.is_none())
+        .build()?)
 }
 
 /// The links depth first from the root, with children in the order of their joints.
 fn order(urdf: &Urdf) -> Result<Vec<Branch<'_>>> {
+    if urdf.links.len() > MAX_LINKS {
+        refuse!(
+            "the robot has {} links, with 2 for each planar joint and 5 for each floating one; \
+             the limit is {MAX_LINKS}",
+            urdf.links.len()
+        );
+    }
     let find = |name: &str| urdf.links.iter().find(|link| link.name == name);
     for (index, link) in urdf.links.iter().enumerate() {
         if urdf.links[..index].iter().any(|earlier| earlier.name == link.name) {

@@ -3,12 +3,13 @@
 use samehit::Rotation;
 
 use super::elements::{Reader, required, resolve, text};
+use super::freedom::{Freedom, Z};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::number::Number;
 use crate::xml::Element;
 
 /// The most links that a robot has.
-const MAX_LINKS: usize = 255;
+pub(super) const MAX_LINKS: usize = 255;
 
 const SHAPES: [&str; 5] = ["box", "sphere", "cylinder", "capsule", "mesh"];
 
@@ -79,14 +80,22 @@ pub fn parse_urdf(bytes: &[u8]) -> Result<Urdf> {
     let version = robot.attribute("version").and_then(|text| text.trim().strip_prefix("1."));
     let minor_version = version.and_then(|minor| minor.parse().ok()).unwrap_or(0);
     let mut parser = Parser { reader, minor_version };
-    let links = robot.children("link").map(|link| parser.link(link)).collect::<Result<Vec<_>>>()?;
-    let joints = robot.children("joint").map(|joint| parser.joint(joint, &links));
-    let mut joints = joints.collect::<Result<Vec<_>>>()?;
-    if joints.len() > MAX_LINKS {
+    let mut links =
+        robot.children("link").map(|link| parser.link(link)).collect::<Result<Vec<_>>>()?;
+    let written = robot.children("joint").map(|joint| parser.joint(joint, &links));
+    let written = written.collect::<Result<Vec<_>>>()?;
+    if written.len() > MAX_LINKS {
         refuse!(
             "the robot has {} joints, which is more than links; cut its loops open",
-            joints.len()
+            written.len()
         );
+    }
+    let mut joints = Vec::new();
+    for (joint, freedom) in written {
+        match freedom {
+            Some(freedom) => joints.extend(freedom.chain(&joint, &mut links)),
+            None => joints.push(joint),
+        }
     }
     let mut warnings = parser.reader.warnings;
     resolve_mimics(&mut joints, &mut warnings);
@@ -185,18 +194,21 @@ impl Parser {
         Ok(Origin { position: numbers(origin, "xyz")?.unwrap_or_default(), rotation })
     }
 
-    fn joint(&mut self, element: &Element, links: &[Link]) -> Result<Joint> {
+    fn joint(&mut self, element: &Element, links: &[Link]) -> Result<(Joint, Option<Freedom>)> {
         self.reader.check_children(element)?;
         let name = required(element, "name")?;
-        let kind = match required(element, "type")?.trim().to_ascii_lowercase().as_str() {
-            "fixed" => JointKind::Fixed,
-            "revolute" => JointKind::Revolute,
-            "continuous" => JointKind::Continuous,
-            "prismatic" => JointKind::Prismatic,
+        let (kind, freedom) = match required(element, "type")?.trim().to_ascii_lowercase().as_str()
+        {
+            "fixed" => (JointKind::Fixed, None),
+            "revolute" => (JointKind::Revolute, None),
+            "continuous" => (JointKind::Continuous, None),
+            "prismatic" => (JointKind::Prismatic, None),
+            "planar" => (JointKind::Continuous, Some(Freedom::Planar)),
+            "floating" => (JointKind::Fixed, Some(Freedom::Floating)),
             other => {
                 return Err(element.error(format_args!(
-                    "joint {} is of type {}, which is not supported; make it fixed, or a chain \
-                     of revolute, continuous and prismatic joints",
+                    "joint {} is of type {}, which is not supported; make it fixed, revolute, \
+                     continuous, prismatic, planar or floating",
                     quoted(&name),
                     quoted(other)
                 )));
@@ -209,12 +221,17 @@ impl Parser {
         };
         let (parent, child) = (link("parent")?, link("child")?);
         let origin = self.origin(element)?;
-        let (axis, limits) = ([1.0, 0.0, 0.0], [0.0; 2]);
+        // MoveIt and Pinocchio put every planar joint in the XY plane.
+        let (axis, limits) = (if freedom.is_some() { Z } else { [1.0, 0.0, 0.0] }, [0.0; 2]);
         let mut joint = Joint { name, kind, parent, child, origin, axis, limits, mimic: None };
         if kind != JointKind::Fixed {
             self.motion(element, &mut joint)?;
         }
-        Ok(joint)
+        if freedom.is_some() && element.child("mimic").is_some() {
+            self.reader
+                .warn(element, "a planar or floating joint cannot mimic, so it moves on its own");
+        }
+        Ok((joint, freedom))
     }
 
     /// Reads what only a moving joint uses.
@@ -223,6 +240,7 @@ impl Parser {
             self.reader.check_attributes(axis, &["xyz"])?;
             match numbers(axis, "xyz")? {
                 Some(direction) => joint.axis = direction,
+                None if joint.axis == Z => self.reader.warn(axis, "<axis> is empty, so it is Z"),
                 None => self.reader.warn(axis, "<axis> is empty, so it is X"),
             }
         }
