@@ -106,6 +106,10 @@ fn a_swing_through_a_thin_plate_is_blocked_however_it_is_sliced() {
     while checker.advance(&mut sliced, 1, &mut frames) == Ok(Verdict::Unfinished) {
         verified.push(sliced.verified());
     }
+    // Near the plate it waits, for the few steps that tell whether the motion gets past.
+    let waiting = verified.iter().filter(|&&it| it == whole.verified()).count();
+    verified.truncate(verified.len() - waiting);
+    assert!(waiting <= 5, "{waiting}");
     assert!(verified.len() > 3 && verified.is_sorted_by(|a, b| a < b));
     assert_eq!(sliced, whole);
     assert_eq!(checker.advance(&mut sliced, 1, &mut frames), Ok(verdict));

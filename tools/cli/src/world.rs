@@ -55,7 +55,7 @@ impl World {
             let fields = json.object(&["id", BODY, "layers mask group static sensor enabled"])?;
             let id = Id(fields.need("id")?.whole()?);
             let (shape, pose) = self.shapes.body(&fields)?;
-            let mut collider = Collider::new(shape).at(pose);
+            let mut collider: Collider<SharedShape> = Collider::new(shape).at(pose);
             collider.layers = fields.optional("layers", Json::whole)?.unwrap_or(collider.layers);
             collider.mask = fields.optional("mask", Json::whole)?.unwrap_or(collider.mask);
             collider.group = fields.optional("group", Json::whole)?.unwrap_or(collider.group);
