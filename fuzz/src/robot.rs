@@ -3,12 +3,16 @@
 
 use samehit::conformance::Generator;
 use samehit::robot::{Checker, Joint, Link, LinkFrame, Motion, Robot, RobotBuilder, Verdict};
-use samehit::{Body, Digest, Error, Geometry, Id, MAX_ERROR, Placed, Pose, Real, Shape, SharedShape, Unit, Wide};
+use samehit::{
+    Body, Digest, Error, Geometry, Id, MAX_ERROR, Placed, Pose, Real, Shape, SharedShape, Unit,
+    Wide,
+};
 
 use crate::world::{self, Source, list};
 
 const NAMES: [&str; 20] = [
-    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t",
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s",
+    "t",
 ];
 const BUDGET: u32 = 200;
 
@@ -20,34 +24,52 @@ fn scenario(random: &mut Generator) -> Result<u64, Error> {
     let size = Real::from_bits(1 << (12 + random.below(12)));
     let bytes = tree(random, size)?;
     let robot = Robot::from_bytes(&bytes)?;
-    let shapes = list(random, 4, |random| (Source::new(random, size / 2).with_any_tree(random), random.pose(size * 2)));
-    let obstacles = (0..).zip(&shapes).map(|(id, (shape, pose))| Ok((Id(id), Placed::new(shape.shape(), *pose)?)));
+    let shapes = list(random, 4, |random| {
+        (Source::new(random, size / 2).with_any_tree(random), random.pose(size * 2))
+    });
+    let obstacles = (0..)
+        .zip(&shapes)
+        .map(|(id, (shape, pose))| Ok((Id(id), Placed::new(shape.shape(), *pose)?)));
     let obstacles = obstacles.collect::<Result<Vec<_>, Error>>()?;
     let margin = if random.one_in(2) { Real::ZERO } else { random.length(size / 16) };
     let checker = Checker::new(robot).with_obstacles(&obstacles).with_margin(margin)?;
     let mut frames = vec![LinkFrame::EMPTY; robot.link_count()];
 
     let mut state = || {
-        let values = robot.joints().map(|joint| Wide::from(random.real(joint.limits()[1].to_real())));
+        let values =
+            robot.joints().map(|joint| Wide::from(random.real(joint.limits()[1].to_real())));
         values.collect::<Vec<_>>()
     };
     let mut from = state();
     for _ in 0..8 {
-        let (collides, gap) = (checker.posture(&from, &mut frames)?.collides(), least_gap(robot, &from, &obstacles)?);
-        assert!(collides == (gap <= margin) || (gap - margin).abs() <= MAX_ERROR * 2, "{collides} at {gap}");
+        let (collides, gap) =
+            (checker.posture(&from, &mut frames)?.collides(), least_gap(robot, &from, &obstacles)?);
+        assert!(
+            collides == (gap <= margin) || (gap - margin).abs() <= MAX_ERROR * 2,
+            "{collides} at {gap}"
+        );
         from = if collides { state() } else { break };
     }
     let to = state();
     let mut check = |checker: &Checker, from: &[Wide], to: &[Wide]| {
         let mut motion = Motion::new(from, to);
-        checker.advance(&mut motion, BUDGET, &mut frames).map(|verdict| (verdict, motion.verified()))
+        checker
+            .advance(&mut motion, BUDGET, &mut frames)
+            .map(|verdict| (verdict, motion.verified()))
     };
     let is_blocked = |verdict| matches!(verdict, Verdict::Blocked(..));
-    let ((there, verified), (back, _)) = (check(&checker, &from, &to)?, check(&checker, &to, &from)?);
-    assert!(![[there, back], [back, there]].iter().any(|&[a, b]| a == Verdict::Free && is_blocked(b)));
+    let ((there, verified), (back, _)) =
+        (check(&checker, &from, &to)?, check(&checker, &to, &from)?);
+    assert!(
+        ![[there, back], [back, there]].iter().any(|&[a, b]| a == Verdict::Free && is_blocked(b))
+    );
     if verified > Unit::ZERO {
-        let at = |time: Unit| from.iter().zip(&to).map(|(a, b)| a.lerp(*b, time)).collect::<Vec<_>>();
-        assert!(!is_blocked(check(&checker, &at(verified), &from)?.0), "the way back from {verified} is blocked");
+        let at =
+            |time: Unit| from.iter().zip(&to).map(|(a, b)| a.lerp(*b, time)).collect::<Vec<_>>();
+        assert!(
+            !is_blocked(check(&checker, &at(verified), &from)?.0),
+            "the way back from {verified} is blocked"
+        );
         for sample in 0..=24 {
             let gap = least_gap(robot, &at(verified * Unit::ratio(sample, 24)), &obstacles)?;
             assert!(gap >= margin, "{gap} at sample {sample} of {verified}");
@@ -60,10 +82,14 @@ fn tree(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
     let most = if random.one_in(8) { NAMES.len() as u32 - 1 } else { 5 };
     let owned = list(random, most, |random| {
         let count = random.below(4).div_ceil(2) + u32::from(random.one_in(8));
-        (0..count).map(|_| (link_shape(random, size / 8), random.pose(size / 2))).collect::<Vec<_>>()
+        (0..count)
+            .map(|_| (link_shape(random, size / 8), random.pose(size / 2)))
+            .collect::<Vec<_>>()
     });
-    let shapes: Vec<Vec<(Shape, Pose)>> =
-        owned.iter().map(|link| link.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect()).collect();
+    let shapes: Vec<Vec<(Shape, Pose)>> = owned
+        .iter()
+        .map(|link| link.iter().map(|(shape, pose)| (shape.shape(), *pose)).collect())
+        .collect();
     let (mut links, mut driver) = (vec![Link::root("root", &[])], None);
     for (shapes, name) in shapes.iter().zip(NAMES) {
         let (own, turn, slide) = (links.len() as u8, Wide::from_int(4), Wide::from(size));
@@ -104,9 +130,14 @@ fn least_gap(robot: Robot, state: &[Wide], obstacles: &[(Id, Placed)]) -> Result
     }
     let mut least = Real::MAX;
     for (link, body) in &bodies {
-        let parts = bodies.iter().filter(|(other, _)| other < link && !robot.ignores(*other, *link));
-        for other in parts.map(|(_, other)| &**other).chain(obstacles.iter().map(|(_, placed)| placed)) {
-            least = other.nearest(body, least.max(Real::ZERO)).map_or(least, |found| least.min(found.distance));
+        let parts =
+            bodies.iter().filter(|(other, _)| other < link && !robot.ignores(*other, *link));
+        for other in
+            parts.map(|(_, other)| &**other).chain(obstacles.iter().map(|(_, placed)| placed))
+        {
+            least = other
+                .nearest(body, least.max(Real::ZERO))
+                .map_or(least, |found| least.min(found.distance));
         }
     }
     Ok(least)

@@ -24,7 +24,7 @@ pub(crate) fn are_within(a: &Piece, b: &Piece, gap: i64, guess: I3) -> bool {
 
 /// A direction from `b` toward `a` along which they are more than `least` apart, and that gap.
 ///
-/// The search ends at the first gap that `is_enough`, or that has 15/16 of the room above `least`
+/// The search ends at the first gap that `is_enough`, or that has 3/4 of the room above `least`
 /// that any has. `None` if it finds none.
 pub(crate) fn parting(
     a: &Piece,
@@ -49,7 +49,7 @@ pub(crate) fn parting(
             let height = exact::dot(direction, *simplex.first()) >> exact::UNIT_BITS;
             let most = difference.fine(height) - difference.radius();
             if most <= least
-                || 16 * (most - gap) <= most - least
+                || 4 * (most - gap) <= most - least
                 || !difference.gains(&direction, simplex.first(), &point)
             {
                 return found;

@@ -40,6 +40,8 @@ pub(super) struct Timing {
     /// A pair that would lose no more than this over the whole motion counts as keeping its distance.
     /// It shrinks with the motion, so that many short ones do not add up to a way through.
     pub creep: Wide,
+    /// The span in which all joints together turn about a radian. Bounds seldom last much longer.
+    pub stride: u64,
     /// How wrong rounding can make a rate, in steps for each beat.
     slop: u64,
 }
@@ -54,7 +56,8 @@ impl Timing {
             let slid = value(record, ends[0]).abs().max(value(record, ends[1]).abs()).to_bits();
             let slid = if record.turns() { 0 } else { (slid >> FINE) as u32 };
             let length = (Vec3::from_fine(record.offset()).reach() + 2).saturating_add(slid);
-            frame.pace = Pace { length, lever: record.extent().reach, ..Pace::STILL };
+            let (parent, turns, lever) = (record.parent(), record.turns(), record.extent().reach);
+            frame.pace = Pace { parent, turns, length, lever, ..Pace::STILL };
         }
         for object in checker.held.iter().chain(checker.attachments) {
             lengthen(frames, object.link, object.extent.reach);
@@ -70,7 +73,6 @@ impl Timing {
             turn += if record.turns() { change } else { 0 };
             levers += u64::from(lever) + u64::from(length);
         }
-        let bits = |count: u64| u64::BITS - count.leading_zeros();
         let beat_bits = bits(travel >> TRAVEL_BITS).max(bits(turn >> (32 + TURN_BITS)));
         for (link, frame) in robot.links().zip(&mut *frames) {
             let record = robot.record(link);
@@ -88,6 +90,7 @@ impl Timing {
             creep: Wide::from_bits(
                 (travel.min(MOST_CREEP << CREEP_BITS) << (FINE - CREEP_BITS)) as i64,
             ),
+            stride: (1 << 48) / ((turn >> (16 + beat_bits)) + 1),
             slop: 4 * frames.len() as u64
                 + (levers >> (SPIN_BITS - 2))
                 + (turn >> (30 + beat_bits))
@@ -106,10 +109,22 @@ impl Timing {
         (self.span_left(time) + 1).min(1 << SPAN_BITS)
     }
 
+    /// The span from a pair's last own tick to `time`, and that between two of them less one. A slow
+    /// pair has only some of the motion's ticks, so that it costs no more for the speed of others.
+    pub fn own_ticks(&self, time: u64, approach: &Approach<'_>) -> (u64, u64) {
+        let mask = u64::from(u32::MAX)
+            >> bits(approach.top_speed.saturating_sub(1) / u64::from(TICK_TRAVEL));
+        (((time << self.beat_bits) >> (TIME_BITS - SPAN_BITS)) & mask, mask)
+    }
+
     /// The first tick that is more than `span` after the tick at `time`.
     pub fn tick_after(&self, time: u64, span: u64) -> u64 {
         time + (((span << (TIME_BITS - SPAN_BITS)) >> self.beat_bits) | (self.tick - 1)) + 1
     }
+}
+
+fn bits(count: u64) -> u32 {
+    u64::BITS - count.leading_zeros()
 }
 
 fn lengthen(frames: &mut [LinkFrame], link: u8, lever: u32) {
@@ -180,6 +195,34 @@ impl MovingBox<'_> {
     }
 }
 
+/// Bounds on the points of a member, as seen from a link above it.
+#[derive(Default)]
+struct Chain {
+    link: u8,
+    lever: u32,
+    speed: u64,
+    swerve: u64,
+}
+
+impl Chain {
+    fn from(member: &RigidPart<'_>) -> Self {
+        Self { link: member.link, lever: member.extent().reach, speed: 0, swerve: 0 }
+    }
+
+    /// Moves up to the parent of the link that has this pace.
+    #[inline]
+    fn climb(&mut self, pace: &Pace) {
+        let mut own = u64::from(pace.rate.unsigned_abs());
+        if pace.turns {
+            let turned = |length: u64| (own * length + (1 << SPIN_BITS) - 1) >> SPIN_BITS;
+            let swung = turned(self.lever.into());
+            (self.swerve, own) = (self.swerve + turned(swung + 2 * self.speed), swung);
+        }
+        (self.link, self.lever) = (pace.parent, self.lever.saturating_add(pace.length));
+        self.speed += own;
+    }
+}
+
 /// How a pair moves. Rates are in steps for each beat.
 pub(super) struct Approach<'a> {
     /// `None` for one that stands still.
@@ -200,23 +243,18 @@ impl<'a> Approach<'a> {
         a: &RigidPart<'a>,
         b: Option<&RigidPart<'a>>,
     ) -> Self {
-        let start = |member: &RigidPart<'_>| (member.link, member.extent().reach, 0);
-        let (mut ends, mut swerve) = ([start(a), b.map_or((0, 0, 0), start)], 0);
         let frame = |link: u8| stance.frames.get(usize::from(link)).unwrap_or(&LinkFrame::EMPTY);
+        let (mut own, mut other) = (Chain::from(a), b.map_or(Chain::default(), Chain::from));
         // A parent's index is below its child's, so the higher index is never the common ancestor.
-        while ends[0].0 != ends[1].0 {
-            let (link, lever, speed) = &mut ends[usize::from(ends[1].0 > ends[0].0)];
-            let (record, pace) = (stance.checker.robot.record(*link), &frame(*link).pace);
-            let mut own = u64::from(pace.rate.unsigned_abs());
-            if record.turns() {
-                let turned = |length: u64| (own * length).div_ceil(1 << SPIN_BITS);
-                let swung = turned((*lever).into());
-                (swerve, own) = (swerve + turned(swung + 2 * *speed), swung);
+        while own.link != other.link {
+            while own.link > other.link {
+                own.climb(&frame(own.link).pace);
             }
-            (*link, *lever, *speed) =
-                (record.parent(), lever.saturating_add(pace.length), *speed + own);
+            while other.link > own.link {
+                other.climb(&frame(other.link).pace);
+            }
         }
-        let carrier = frame(ends[0].0);
+        let carrier = frame(own.link);
         let side = |member: &RigidPart<'a>| {
             let bounds = member.bounds();
             let (own, carried) =
@@ -229,8 +267,9 @@ impl<'a> Approach<'a> {
                 velocity: exact::sub(own, carried),
             }
         };
-        let sides = [(ends[0].2 > 0).then(|| side(a)), b.filter(|_| ends[1].2 > 0).map(side)];
-        let (top_speed, slop) = (ends[0].2 + ends[1].2, 2 * timing.slop);
+        let sides = [(own.speed > 0).then(|| side(a)), b.filter(|_| other.speed > 0).map(side)];
+        let (top_speed, swerve, slop) =
+            (own.speed + other.speed, own.swerve + other.swerve, 2 * timing.slop);
         let speed = sides.iter().flatten().map(MovingBox::speed).sum::<u64>() + slop;
         Self { sides, top_speed, speed: speed.min(top_speed) as i64, swerve, slop: slop as i64 }
     }

@@ -29,15 +29,15 @@ impl Thresholds {
         2 * self.error + Self::BETWEEN_TICKS
     }
 
-    /// A pair that is never this close at a tick is not blocked at any other motion's ticks on the
-    /// same path, so what is reported free ends here at the latest.
+    /// A pair that is not this close at a tick is not blocked, by any other motion on the same path,
+    /// before its next. So what is reported free ends here at the latest.
     fn doubtful(self) -> i32 {
-        self.blocked() + 2 * self.error + Self::BETWEEN_TICKS
+        self.blocked() + 2 * self.error + TICK_TRAVEL as i32
     }
 
     /// What is reported free ends here for a pair that closes, which leaves it room to go back.
     fn near(self) -> i32 {
-        self.doubtful() + 6
+        self.doubtful() + 2
     }
 }
 
@@ -81,7 +81,7 @@ impl Lookout<'_> {
             member.frame.pace.leases[1].is_open().then(|| {
                 // Looking far ahead would take in the whole scene, for little gain.
                 let approach = Approach::new(&stance, self.timing, member, None);
-                let ahead = (2 * i64::from(member.extent().radius)).max(approach.speed / 16) + 64;
+                let ahead = (2 * i64::from(member.extent().radius)).max(approach.speed / 8) + 64;
                 let span =
                     approach.span(ahead, approach.speed, self.timing.longest_span(self.time));
                 spans[lane % LANES] = Some(span);
@@ -89,9 +89,11 @@ impl Lookout<'_> {
             })
         });
         if let Some(block) = &block {
+            // Obstacles come in any order, so none is bounded by what another has found.
+            let horizons = spans.map(Option::unwrap_or_default);
             stance.all_near_block(first, block, &mut |lane, a, other| {
                 if let Some(span) = &mut spans[lane % LANES] {
-                    *span = self.look(a, other, *span);
+                    *span = self.look(a, other, horizons[lane % LANES]).min(*span);
                 }
                 true
             });
@@ -132,32 +134,54 @@ impl Lookout<'_> {
         if approach.is_still() {
             return self.look_at_still(a, other, thresholds).min(longest);
         }
+        let (phase, mask) = self.timing.own_ticks(self.time, approach);
+        if phase > 0 && phase + longest <= mask {
+            return longest;
+        }
         let allowance = stance.checker.margin + stance.paddings(a, other);
         let least = self.band(thresholds) + i64::from(allowance.to_bits());
+        let span = self.clear_for(a, other, approach, least, longest);
+        if span.is_none() && phase == 0 {
+            self.judge(a, other, thresholds);
+        }
+        (((phase + span.unwrap_or(0)) | mask) - phase).min(longest)
+    }
 
+    /// How long a pair is sure to stay more than `least` steps apart, up to the `longest` span.
+    /// `None` if it may not be now.
+    fn clear_for(
+        &self,
+        a: &RigidPart<'_>,
+        other: &Other<'_>,
+        approach: &Approach<'_>,
+        least: i64,
+        longest: u64,
+    ) -> Option<u64> {
         let bounds = a.bounds();
         let normal = Dir::from_lattice(other.envelope.toward(bounds.center)).unwrap_or(Dir::Z);
         let room = other.envelope.gap_along(normal, &bounds) - least;
-        let by_boxes = approach.span(room, approach.rate(normal), longest);
-        // Where boxes are far apart for their size, the shapes in them would add little.
-        if room > 0 && (by_boxes == longest || room > i64::from(a.extent().radius)) {
+        let by_boxes = (room > 0).then(|| approach.span(room, approach.rate(normal), longest));
+        // Where boxes are far apart for their size, or last a while, the shapes in them would add little.
+        if room > i64::from(a.extent().radius / 2)
+            || by_boxes >= Some(longest.min(self.timing.stride / 2))
+        {
             return by_boxes;
         }
-        let reach = least + approach.loss(approach.speed, longest);
-        let (mut span, mut is_close) = (longest, false);
-        stance.all_shape_pairs(
-            a,
-            other,
-            Real::from_bits(exact::saturate(reach)),
-            &mut |own, theirs| {
-                let found = span_of_shapes([own, theirs], approach, normal, least, span);
-                (span, is_close) = (found.unwrap_or(0), found.is_none());
-                !is_close
-            },
-        );
-        if is_close && room <= 0 {
-            self.judge(a, other, thresholds);
-        }
+        let reach =
+            Real::from_bits(exact::saturate(least + approach.loss(approach.speed, longest)));
+        let mut span = Some(longest);
+        self.stance.all_shape_pairs(a, other, reach, &mut |own, theirs| {
+            span = span.and_then(|span| {
+                span_of_shapes(
+                    [own, theirs],
+                    approach,
+                    normal,
+                    least,
+                    [span.min(self.timing.stride), span],
+                )
+            });
+            span.is_some()
+        });
         span.max(by_boxes)
     }
 
@@ -233,18 +257,18 @@ impl Lookout<'_> {
 }
 
 /// How long two shapes are sure to stay more than `least` steps apart, up to the `longest` span.
-/// `None` if they may not be now.
+/// The search ends at a span that is `enough`. `None` if they may not be apart now.
 fn span_of_shapes(
     [own, theirs]: [&Posed<'_>; 2],
     approach: &Approach<'_>,
     guess: Dir,
     least: i64,
-    longest: u64,
+    [enough, longest]: [u64; 2],
 ) -> Option<u64> {
     let (gap, rate) = match (&own.piece(), &theirs.piece(), theirs.envelope()) {
         (Some(own), Some(theirs), _) => {
             let mut is_enough = |normal, gap: i64| {
-                (gap >> FINE) - least >= approach.loss(approach.rate(normal), longest)
+                (gap >> FINE) - least >= approach.loss(approach.rate(normal), enough)
             };
             let (normal, gap) = narrow::parting(own, theirs, least << FINE, guess, &mut is_enough)?;
             (gap >> FINE, approach.rate(normal))

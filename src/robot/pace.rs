@@ -13,6 +13,9 @@ pub(super) const SPIN_BITS: u32 = 24;
 /// How a link moves. Rates are for each *beat*, the part of a motion that keeps them in range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pace {
+    /// Copies from its record, which every pair would otherwise read at every step.
+    pub parent: u8,
+    pub turns: bool,
     /// Its joint's rate in steps, or in radians with [`SPIN_BITS`], rounded away from zero.
     pub rate: i32,
     /// The most steps from its parent's origin to its own.
@@ -29,6 +32,8 @@ pub(super) struct Pace {
 
 impl Pace {
     pub const STILL: Self = Self {
+        parent: 0,
+        turns: false,
         rate: 0,
         length: 0,
         lever: 0,

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use samehit::robot::{Checker, Motion, Part, Robot, Verdict};
-use samehit::{Id, Real, Sphere, Unit, Wide, real, vec3};
+use samehit::{Cylinder, Id, Placed, Real, Sphere, Unit, Vec3, Wide, real, vec3};
 
 use crate::{FINGERS, FRAMES, HAND, any_state, arm, cases, cell, length, wide};
 
@@ -39,6 +39,24 @@ proptest! {
 
 proptest! {
     #![proptest_config(cases(300))]
+
+    #[test]
+    fn the_order_of_obstacles_changes_no_progress(from in any_state(), to in any_state()) {
+        let (bytes, mut frames) = (arm(), FRAMES);
+        let pillar = Cylinder::new(real!(0.2), real!(0.1)).unwrap();
+        let pillars = (0..12).map(|at: i32| {
+            let place = [(at % 3 - 1) * 7, at % 2 * 12 - 6, 5 + at / 6 * 6];
+            (Id(at as u32), Placed::new(pillar, Vec3::from(place.map(|it| Real::ratio(it, 10)))).unwrap())
+        });
+        let [from, to] = [from, to].map(|state| state.map(wide));
+        let orders: [Vec<_>; 2] = [pillars.clone().collect(), pillars.rev().collect()];
+        let [forward, backward] = orders.each_ref().map(|obstacles| {
+            let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(obstacles);
+            let mut motion = Motion::new(&from, &to);
+            (checker.advance(&mut motion, 8, &mut frames).unwrap(), motion)
+        });
+        prop_assert_eq!(forward, backward);
+    }
 
     #[test]
     fn an_arm_that_was_stopped_can_go_back(

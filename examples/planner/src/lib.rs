@@ -61,7 +61,11 @@ pub struct Planner<'a, const JOINTS: usize> {
 }
 
 impl<'a, const JOINTS: usize> Planner<'a, JOINTS> {
-    pub fn new(checker: &'a Checker<'a>, frames: &'a mut [LinkFrame], nodes: &'a mut [Node<JOINTS>]) -> Self {
+    pub fn new(
+        checker: &'a Checker<'a>,
+        frames: &'a mut [LinkFrame],
+        nodes: &'a mut [Node<JOINTS>],
+    ) -> Self {
         Self { checker, frames, nodes, sizes: [0; 2] }
     }
 
@@ -73,7 +77,8 @@ impl<'a, const JOINTS: usize> Planner<'a, JOINTS> {
         sampler: &mut Sampler<JOINTS>,
         tries: u32,
     ) -> Result<Option<&'a [Node<JOINTS>]>, Error> {
-        let (Some(start), Some(goal)) = (self.add(0, ends[0], None), self.add(1, ends[1], None)) else {
+        let (Some(start), Some(goal)) = (self.add(0, ends[0], None), self.add(1, ends[1], None))
+        else {
             return Ok(None);
         };
         if self.is_free(start, &ends[1])? {
@@ -95,7 +100,11 @@ impl<'a, const JOINTS: usize> Planner<'a, JOINTS> {
             let mut tip = self.nearest(1 - tree, &target).0;
             while let Some(next) = self.extend(1 - tree, tip, &target)? {
                 if self.nodes[next].state == target {
-                    return Ok(Some(self.into_path(if tree == 0 { [new, tip] } else { [tip, new] })));
+                    return Ok(Some(self.into_path(if tree == 0 {
+                        [new, tip]
+                    } else {
+                        [tip, new]
+                    })));
                 }
                 tip = next;
             }
@@ -105,11 +114,18 @@ impl<'a, const JOINTS: usize> Planner<'a, JOINTS> {
 
     /// Adds an edge toward `target`, if it is free. Motions are free both ways or neither, so the
     /// goal's tree may check its edges backward.
-    fn extend(&mut self, tree: usize, from: usize, target: &[Wide; JOINTS]) -> Result<Option<usize>, Error> {
+    fn extend(
+        &mut self,
+        tree: usize,
+        from: usize,
+        target: &[Wide; JOINTS],
+    ) -> Result<Option<usize>, Error> {
         let start = self.nodes[from].state;
         let (length, mut end) = (squared_distance(&start, target).sqrt(), *target);
         if length > RANGE {
-            end = core::array::from_fn(|joint| start[joint].lerp(target[joint], RANGE.fraction_of(length)));
+            end = core::array::from_fn(|joint| {
+                start[joint].lerp(target[joint], RANGE.fraction_of(length))
+            });
         }
         Ok(if self.is_free(from, &end)? { self.add(tree, end, Some(from)) } else { None })
     }

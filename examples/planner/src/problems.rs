@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use samehit::robot::Robot;
-use samehit::{Collider, Cuboid, Cylinder, FixedScene, Id, Pose, Real, Rotation, Shape, Vec3, Wide};
+use samehit::{
+    Collider, Cuboid, Cylinder, FixedScene, Id, Pose, Real, Rotation, Shape, Vec3, Wide,
+};
 use samehit_cook::{Options, cook};
 use serde_json::Value;
 
@@ -24,12 +26,15 @@ pub struct Problem {
 }
 
 fn data() -> Result<PathBuf> {
-    Ok(std::env::var_os("SAMEHIT_DATA").context("set SAMEHIT_DATA to the folder of real data")?.into())
+    Ok(std::env::var_os("SAMEHIT_DATA")
+        .context("set SAMEHIT_DATA to the folder of real data")?
+        .into())
 }
 
 /// The cooked robot.
 pub fn panda() -> Result<Vec<u8>> {
-    let (package, mut options) = (data()?.join("moveit_resources_panda_description"), Options::default());
+    let (package, mut options) =
+        (data()?.join("moveit_resources_panda_description"), Options::default());
     options.srdf = Some(package.join("panda.srdf"));
     Ok(cook(package.join("urdf/panda.urdf"), &options)?.bytes)
 }
@@ -40,7 +45,9 @@ pub fn read(robot: Robot) -> Result<Vec<Problem>> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let problems = lines.map(|(number, line)| {
         let problem = serde_json::from_str(line).ok().and_then(|json| problem(robot, &json));
-        problem.with_context(|| format!("{}: line {number} is no problem for this robot", path.display()))
+        problem.with_context(|| {
+            format!("{}: line {number} is no problem for this robot", path.display())
+        })
     });
     problems.collect()
 }
@@ -51,7 +58,8 @@ fn problem(robot: Robot, json: &Value) -> Option<Problem> {
         for (end, key) in ends.iter_mut().zip(["start", "goal"]) {
             end[at] = Wide::from_f64(json[key][joint.name()].as_f64()?).ok()?;
         }
-        limits[at] = if joint.name().contains("finger") { [ends[0][at]; 2] } else { joint.limits() };
+        limits[at] =
+            if joint.name().contains("finger") { [ends[0][at]; 2] } else { joint.limits() };
     }
     let mut scene = FixedScene::new();
     for collider in json["colliders"].as_array()? {
@@ -60,7 +68,13 @@ fn problem(robot: Robot, json: &Value) -> Option<Problem> {
         let id = Id(collider["id"].as_u64()?.try_into().ok()?);
         scene.insert(id, Collider::new(shape(&collider["shape"])?).at(pose)).ok()?;
     }
-    Some(Problem { name: json["name"].as_str()?.into(), ends, limits, scene, colliders: json["colliders"].clone() })
+    Some(Problem {
+        name: json["name"].as_str()?.into(),
+        ends,
+        limits,
+        scene,
+        colliders: json["colliders"].clone(),
+    })
 }
 
 fn shape(json: &Value) -> Option<Shape<'static>> {

@@ -16,10 +16,11 @@ const KINDS: [(&str, PairKind); 7] = [
 ];
 
 pub fn run(arguments: &arguments::Srdf) -> Result<()> {
-    let arguments::Srdf { file, output, margin, budget, reading, robot } = arguments;
+    let arguments::Srdf { file, output, margin, budget, always, reading, robot } = arguments;
     let mut effort = SrdfOptions::default();
     (effort.margin, effort.budget) =
         (margin.unwrap_or(effort.margin), budget.unwrap_or(effort.budget));
+    effort.always = always.unwrap_or(effort.always);
     let named: Vec<_> = robot.srdf.iter().chain([file]).cloned().collect();
     output::check(output, &named)?;
     let list = progress::during(format!("trying the pairs of {}", file.display()), || {

@@ -26,15 +26,25 @@ fn main() -> Result<()> {
     let (mut times, mut digest) = (Vec::new(), Digest::new());
     for problem in &problems {
         let (name, checker) = (&problem.name, Checker::new(robot).with_scene(&problem.scene));
-        let collides = |state: &State| checker.posture(state, &mut [LinkFrame::EMPTY; LINKS]).map(|it| it.collides());
+        let collides = |state: &State| {
+            checker.posture(state, &mut [LinkFrame::EMPTY; LINKS]).map(|it| it.collides())
+        };
         if collides(&problem.ends[0])? || collides(&problem.ends[1])? {
             continue;
         }
         let (start, mut sampler) = (ThreadTime::now(), Sampler::new(problem.limits, SEED));
-        let path = Planner::new(&checker, &mut frames, &mut nodes).plan(problem.ends, &mut sampler, TRIES)?;
+        let path = Planner::new(&checker, &mut frames, &mut nodes).plan(
+            problem.ends,
+            &mut sampler,
+            TRIES,
+        )?;
         times.push(start.elapsed());
 
-        let path: Vec<State> = path.with_context(|| format!("{name}: no path"))?.iter().map(|node| node.state).collect();
+        let path: Vec<State> = path
+            .with_context(|| format!("{name}: no path"))?
+            .iter()
+            .map(|node| node.state)
+            .collect();
         ensure!([path[0], path[path.len() - 1]] == problem.ends, "{name}: the path has other ends");
         for state in along(&path, SAMPLES) {
             ensure!(!collides(&state)?, "{name}: the path collides at {state:?}");
@@ -47,14 +57,22 @@ fn main() -> Result<()> {
     times.sort();
     let slowest = times.last().context("no problem has free ends")?;
     println!("solved the {} of {} problems whose ends are free", times.len(), problems.len());
-    println!("median {:.2?}, slowest {slowest:.2?}; digest {:016x}", times[times.len() / 2], digest.finish());
+    println!(
+        "median {:.2?}, slowest {slowest:.2?}; digest {:016x}",
+        times[times.len() / 2],
+        digest.finish()
+    );
     Ok(())
 }
 
 /// So many states on each edge, and the last.
 fn along(path: &[State], count: i32) -> impl Iterator<Item = State> {
-    let between = move |edge: &[State], at| std::array::from_fn(|joint| edge[0][joint].lerp(edge[1][joint], Unit::ratio(at, count)));
-    path.windows(2).flat_map(move |edge| (0..count).map(move |at| between(edge, at))).chain(path.last().copied())
+    let between = move |edge: &[State], at| {
+        std::array::from_fn(|joint| edge[0][joint].lerp(edge[1][joint], Unit::ratio(at, count)))
+    };
+    path.windows(2)
+        .flat_map(move |edge| (0..count).map(move |at| between(edge, at)))
+        .chain(path.last().copied())
 }
 
 fn write(folder: &Path, robot: Robot, problem: &Problem, path: &[State]) -> Result<()> {

@@ -41,22 +41,34 @@ fn main() -> Result<()> {
     let mut workloads: [Workload; 4] = Default::default();
     for (seed, problem) in (0..).zip(&problems::read(robot)?) {
         let checker = Checker::new(robot).with_scene(&problem.scene);
-        let (mut frames, mut sampler) = ([LinkFrame::EMPTY; LINKS], Sampler::new(problem.limits, seed));
-        let mut is_free = |state: &State| checker.posture(state, &mut frames).is_ok_and(|it| !it.collides());
+        let (mut frames, mut sampler) =
+            ([LinkFrame::EMPTY; LINKS], Sampler::new(problem.limits, seed));
+        let mut is_free =
+            |state: &State| checker.posture(state, &mut frames).is_ok_and(|it| !it.collides());
         let mut states: Vec<State> = (0..STATES).map(|_| sampler.state()).collect();
         workloads[0].run(&states, &mut is_free);
 
         states.retain(is_free);
         let long: Vec<[State; 2]> = states.as_chunks().0.iter().copied().take(MOTIONS).collect();
-        let fifth = |[from, to]: &[State; 2]| [*from, std::array::from_fn(|at| from[at].lerp(to[at], Unit::ratio(1, 5)))];
+        let fifth = |[from, to]: &[State; 2]| {
+            [*from, std::array::from_fn(|at| from[at].lerp(to[at], Unit::ratio(1, 5)))]
+        };
         let short: Vec<_> = long.iter().map(fifth).collect();
-        for (workload, motions) in workloads[1..].iter_mut().zip([&long[..], &short, &[problem.ends]]) {
+        for (workload, motions) in
+            workloads[1..].iter_mut().zip([&long[..], &short, &[problem.ends]])
+        {
             workload.run(motions, |[from, to]| {
-                checker.advance(&mut Motion::new(from, to), u32::MAX, &mut frames) == Ok(Verdict::Free)
+                checker.advance(&mut Motion::new(from, to), u32::MAX, &mut frames)
+                    == Ok(Verdict::Free)
             });
         }
     }
-    let names = ["a uniform state", "a motion between two free states", "the first fifth of that motion", "from start to goal"];
+    let names = [
+        "a uniform state",
+        "a motion between two free states",
+        "the first fifth of that motion",
+        "from start to goal",
+    ];
     for (name, Workload { time, answers }) in names.iter().zip(workloads) {
         println!("{name}\t{}\t{answers}", time.as_nanos() / answers.len().max(1) as u128);
     }

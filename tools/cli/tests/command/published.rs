@@ -92,6 +92,26 @@ fn a_pair_that_sampling_would_miss_is_not_called_never() {
 }
 
 #[test]
+fn a_pair_is_always_colliding_if_it_stops_every_motion_or_on_request() {
+    let listed = |place: &str, options: &str| {
+        let urdf = robot(&[
+            ball("a", place, 0.1),
+            r#"<link name="bare"/>"#.into(),
+            ball("b", place, 0.1).replacen("0 0 0.2002", "0 0 0", 1),
+            joint("first", "continuous", ["a", "bare"], r#"<axis xyz="0 0 1"/>"#),
+            joint("second", "continuous", ["bare", "b"], r#"<axis xyz="0 0 1"/>"#),
+        ]);
+        let folder = Folder::with(&[("r.urdf", &urdf)]);
+        let warnings = folder.run(&format!("srdf r.urdf -o r.srdf{options}"), "").ok().errors;
+        (reasons(&folder, "r.srdf").concat(), warnings.contains("stay checked"))
+    };
+    assert_eq!(listed("0 0 0.2002", ""), ("a b Always".into(), false));
+    // These collide in 84% of states.
+    assert_eq!(listed("0.103 0 0", ""), (String::new(), true));
+    assert_eq!(listed("0.103 0 0", " --always 80"), ("a b Always".into(), false));
+}
+
+#[test]
 fn a_given_srdf_is_kept_added_to_and_doubted() {
     let given = "<?xml version=\"1.0\"?>\r\n<robot name=\"r\"><!-- </robot> -->\r\n<group name=\"arm\"/>\r\n\
         <disable_collisions link1=\"tip\" link2=\"pin\" reason=\"Never\"/>\r\n\

@@ -26,11 +26,13 @@ pub struct SrdfOptions {
     pub margin: Real,
     /// The most states that the proof for one pair looks at.
     pub budget: u32,
+    /// A pair is ignored if it collides in at least this percentage of the states tried.
+    pub always: u8,
 }
 
 impl Default for SrdfOptions {
     fn default() -> Self {
-        Self { margin: Real::ZERO, budget: 20_000 }
+        Self { margin: Real::ZERO, budget: 20_000, always: 100 }
     }
 }
 
@@ -44,7 +46,8 @@ pub enum PairKind {
     Rigid,
     /// Ignored, because they are neighbours.
     Adjacent,
-    /// Ignored, because they collide in every state tried.
+    /// Ignored, because they collide in [`SrdfOptions::always`] percent of the states tried, or are
+    /// too close for a motion in all of them.
     Always,
     /// Ignored, because they are proved never to meet within the joints' limits.
     Never,
@@ -126,7 +129,9 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
             PairKind::Checked
         } else if robot.ignores(a, b) {
             PairKind::Adjacent
-        } else if count > 0 && count == samples.len() {
+        } else if (count > 0 && 100 * count >= usize::from(effort.always) * samples.len())
+            || (!samples.is_empty() && samples.iter().all(|sample| sample.blocks(pair)))
+        {
             PairKind::Always
         } else {
             match finding(effort.margin) {
@@ -146,7 +151,7 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
     }
     if !is_free.contains(&true) {
         list.warnings.push(format!(
-            "none of the {SAMPLES} states tried is free; --parts may fit the links better"
+            "none of the {SAMPLES} states tried is free; try --parts, or a lower --always"
         ));
     }
     let name = Reader::open(urdf)?.1.attribute("name").unwrap_or_default().to_owned();
@@ -188,7 +193,8 @@ fn opened(text: &str) -> Option<String> {
 fn write(start: String, pairs: &[([String; 2], PairKind)], effort: &SrdfOptions) -> String {
     let never =
         format!("Proved to stay more than {} apart within the joint limits.", effort.margin);
-    let always = format!("They collide in each of the {SAMPLES} states tried.");
+    let always =
+        format!("They collide, or all but, in {}% of the {SAMPLES} states tried.", effort.always);
     let mut text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{start}\n");
     for (kind, reason, comment) in [
         (PairKind::Rigid, "Rigid", "Only fixed joints lie between them."),

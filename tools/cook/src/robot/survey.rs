@@ -3,10 +3,13 @@
 use std::f64::consts::PI;
 
 use samehit::robot::{Joint, JointKind, LinkFrame, Robot};
-use samehit::{Aabb, Body, Digest, Pose, Wide};
+use samehit::{Aabb, Body, Digest, Pose, Real, Wide};
 
 /// A limit this far out means that there is none.
 const NO_LIMIT: f64 = 16_000.0;
+
+/// A motion check may stop at a pair that is this close.
+const BLOCKING: Real = Real::from_bits(45);
 
 /// The values that a joint can take, or `None` if they have no end.
 pub(super) fn range(joint: &Joint) -> Option<[f64; 2]> {
@@ -60,14 +63,25 @@ impl<'a> Sample<'a> {
     }
 
     pub fn collides(&self, pair: [u8; 2]) -> bool {
+        self.any_within(pair, Real::ZERO, |own, other| own.overlaps(other))
+    }
+
+    /// Whether a pair collides, or is so close that it would stop a motion.
+    pub fn blocks(&self, pair: [u8; 2]) -> bool {
+        self.any_within(pair, BLOCKING, |own, other| {
+            own.overlaps(other) || own.nearest(other, BLOCKING).is_some()
+        })
+    }
+
+    fn any_within(&self, pair: [u8; 2], reach: Real, test: fn(&Body, &Body) -> bool) -> bool {
         let [a, b] = pair.map(|link| &self.0[usize::from(link)]);
         a.iter().any(|(own, bounds)| {
-            b.iter().any(|(other, around)| bounds.overlaps(around) && own.overlaps(other))
+            b.iter().any(|(other, around)| bounds.grown(reach).overlaps(around) && test(own, other))
         })
     }
 }
 
-/// The checked pairs that collide in each of `count` states.
+/// The checked pairs that collide, or all but, in each of `count` states.
 pub(super) fn always_colliding(robot: Robot, count: u32) -> Vec<[u8; 2]> {
     let (mut left, mut is_tried) = (pairs(robot), false);
     left.retain(|&[a, b]| !robot.ignores(a, b));
@@ -75,7 +89,7 @@ pub(super) fn always_colliding(robot: Robot, count: u32) -> Vec<[u8; 2]> {
     while !left.is_empty()
         && let Some(sample) = samples.next()
     {
-        left.retain(|&pair| sample.collides(pair));
+        left.retain(|&pair| sample.blocks(pair));
         is_tried = true;
     }
     if is_tried { left } else { Vec::new() }

@@ -9,7 +9,8 @@ use samehit::robot::{Checker, LinkFrame, Robot};
 use samehit::{Cuboid, Digest, Error, Id, Placed, Wide, vec3};
 
 /// In thousandths. The hand points ahead, over the middle shelf and then under it.
-const ENDS: [[i32; 8]; 2] = [[0, -300, 0, -1700, 0, 2970, 785, 40], [0, 100, 0, -2350, 0, 3700, 785, 40]];
+const ENDS: [[i32; 8]; 2] =
+    [[0, -300, 0, -1700, 0, 2970, 785, 40], [0, 100, 0, -2350, 0, 3700, 785, 40]];
 
 runner::program!(assert!(run() == Ok(true), "there is no path"));
 
@@ -27,7 +28,9 @@ fn run() -> Result<bool, Error> {
     let ends = ENDS.map(|state| state.map(|value| Wide::ratio(value, 1000)));
     let (mut frames, mut nodes) = ([LinkFrame::EMPTY; 12], [Node::EMPTY; 256]);
     let planner = Planner::new(&checker, &mut frames, &mut nodes);
-    let Some(path) = planner.plan(ends, &mut Sampler::new(limits, 1), 10_000)? else { return Ok(false) };
+    let Some(path) = planner.plan(ends, &mut Sampler::new(limits, 1), 10_000)? else {
+        return Ok(false);
+    };
     let mut digest = Digest::new();
     for node in path {
         digest.add(&node.state);
