@@ -2,9 +2,14 @@
 
 mod answer;
 mod arguments;
+<<<<<<< HEAD
 mod cell;
+=======
+mod cells;
+>>>>>>> main
 mod clouds;
 mod cook;
+mod edit;
 mod info;
 mod json;
 mod lines;
