@@ -3,14 +3,14 @@
 use samehit_cook::{Result, cook};
 use serde_json::json;
 
-use crate::{arguments, cell, info, output, progress};
+use crate::{arguments, info, output, progress, workcell};
 
 pub fn run(arguments: &arguments::Cook) -> Result<()> {
     let arguments::Cook { file, output, reading, robot } = arguments;
     let options = robot.options(reading);
     options.check_storable()?;
-    let cooked = match cell::is_cell(file)? {
-        true => cell::load(file, &options)?,
+    let cooked = match workcell::is_cell(file)? {
+        true => workcell::load(file, &options)?,
         false => progress::during(format!("cooking {}", file.display()), || cook(file, &options))?,
     };
     output::check(output, &cooked.inputs)?;

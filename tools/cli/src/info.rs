@@ -11,7 +11,7 @@ use crate::answer::without_nulls;
 use crate::cells::unscaled;
 use crate::shapes::kind_name;
 use crate::world::World;
-use crate::{arguments, cell, lines, load};
+use crate::{arguments, lines, load, workcell};
 
 pub fn run(arguments: &arguments::Info) -> Result<()> {
     let (file, options) = (&arguments.file, arguments.robot.options(&arguments.reading));
@@ -23,16 +23,16 @@ fn describe(path: &Path, options: &Options) -> Result<Value> {
     let was_cooked = is_cooked(&read_file(path)?);
     match extension(path).as_str() {
         _ if was_cooked => describe_cooked(&load::cooked(path, options)?.bytes),
-        "json" if cell::is_cell(path)? => describe_cooked(&cell::load(path, options)?.bytes),
+        "json" if workcell::is_cell(path)? => {
+            describe_cooked(&workcell::load(path, options)?.bytes)
+        }
         "json" => Ok(describe_scene(&World::load(path, options)?)),
         "png" | "raw" | "r16" | "r8" | "urdf" | "xacro" | "xml" => {
             describe_as_cooked(path, options)
         }
-<<<<<<< HEAD
-        _ if options.hull || options.parts.is_some() => describe_as_cooked(path, options),
-=======
-        _ if options.hull || options.cell.is_some() => describe_as_cooked(path, options),
->>>>>>> main
+        _ if options.hull || options.cell.is_some() || options.parts.is_some() => {
+            describe_as_cooked(path, options)
+        }
         _ => describe_model(path, options),
     }
 }

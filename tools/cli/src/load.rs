@@ -2,12 +2,8 @@
 
 use std::path::Path;
 
-<<<<<<< HEAD
 use samehit::robot::Robot;
-use samehit::{Mesh, Vec3};
-=======
 use samehit::{Mesh, Vec3, Voxels};
->>>>>>> main
 use samehit_cook::{Cooked, Error, Model, Options, Result, UpAxis, cook, is_cooked, read_file};
 
 use crate::{lines, progress};
@@ -30,11 +26,10 @@ pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
         let cause = "a cooked file takes no scale, --up, --weld or --srdf; cook its source again";
         return Err(Error::new(cause).in_file(path));
     }
-<<<<<<< HEAD
     if options.parts.is_some() || options.max_bytes.is_some() || options.moving_base.is_some() {
         let cause = "a cooked file takes no --parts, --max-bytes or --base; cook its source again";
         return Err(Error::new(cause).in_file(path));
-=======
+    }
     if let Some(cell) = options.cell {
         let is_as_asked = |voxels: Voxels| {
             voxels.cell() == cell && options.cell_bounds.is_none_or(|it| it == voxels.cell_bounds())
@@ -43,7 +38,6 @@ pub fn cooked(path: &Path, options: &Options) -> Result<Cooked> {
             let cause = "a cooked file takes no other cell or bounds; cook its source again";
             return Err(Error::new(cause).in_file(path));
         }
->>>>>>> main
     }
     let mut cooked = Cooked::default();
     cooked.inputs.push(path.to_owned());

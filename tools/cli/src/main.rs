@@ -2,11 +2,7 @@
 
 mod answer;
 mod arguments;
-<<<<<<< HEAD
-mod cell;
-=======
 mod cells;
->>>>>>> main
 mod clouds;
 mod cook;
 mod edit;
@@ -21,6 +17,7 @@ mod render;
 mod robot;
 mod shapes;
 mod srdf;
+mod workcell;
 mod world;
 
 use std::io::Write;

@@ -14,7 +14,7 @@ use crate::arguments::{Reading, RobotReading};
 use crate::json::{Json, Object};
 use crate::shapes::{BODY, pose};
 use crate::world::World;
-use crate::{arguments, cell, lines, load};
+use crate::{arguments, lines, load, workcell};
 
 /// The keys that set the rules of one check.
 const RULES: &str = "margin padding allow hold base mask";
@@ -35,14 +35,18 @@ pub fn run(arguments: &arguments::Robot) -> Result<ExitCode> {
 
 /// The checked bytes of a URDF, a cooked robot or a cell.
 pub fn load(path: &Path, options: &Options) -> Result<Cooked> {
-    if extension(path) == "json" { cell::load(path, options) } else { load::robot(path, options) }
+    if extension(path) == "json" {
+        workcell::load(path, options)
+    } else {
+        load::robot(path, options)
+    }
 }
 
 /// Whether a file is one that [`load`] reads.
 pub fn is_robot(path: &Path) -> Result<bool> {
     Ok(["urdf", "xacro", "xml"].contains(&extension(path).as_str())
         || Robot::from_bytes(&read_file(path)?).is_ok()
-        || cell::is_cell(path)?)
+        || workcell::is_cell(path)?)
 }
 
 /// What a robot is checked against. Another robot stands there with every joint at zero. Each of its

@@ -51,5 +51,6 @@ pub(crate) fn cook_cells(
         material_names: if options.materials { model.material_names } else { Vec::new() },
         inputs: model.side_files,
         warnings: model.warnings,
+        ..Cooked::default()
     })
 }

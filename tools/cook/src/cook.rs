@@ -276,8 +276,10 @@ impl Options {
         if !self.scale.is_positive() {
             refuse!("the scale must be above zero");
         }
-        if self.parts.is_some() && (self.hull || self.keep_triangles || self.radius.is_some()) {
-            refuse!("--parts does not go with --hull, --keep-triangles or --radius");
+        if self.parts.is_some()
+            && (self.hull || self.keep_triangles || self.radius.or(self.cell).is_some())
+        {
+            refuse!("--parts does not go with --hull, --keep-triangles, --radius or --cell");
         }
         self.parts.map_or(Ok(()), parts::check_count)
     }

@@ -5,9 +5,10 @@
 //! point by its distance from that joint's axis *in the middle state*, so the bound needs no worst
 //! case of the other joints. Between convex shapes only what moves along their normal counts.
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
-use samehit::robot::{JointKind, LinkFrame, Robot};
+use samehit::robot::{JointKind, Link, LinkFrame, Robot, RobotBuilder};
 use samehit::{Body, MAX_ERROR, Pose, Real, Shape, Wide};
 
 use super::survey::range;
@@ -15,6 +16,9 @@ use crate::model::{cross, dot};
 
 /// Covers the rounding of the poses of two links and their shapes.
 const ROUNDING: Real = Real::from_bits(4);
+
+/// A search stops early if, at its pace so far, it would need this many budgets.
+const HOPELESS: f64 = 64.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Finding {
@@ -62,9 +66,40 @@ struct Prover<'a> {
 /// Whether two links stay more than `margin` apart in every state within the limits, from at most
 /// `budget` states.
 pub(super) fn prove(robot: Robot, pair: [u8; 2], margin: Real, budget: u32) -> Finding {
-    let prover =
-        Prover { robot, pair, hinges: hinges(robot, pair), least: margin + MAX_ERROR + ROUNDING };
-    prover.search(budget).unwrap_or(Finding::Undecided)
+    let search = || {
+        let (bytes, pair) = pruned(robot, pair)?;
+        let robot = Robot::from_bytes(&bytes).ok()?;
+        Prover { robot, pair, hinges: hinges(robot, pair), least: margin + MAX_ERROR + ROUNDING }
+            .search(budget)
+    };
+    search().unwrap_or(Finding::Undecided)
+}
+
+/// A robot of only the links that it takes to place a pair, and the pair in it.
+fn pruned(robot: Robot, pair: [u8; 2]) -> Option<(Vec<u8>, [u8; 2])> {
+    let (mut kept, mut waiting) = (BTreeSet::new(), pair.to_vec());
+    while let Some(link) = waiting.pop() {
+        if kept.insert(link)
+            && let Some((parent, joint)) = robot.parent(link)
+        {
+            waiting.extend(joint.mimic().map(|mimic| mimic.link).into_iter().chain([parent]));
+        }
+    }
+    let index = |link: u8| kept.range(..link).count() as u8;
+    let shapes = pair.map(|link| robot.shapes(link).collect::<Vec<_>>());
+    let links = kept.iter().map(|&link| {
+        let (name, shapes) = (
+            robot.link_name(link)?,
+            pair.iter().position(|&it| it == link).map_or(&[][..], |at| &shapes[at]),
+        );
+        Some(robot.parent(link).map_or(Link::root(name, shapes), |(parent, joint)| {
+            let joint = joint
+                .mimic()
+                .map_or(joint, |it| joint.mimicking(index(it.link), it.multiplier, it.offset));
+            Link::new(name, index(parent), joint, shapes)
+        }))
+    });
+    Some((RobotBuilder::new(&links.collect::<Option<Vec<_>>>()?).build().ok()?, pair.map(index)))
 }
 
 /// In order from the first link to the second.
@@ -98,9 +133,14 @@ impl Prover<'_> {
         let [own, other] = self.pair.map(|link| self.robot.shapes(link).collect::<Vec<_>>());
         let shapes: Vec<_> = own.iter().flat_map(|a| other.iter().map(move |b| [a, b])).collect();
         let mut frames = vec![LinkFrame::EMPTY; self.robot.link_count()];
-        let mut waiting = vec![(self.whole_box()?, shapes)];
-        for _ in 0..budget {
-            let Some((mut ranges, shapes)) = waiting.pop() else { break };
+        // Each box has its share of the whole.
+        let (mut waiting, mut proved) = (vec![(self.whole_box()?, shapes, 1.0)], 0.0);
+        for spent in 0..budget {
+            let Some((mut ranges, shapes, share)) = waiting.pop() else { break };
+            if spent > budget / 16 + 64 && f64::from(spent) > HOPELESS * f64::from(budget) * proved
+            {
+                return None;
+            }
             let state = ranges.iter().map(|[low, high]| Wide::from_f64((low + high) / 2.0).ok());
             let state = state.collect::<Option<Vec<_>>>()?;
             let frames = self.robot.link_frames(Pose::IDENTITY, &state, &mut frames).ok()?;
@@ -121,8 +161,10 @@ impl Prover<'_> {
                 let [low, high] = ranges[variable];
                 for half in [[low, (low + high) / 2.0], [(low + high) / 2.0, high]] {
                     ranges[variable] = half;
-                    waiting.push((ranges.clone(), open.clone()));
+                    waiting.push((ranges.clone(), open.clone(), share / 2.0));
                 }
+            } else {
+                proved += share;
             }
         }
         waiting.is_empty().then_some(Finding::Never)
