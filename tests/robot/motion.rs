@@ -1,6 +1,8 @@
 use proptest::prelude::*;
-use samehit::robot::{Checker, Motion, Part, Robot, Verdict};
-use samehit::{Cylinder, Id, Placed, Real, Sphere, Unit, Vec3, Wide, real, vec3};
+use samehit::robot::{Checker, Joint, Link, Motion, Part, Robot, RobotBuilder, Verdict};
+use samehit::{
+    Cuboid, Cylinder, Dir, Id, Placed, Pose, Real, Sphere, Unit, Vec3, Wide, real, vec3,
+};
 
 use crate::{FINGERS, FRAMES, HAND, any_state, arm, cases, cell, length, wide};
 
@@ -143,4 +145,20 @@ fn whole_turns_are_not_mistaken_for_standing_still() {
     };
     assert_eq!(verdict(0.0), Verdict::Free);
     assert!(matches!(verdict(4000.0 * std::f64::consts::TAU), Verdict::Blocked(..)));
+}
+
+#[test]
+fn a_link_that_starts_level_with_a_wall_and_curves_into_it_is_blocked() {
+    let ball = [(Sphere::new(real!(0.01)).unwrap().into(), Pose::at(vec3!(1, 0, 0)))];
+    let links =
+        [Link::root("base", &[]), Link::new("ball", 0, Joint::continuous("swing", Dir::Z), &ball)];
+    let bytes = RobotBuilder::new(&links).build().unwrap();
+    let plate = Cuboid::new(vec3!(0.001, 1, 1)).unwrap();
+    let plate = [(Id(0), Placed::new(plate, vec3!(0.985, 0, 0)).unwrap())];
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(&plate);
+    let (from, to) = ([Wide::ZERO], [wide(0.3)]);
+    let mut motion = Motion::new(&from, &to);
+    assert!(matches!(checker.advance(&mut motion, 100, &mut { FRAMES }), Ok(Verdict::Blocked(..))));
+    // They touch where the cosine is 0.996, at 0.0895 radians.
+    assert!((Unit::ratio(80, 300)..Unit::ratio(89, 300)).contains(&motion.verified()));
 }

@@ -141,9 +141,10 @@ pub struct Srdf {
     /// The most states that the proof for one pair looks at [default: 20000]
     #[arg(long, value_name = "N")]
     pub budget: Option<u32>,
-    /// Ignore pairs that collide in at least this share of the states tried [default: 100]
+    /// Ignore pairs that collide in at least this share of the states tried [default: 100, or 95
+    /// if that leaves none of them free]
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(1..=100))]
-    pub always: Option<u8>,
+    pub mostly: Option<u8>,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]

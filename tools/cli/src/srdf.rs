@@ -5,22 +5,23 @@ use serde_json::{Value, json};
 
 use crate::{arguments, info, output, progress};
 
-const KINDS: [(&str, PairKind); 7] = [
+const KINDS: [(&str, PairKind); 8] = [
     ("given", PairKind::Given),
     ("rigid", PairKind::Rigid),
     ("adjacent", PairKind::Adjacent),
     ("always_collide", PairKind::Always),
+    ("mostly_collide", PairKind::Mostly),
     ("never_meet", PairKind::Never),
     ("checked", PairKind::Checked),
     ("checked,_undecided", PairKind::Undecided),
 ];
 
 pub fn run(arguments: &arguments::Srdf) -> Result<()> {
-    let arguments::Srdf { file, output, margin, budget, always, reading, robot } = arguments;
+    let arguments::Srdf { file, output, margin, budget, mostly, reading, robot } = arguments;
     let mut effort = SrdfOptions::default();
     (effort.margin, effort.budget) =
         (margin.unwrap_or(effort.margin), budget.unwrap_or(effort.budget));
-    effort.always = always.unwrap_or(effort.always);
+    effort.mostly = *mostly;
     let named: Vec<_> = robot.srdf.iter().chain([file]).cloned().collect();
     output::check(output, &named)?;
     let list = progress::during(format!("trying the pairs of {}", file.display()), || {

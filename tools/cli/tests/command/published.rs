@@ -108,7 +108,30 @@ fn a_pair_is_always_colliding_if_it_stops_every_motion_or_on_request() {
     assert_eq!(listed("0 0 0.2002", ""), ("a b Always".into(), false));
     // These collide in 84% of states.
     assert_eq!(listed("0.103 0 0", ""), (String::new(), true));
-    assert_eq!(listed("0.103 0 0", " --always 80"), ("a b Always".into(), false));
+    assert_eq!(listed("0.103 0 0", " --mostly 80"), ("a b Mostly".into(), false));
+}
+
+#[test]
+fn pairs_that_nearly_always_collide_are_ignored_only_if_no_state_is_free() {
+    // A ball slides from -1 to 1. One post meets it up to 0.94, and the other from 0.9.
+    let links = [
+        ball("near", "-0.1 0 0", 1.0),
+        r#"<link name="bare"/>"#.into(),
+        ball("slider", "0 0 0", 0.04),
+        joint("idle", "prismatic", ["near", "bare"], r#"<limit upper="0"/>"#),
+        joint("slide", "prismatic", ["bare", "slider"], r#"<limit lower="-1" upper="1"/>"#),
+    ];
+    let far = [ball("far", "1.04 0 0", 0.1), joint("weld", "fixed", ["near", "far"], "")];
+    for (links, expected) in [
+        (links.to_vec(), &[][..]),
+        ([&links[..], &far].concat(), &["near far Rigid", "near slider Mostly"]),
+    ] {
+        let folder = Folder::with(&[("r.urdf", &robot(&links))]);
+        assert!(
+            folder.run("srdf r.urdf -o r.srdf", "").ok().errors.contains("% of the states tried")
+        );
+        assert_eq!(reasons(&folder, "r.srdf"), expected);
+    }
 }
 
 #[test]

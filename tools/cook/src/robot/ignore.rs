@@ -26,13 +26,14 @@ pub struct SrdfOptions {
     pub margin: Real,
     /// The most states that the proof for one pair looks at.
     pub budget: u32,
-    /// A pair is ignored if it collides in at least this percentage of the states tried.
-    pub always: u8,
+    /// A pair is ignored if it collides in at least this percentage of the states tried. If this
+    /// does not say, it is 100, or 95 when that leaves none of them free.
+    pub mostly: Option<u8>,
 }
 
 impl Default for SrdfOptions {
     fn default() -> Self {
-        Self { margin: Real::ZERO, budget: 20_000, always: 100 }
+        Self { margin: Real::ZERO, budget: 20_000, mostly: None }
     }
 }
 
@@ -46,9 +47,10 @@ pub enum PairKind {
     Rigid,
     /// Ignored, because they are neighbours.
     Adjacent,
-    /// Ignored, because they collide in [`SrdfOptions::always`] percent of the states tried, or are
-    /// too close for a motion in all of them.
+    /// Ignored, because they collide, or are too close for a motion, in every state tried.
     Always,
+    /// Ignored, because they collide in [`SrdfOptions::mostly`] percent of the states tried.
+    Mostly,
     /// Ignored, because they are proved never to meet within the joints' limits.
     Never,
     /// Checked, because they meet in some state, or the SRDF that was given asks for it.
@@ -108,7 +110,7 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
     let names: Vec<&str> = robot.links().filter_map(|link| robot.link_name(link)).collect();
     let listed = given.ignored(&names, &mut list.warnings);
     let samples: Vec<_> = Sample::many(robot, SAMPLES).collect();
-    let mut is_free = vec![true; samples.len()];
+    let mut colliding = Vec::new();
     for pair @ [a, b] in pairs(robot) {
         let named @ [first, second] = pair.map(|link| names[usize::from(link)]);
         let hits: Vec<bool> = samples.iter().map(|sample| sample.collides(pair)).collect();
@@ -129,9 +131,7 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
             PairKind::Checked
         } else if robot.ignores(a, b) {
             PairKind::Adjacent
-        } else if (count > 0 && 100 * count >= usize::from(effort.always) * samples.len())
-            || (!samples.is_empty() && samples.iter().all(|sample| sample.blocks(pair)))
-        {
+        } else if !samples.is_empty() && samples.iter().all(|sample| sample.blocks(pair)) {
             PairKind::Always
         } else {
             match finding(effort.margin) {
@@ -140,20 +140,18 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
                 Finding::Undecided => PairKind::Undecided,
             }
         };
-        if kind == PairKind::Checked {
-            is_free.iter_mut().zip(hits).for_each(|(is_free, hit)| *is_free &= !hit);
-            if 2 * count > samples.len() {
-                let share = 100 * count / samples.len();
-                list.warnings.push(format!("{first:?} and {second:?} collide in {share}% of the states tried, and stay checked"));
-            }
+        if kind == PairKind::Checked && count > 0 {
+            let percent = 100 * count / samples.len();
+            colliding.push(Colliding {
+                at: list.pairs.len(),
+                hits,
+                percent,
+                is_asked_for: given.enables(named),
+            });
         }
         list.pairs.push((named.map(String::from), kind));
     }
-    if !is_free.contains(&true) {
-        list.warnings.push(format!(
-            "none of the {SAMPLES} states tried is free; try --parts, or a lower --always"
-        ));
-    }
+    weigh(&mut list, colliding, effort.mostly);
     let name = Reader::open(urdf)?.1.attribute("name").unwrap_or_default().to_owned();
     list.text = write(
         start.unwrap_or_else(|| format!("<robot name=\"{}\">", escape(name))),
@@ -161,6 +159,43 @@ fn survey(urdf: &[u8], path: &Path, options: &Options, effort: &SrdfOptions) -> 
         effort,
     );
     Ok(list)
+}
+
+/// A pair that collides in some of the states tried.
+struct Colliding {
+    /// Its place in the list.
+    at: usize,
+    hits: Vec<bool>,
+    percent: usize,
+    is_asked_for: bool,
+}
+
+/// Ignores the pairs that mostly collide, and warns of all that collide more often than not.
+fn weigh(list: &mut IgnoreList, mut pairs: Vec<Colliding>, mostly: Option<u8>) {
+    let none_is_free = |pairs: &[Colliding]| {
+        pairs.first().is_some_and(|first| {
+            (0..first.hits.len()).all(|state| pairs.iter().any(|pair| pair.hits[state]))
+        })
+    };
+    let least = mostly.map_or(if none_is_free(&pairs) { 95 } else { 100 }, usize::from);
+    pairs.retain(|&Colliding { at, percent, is_asked_for, .. }| {
+        let (([a, b], kind), stays) = (&mut list.pairs[at], percent < least || is_asked_for);
+        if !stays {
+            *kind = PairKind::Mostly;
+        }
+        if percent > 50 || !stays {
+            let fate = if stays { "stay checked" } else { "are ignored" };
+            list.warnings.push(format!(
+                "{a:?} and {b:?} collide in {percent}% of the states tried, and {fate}"
+            ));
+        }
+        stays
+    });
+    if none_is_free(&pairs) {
+        list.warnings.push(format!(
+            "none of the {SAMPLES} states tried is free; try --parts, or a lower --mostly"
+        ));
+    }
 }
 
 fn rigid_root(robot: Robot, mut link: u8) -> u8 {
@@ -193,8 +228,7 @@ fn opened(text: &str) -> Option<String> {
 fn write(start: String, pairs: &[([String; 2], PairKind)], effort: &SrdfOptions) -> String {
     let never =
         format!("Proved to stay more than {} apart within the joint limits.", effort.margin);
-    let always =
-        format!("They collide, or all but, in {}% of the {SAMPLES} states tried.", effort.always);
+    let always = format!("They collide, or all but, in each of the {SAMPLES} states tried.");
     let mut text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{start}\n");
     for (kind, reason, comment) in [
         (PairKind::Rigid, "Rigid", "Only fixed joints lie between them."),
@@ -204,6 +238,7 @@ fn write(start: String, pairs: &[([String; 2], PairKind)], effort: &SrdfOptions)
             "One moving joint, and no link with shapes, lies between them.",
         ),
         (PairKind::Always, "Always", &always),
+        (PairKind::Mostly, "Mostly", "They collide in most of the states tried, but not in all."),
         (PairKind::Never, "Never", &never),
     ] {
         for (index, (names, _)) in pairs.iter().filter(|pair| pair.1 == kind).enumerate() {
