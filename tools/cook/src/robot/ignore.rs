@@ -220,7 +220,7 @@ fn opened(text: &str) -> Option<String> {
     let end = ends.find(|&at| {
         let tag = text[at..].split_inclusive('>').next().unwrap_or_default();
         tag.to_ascii_lowercase().contains("robot")
-            && Reader::open(text[..at + tag.len()].as_bytes()).is_ok()
+            && Reader::open(&text.as_bytes()[..at + tag.len()]).is_ok()
     });
     end.map(|end| text[..end].trim().to_owned())
 }
