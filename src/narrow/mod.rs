@@ -14,6 +14,7 @@ mod inner_edge;
 mod manifold;
 mod minkowski;
 mod obstacle;
+#[cfg(feature = "robot")]
 mod parting;
 mod piece;
 mod point;
@@ -36,6 +37,7 @@ pub(crate) use impact::{MovingPiece, Spin, impact};
 pub(crate) use inner_edge::{cast_normal, depth_along, surface_normal};
 pub(crate) use manifold::{ContactFrame, ManifoldRequest, each_contact_point};
 pub(crate) use obstacle::Obstacle;
+#[cfg(feature = "robot")]
 pub(crate) use parting::{are_within, parting};
 pub(crate) use piece::{Piece, Placement};
 pub(crate) use ray_solid::{nears_origin, ray_enters, ray_enters_plane, time_at_ball};
