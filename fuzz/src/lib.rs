@@ -12,6 +12,7 @@ pub mod oracle;
 #[cfg(feature = "tools")]
 pub mod parsers;
 mod questions;
+pub mod robot;
 pub mod shifted;
 pub mod simd;
 pub mod twins;
@@ -27,6 +28,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("dynamics", dynamics::run),
     ("edits", edits::run),
     ("history", history::run),
+    ("robot", robot::run),
     ("shifted", shifted::run),
     ("simd", simd::run),
     ("twins", twins::run),

@@ -1,6 +1,8 @@
 use proptest::prelude::*;
-use samehit::robot::{Checker, Motion, Part, Robot, Verdict};
-use samehit::{Id, Real, Sphere, Unit, real, vec3};
+use samehit::robot::{Checker, Joint, Link, Motion, Part, Robot, RobotBuilder, Verdict};
+use samehit::{
+    Cuboid, Cylinder, Dir, Id, Placed, Pose, Real, Sphere, Unit, Vec3, Wide, real, vec3,
+};
 
 use crate::{FINGERS, FRAMES, HAND, any_state, arm, cases, cell, length, wide};
 
@@ -37,6 +39,76 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn the_order_of_obstacles_changes_no_progress(from in any_state(), to in any_state()) {
+        let (bytes, mut frames) = (arm(), FRAMES);
+        let pillar = Cylinder::new(real!(0.2), real!(0.1)).unwrap();
+        let pillars = (0..12).map(|at: i32| {
+            let place = [(at % 3 - 1) * 7, at % 2 * 12 - 6, 5 + at / 6 * 6];
+            (Id(at as u32), Placed::new(pillar, Vec3::from(place.map(|it| Real::ratio(it, 10)))).unwrap())
+        });
+        let [from, to] = [from, to].map(|state| state.map(wide));
+        let orders: [Vec<_>; 2] = [pillars.clone().collect(), pillars.rev().collect()];
+        let [forward, backward] = orders.each_ref().map(|obstacles| {
+            let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(obstacles);
+            let mut motion = Motion::new(&from, &to);
+            (checker.advance(&mut motion, 8, &mut frames).unwrap(), motion)
+        });
+        prop_assert_eq!(forward, backward);
+    }
+
+    #[test]
+    fn an_arm_that_was_stopped_can_go_back(
+        from in any_state(),
+        to in any_state(),
+        margin in prop_oneof![Just(0.0), 0.0..0.005],
+    ) {
+        let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+        let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+        let checker = checker.with_margin(length(margin)).unwrap();
+        let mut check = |from: &[Wide], to: &[Wide]| {
+            let mut motion = Motion::new(from, to);
+            let verdict = checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+            (verdict == Verdict::Free, motion.verified())
+        };
+        let [from, to] = [from, to].map(|state| state.map(wide));
+        let (is_free, verified) = check(&from, &to);
+        prop_assert_eq!(check(&to, &from).0, is_free);
+        if verified > Unit::ZERO {
+            let stop = [0, 1, 2, 3, 4].map(|joint| from[joint].lerp(to[joint], verified));
+            prop_assert!(check(&from, &stop).0 && check(&stop, &from).0);
+            // Nor does it creep into a trap by trying again.
+            let again = check(&stop, &to).1;
+            let stop = [0, 1, 2, 3, 4].map(|joint| stop[joint].lerp(to[joint], again));
+            prop_assert!(check(&stop, &from).0);
+        }
+    }
+}
+
+#[test]
+fn the_verdict_is_the_same_both_ways_at_every_gap() {
+    let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_scene(&scene);
+    let state = |spin: f64| [spin, 1.4, 0.0, 0.0, 0.0].map(wide);
+    let (from, through) = (state(1.0), state(2.2));
+    let mut motion = Motion::new(&from, &through);
+    checker.advance(&mut motion, u32::MAX, &mut frames).unwrap();
+    let stop = 1.0 + 1.2 * f64::from(motion.verified().to_bits()) / 2f64.powi(30);
+    let verdicts = (0..100).map(|nudge| {
+        let to = state(stop + 1e-5 * f64::from(nudge));
+        let [there, back] = [Motion::new(&from, &to), Motion::new(&to, &from)].map(|mut motion| {
+            checker.advance(&mut motion, u32::MAX, &mut frames) == Ok(Verdict::Free)
+        });
+        assert_eq!(there, back, "{nudge}");
+        there
+    });
+    let verdicts: Vec<_> = verdicts.collect();
+    assert!(verdicts[0] && !verdicts[99]);
+}
+
 #[test]
 fn a_swing_through_a_thin_plate_is_blocked_however_it_is_sliced() {
     let (bytes, scene, mut frames) = (arm(), cell(), FRAMES);
@@ -54,6 +126,10 @@ fn a_swing_through_a_thin_plate_is_blocked_however_it_is_sliced() {
     while checker.advance(&mut sliced, 1, &mut frames) == Ok(Verdict::Unfinished) {
         verified.push(sliced.verified());
     }
+    // Near the plate it waits, for the few steps that tell whether the motion gets past.
+    let waiting = verified.iter().filter(|&&it| it == whole.verified()).count();
+    verified.truncate(verified.len() - waiting);
+    assert!(waiting <= 5, "{waiting}");
     assert!(verified.len() > 3 && verified.is_sorted_by(|a, b| a < b));
     assert_eq!(sliced, whole);
     assert_eq!(checker.advance(&mut sliced, 1, &mut frames), Ok(verdict));
@@ -69,4 +145,20 @@ fn whole_turns_are_not_mistaken_for_standing_still() {
     };
     assert_eq!(verdict(0.0), Verdict::Free);
     assert!(matches!(verdict(4000.0 * std::f64::consts::TAU), Verdict::Blocked(..)));
+}
+
+#[test]
+fn a_link_that_starts_level_with_a_wall_and_curves_into_it_is_blocked() {
+    let ball = [(Sphere::new(real!(0.01)).unwrap().into(), Pose::at(vec3!(1, 0, 0)))];
+    let links =
+        [Link::root("base", &[]), Link::new("ball", 0, Joint::continuous("swing", Dir::Z), &ball)];
+    let bytes = RobotBuilder::new(&links).build().unwrap();
+    let plate = Cuboid::new(vec3!(0.001, 1, 1)).unwrap();
+    let plate = [(Id(0), Placed::new(plate, vec3!(0.985, 0, 0)).unwrap())];
+    let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(&plate);
+    let (from, to) = ([Wide::ZERO], [wide(0.3)]);
+    let mut motion = Motion::new(&from, &to);
+    assert!(matches!(checker.advance(&mut motion, 100, &mut { FRAMES }), Ok(Verdict::Blocked(..))));
+    // They touch where the cosine is 0.996, at 0.0895 radians.
+    assert!((Unit::ratio(80, 300)..Unit::ratio(89, 300)).contains(&motion.verified()));
 }

@@ -18,6 +18,8 @@ mod render;
 mod robot;
 mod shapes;
 mod simulate;
+mod srdf;
+mod workcell;
 mod world;
 
 use std::io::Write;
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Simulate(arguments) => simulate::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Robot(arguments) => robot::run(&arguments),
+        Command::Srdf(arguments) => srdf::run(&arguments).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         // If even this fails, the exit status still tells.
