@@ -24,7 +24,7 @@ pub(super) enum Opponent<'o, S> {
 }
 
 /// A body's way in one tick, as its opponent sees it.
-pub(super) struct Approach<'a> {
+pub(super) struct Closing<'a> {
     pub(super) body: Body<'a>,
     pub(super) travel: Vec3,
     /// What its spin, its fall and its being struck may add.
@@ -36,7 +36,7 @@ pub(super) struct Approach<'a> {
 /// Takes a manifold whose `b` is the body, and how far ahead the body was put for it.
 pub(super) type VisitManifold<'v> = &'v mut dyn FnMut(&Manifold<Id, ()>, Vec3);
 
-impl Approach<'_> {
+impl Closing<'_> {
     /// False if the buffer has too little room.
     pub(super) fn each_manifold<S: Storage>(
         &self,

@@ -20,7 +20,7 @@ pub enum Command {
     /// Describe a mesh, a point cloud, a heightmap, a robot, a scene or a cooked file
     Info(Info),
     /// Draw a world or a robot with the library's own rays
-    Render(Render),
+    Render(Box<Render>),
     /// Move a scene's rigid bodies, and print their states as JSON lines
     #[command(after_help = "Example:\n  samehit simulate yard.json --ticks 600 --every 60")]
     Simulate(Simulate),
