@@ -156,9 +156,9 @@ fn a_link_that_starts_level_with_a_wall_and_curves_into_it_is_blocked() {
     let plate = Cuboid::new(vec3!(0.001, 1, 1)).unwrap();
     let plate = [(Id(0), Placed::new(plate, vec3!(0.985, 0, 0)).unwrap())];
     let checker = Checker::new(Robot::from_bytes(&bytes).unwrap()).with_obstacles(&plate);
-    let (from, to) = ([Wide::ZERO], [wide(0.3)]);
+    let (from, to) = ([Wide::ZERO], [wide(3.0)]);
     let mut motion = Motion::new(&from, &to);
     assert!(matches!(checker.advance(&mut motion, 100, &mut { FRAMES }), Ok(Verdict::Blocked(..))));
     // They touch where the cosine is 0.996, at 0.0895 radians.
-    assert!((Unit::ratio(80, 300)..Unit::ratio(89, 300)).contains(&motion.verified()));
+    assert!((Unit::ratio(80, 3000)..Unit::ratio(89, 3000)).contains(&motion.verified()));
 }
