@@ -36,7 +36,7 @@ pub(super) fn across(
 ) -> Option<()> {
     let MinkowskiDifference { a, b, offset, .. } = difference;
     if point::has_closed_form(a, b) {
-        point::closed_form(a, b, offset, Wanted::ALL.reach, gap)?;
+        in_own_frame(|| point::closed_form(a, b, offset, Wanted::ALL.reach, gap))?;
     } else {
         searched(difference, Wanted::ALL.reach, points, guess, gap)?;
     }

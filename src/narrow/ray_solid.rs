@@ -161,21 +161,22 @@ fn cuboid(from: &I3, to: &I3, half_extents: I3) -> Option<FirstTouch> {
 }
 
 /// Any other solid, by its support points, and one with a closed form that the ray starts in or on.
-#[inline(never)]
+#[inline(always)]
 fn any_convex(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> bool {
-    let mut difference = MinkowskiDifference::new(Piece::POINT, solid);
     let starts_on_it = matches!(
         (&solid.core, solid.radius),
         (Core::Point | Core::Segment(_), _) | (Core::Cuboid(_), 0)
     );
-    (starts_on_it || brushes(from.min(to), from.max(to), &mut difference))
-        && approach(from, if starts_on_it { from } else { to }, &mut difference, entry).is_some()
+    (starts_on_it || brushes(from, to, solid))
+        && approach(from, if starts_on_it { from } else { to }, solid, entry).is_some()
 }
 
-/// The ends come in a fixed order, so that the ray's direction cannot change the answer.
 #[inline(never)]
-fn brushes(first: &I3, second: &I3, difference: &mut MinkowskiDifference) -> bool {
+fn brushes(from: &I3, to: &I3, solid: &Piece) -> bool {
+    let difference = &mut MinkowskiDifference::new(Piece::POINT, solid);
     let is_near = in_own_frame(|| {
+        // The ends come in a fixed order, so that the ray's direction cannot change the answer.
+        let (first, second) = (from.min(to), from.max(to));
         let span = sub(*second, *first);
         let (motion, length) = (Fine::of(span), root::fine_length(span));
         difference.move_to(&Fine::of(*first));
@@ -185,13 +186,9 @@ fn brushes(first: &I3, second: &I3, difference: &mut MinkowskiDifference) -> boo
 }
 
 /// Advances from one separating plane to the next, along a ray that is known to hit.
-#[inline(always)]
-fn approach(
-    from: &I3,
-    to: &I3,
-    difference: &mut MinkowskiDifference,
-    entry: &mut RayEntry,
-) -> Option<()> {
+#[inline(never)]
+fn approach(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> Option<()> {
+    let difference = &mut MinkowskiDifference::new(Piece::POINT, solid);
     let (mut time, mut gap, mut least) = (Time::START, Separation::BLANK, i64::MAX);
 
     let motion = || Fine::of(sub(*to, *from));
@@ -202,22 +199,25 @@ fn approach(
         if least <= gap.distance {
             break;
         }
-        let rounding_error = difference.rounding_error();
-        let status = if round == 1 && gap.distance < -rounding_error {
-            Status::StartedInside
-        } else {
-            Status::marked_if(gap.marked || round == MAX_ADVANCES)
-        };
-        (least, entry.time, entry.normal, entry.status) = (gap.distance, time, gap.normal, status);
-        let step = in_own_frame(|| {
+        let is_there = in_own_frame(|| {
+            let rounding_error = difference.rounding_error();
+            let status = if round == 1 && gap.distance < -rounding_error {
+                Status::StartedInside
+            } else {
+                Status::marked_if(gap.marked || round == MAX_ADVANCES)
+            };
+            (least, *entry) = (gap.distance, RayEntry { time, normal: gap.normal, status });
             let closing = -gap.normal.measure(motion());
-            let is_there =
-                gap.distance <= 2 * rounding_error + STEP / 16 || closing <= 0 || time == Time::END;
-            (!is_there)
-                .then(|| Time::of((gap.distance - 3 * rounding_error / 2).into(), closing.into()))
+            if least <= 2 * rounding_error + STEP / 16 || closing <= 0 || time == Time::END {
+                return true;
+            }
+            let step = Time::of((least - 3 * rounding_error / 2).into(), closing.into());
+            time = Time(time.0 + step.0).min(Time::END);
+            false
         });
-        let Some(step) = step else { break };
-        time = Time(time.0 + step.0).min(Time::END);
+        if is_there {
+            break;
+        }
     }
     Some(())
 }

@@ -155,7 +155,11 @@ pub(super) fn set_velocities(robot: Robot<'_>, frames: &mut [LinkFrame]) {
 }
 
 /// The velocity of the point of a link that is at `point`.
+#[inline]
 fn velocity_at(frame: &LinkFrame, point: Vec3) -> I3 {
+    if point == frame.center || frame.pace.spin == [0; 3] {
+        return frame.pace.velocity;
+    }
     held(exact::widen(exact::add(
         frame.pace.velocity,
         swing(frame.pace.spin, point - frame.center),

@@ -1,10 +1,11 @@
 //! Words on the heap, of which a clone shares every page that neither of the two has written since.
 
-// A processor that cannot count atomically, such as the Cortex-M0, has no `Arc`.
+// A processor that cannot count atomically, such as the Cortex-M0, has no `Arc`. An `Rc` would keep
+// every `Shape` from being `Sync`, so there a clone copies its pages.
 #[cfg(not(target_has_atomic = "ptr"))]
-pub(super) use alloc::rc::Rc as Arc;
+use alloc::boxed::Box as Holder;
 #[cfg(target_has_atomic = "ptr")]
-pub(super) use alloc::sync::Arc;
+use alloc::sync::Arc as Holder;
 use alloc::vec::Vec;
 
 const PAGE: usize = 512;
@@ -12,10 +13,10 @@ const TABLE: usize = 128;
 
 /// The first write after a clone copies one page of 2 KiB, one table, and 8 bytes for each 256 KiB.
 #[derive(Clone, Default)]
-pub(crate) struct Pages(Vec<Arc<PageTable>>);
+pub(crate) struct Pages(Vec<Holder<PageTable>>);
 
 /// A page that was never written is all zeros, and takes no room.
-type PageTable = [Option<Arc<[u32; PAGE]>>; TABLE];
+type PageTable = [Option<Holder<[u32; PAGE]>>; TABLE];
 
 impl Pages {
     #[inline(always)]
@@ -32,10 +33,10 @@ impl Pages {
         }
         let (at, table) = (at as usize, at as usize / (PAGE * TABLE));
         if table >= self.0.len() {
-            self.0.resize(table + 1, Arc::new([const { None }; TABLE]));
+            self.0.resize(table + 1, Holder::new([const { None }; TABLE]));
         }
-        let page = &mut Arc::make_mut(&mut self.0[table])[at / PAGE % TABLE];
-        Arc::make_mut(page.get_or_insert_with(|| Arc::new([0; PAGE])))[at % PAGE] = word;
+        let page = &mut own(&mut self.0[table])[at / PAGE % TABLE];
+        own(page.get_or_insert_with(|| Holder::new([0; PAGE])))[at % PAGE] = word;
     }
 }
 
@@ -58,4 +59,11 @@ mod tests {
         };
         assert_eq!(pages(&first).iter().zip(pages(&second)).filter(|(a, b)| **a != *b).count(), 1);
     }
+}
+
+/// What is held, after copying it if a clone shares it.
+fn own<T: Clone>(holder: &mut Holder<T>) -> &mut T {
+    #[cfg(target_has_atomic = "ptr")]
+    let holder = Holder::make_mut(holder);
+    holder
 }

@@ -1,10 +1,14 @@
 //! Shapes that own their bytes, for scenes on the heap.
 
+#[cfg(not(target_has_atomic = "ptr"))]
+use alloc::rc::Rc as Arc;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::geometry::sealed::Sealed;
-use super::pages::{Arc, Pages};
+use super::pages::Pages;
 use super::scaled::Stretch;
 use super::store::{Store, StoreMut};
 use super::{Edit, Geometry, Points, Scaled, Shape, editing, record};
