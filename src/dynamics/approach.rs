@@ -24,7 +24,7 @@ pub(super) enum Opponent<'o, S> {
 }
 
 /// A body's way in one tick, as its opponent sees it.
-pub(super) struct Closing<'a> {
+pub(super) struct Encounter<'a> {
     pub(super) body: Body<'a>,
     pub(super) travel: Vec3,
     /// What its spin, its fall and its being struck may add.
@@ -36,7 +36,7 @@ pub(super) struct Closing<'a> {
 /// Takes a manifold whose `b` is the body, and how far ahead the body was put for it.
 pub(super) type VisitManifold<'v> = &'v mut dyn FnMut(&Manifold<Id, ()>, Vec3);
 
-impl Closing<'_> {
+impl Encounter<'_> {
     /// False if the buffer has too little room.
     pub(super) fn each_manifold<S: Storage>(
         &self,
@@ -61,7 +61,8 @@ impl Closing<'_> {
             }
         });
         let (start, mut has_struck) = (self.body.pose(), false);
-        for position in opponent.strikes(&self.body, travel).into_iter().flatten() {
+        let sweep = Sweep::new(self.body, travel).ok().map(Sweep::skip_started_inside);
+        for position in opponent.strikes(sweep, travel).into_iter().flatten() {
             let Ok(there) = Body::new(self.body.shape(), Pose { position, ..start }) else { break };
             // A blow at one corner swings the others in, as far as the rest of the travel goes.
             let rest = (start.position + travel - position).length().min(self.size);
@@ -116,16 +117,14 @@ impl<S: Storage> Opponent<'_, S> {
         })
     }
 
-    /// The first positions on its way at which the body runs into a piece.
+    /// The first positions on its way at which a sweep by `travel` runs into a piece.
     #[inline(never)]
-    fn strikes(&self, body: &Body, travel: Vec3) -> [Option<Vec3>; HITS] {
+    pub(super) fn strikes(&self, sweep: Option<Sweep>, travel: Vec3) -> [Option<Vec3>; HITS] {
         fn positions<I>(hits: &[SweepHit<I>], travel: Vec3) -> [Option<Vec3>; HITS] {
             let mut hits = hits.iter().filter(|hit| opposes(hit.normal, travel));
             core::array::from_fn(|_| hits.next().map(|hit| hit.position))
         }
-        let Ok(sweep) = Sweep::new(*body, travel).map(Sweep::skip_started_inside) else {
-            return [None; HITS];
-        };
+        let Some(sweep) = sweep else { return [None; HITS] };
         match self {
             Self::Ground(scene, filter) => {
                 positions(&scene.sweep_all(sweep, *filter, &mut [SweepHit::EMPTY; HITS]), travel)

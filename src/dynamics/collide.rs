@@ -1,6 +1,6 @@
 //! Replacing the contacts of the bodies that have moved.
 
-use super::approach::{Closing, Opponent, PieceBuffer};
+use super::approach::{Encounter, Opponent, PieceBuffer};
 use super::body::{BodyRecord, find};
 use super::contact::{ContactRecord, pair_of};
 use super::events::{ContactEvent, Hooks};
@@ -204,7 +204,7 @@ impl<S: Storage> Seeker<'_, S> {
             return true;
         };
         let has_room = !standing.may_touch_ground || {
-            let approach = Closing {
+            let approach = Encounter {
                 body: Body::trusted(own.shape.shape(), body.contact_pose),
                 travel: standing.travel,
                 margin: standing.margin + standing.swing,
@@ -271,7 +271,7 @@ impl<S: Storage> Seeker<'_, S> {
         {
             return;
         }
-        let approach = Closing {
+        let approach = Encounter {
             body: Body::trusted(pair[0].1.shape.shape(), body.contact_pose),
             travel,
             margin,

@@ -28,6 +28,7 @@ mod contact;
 mod contact_rows;
 mod events;
 mod forces;
+mod guard;
 mod inertia;
 mod islands;
 mod joint;

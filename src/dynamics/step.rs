@@ -1,9 +1,10 @@
 //! One tick, from the survey to the new poses.
 
-use super::advance::{advance, guarded};
+use super::advance::advance;
 use super::collide::{ContactSearch, sort_pairs};
 use super::contact::pair_of;
 use super::events::{Hooks, StepReport};
+use super::guard::guarded;
 use super::islands;
 use super::numbers::Triple;
 use super::room::Room;
@@ -121,7 +122,7 @@ impl<R: Room> Dynamics<R> {
                 continue;
             }
             let pose = advance(body, standing.pose, &solver.movings[index], bulk, &self.settings);
-            let pose = guarded(scene, &self.bodies, index, standing, pose);
+            let pose = guarded(scene, &mut self.bodies, index, standing, pose);
             if pose == standing.pose {
                 continue;
             }

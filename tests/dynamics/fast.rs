@@ -39,6 +39,30 @@ fn nothing_leaves_a_box_of_bare_triangles_at_400_metres_a_second() {
 }
 
 #[test]
+fn a_spear_that_is_set_spinning_by_a_thin_wall_falls_to_the_floor_before_it() {
+    for case in 0..samehit_oracle::cases(24) {
+        let (mut lab, mut dice) = (Lab::default(), Dice::new(case));
+        for up in [Dir::X, Dir::Y, Dir::Z, Dir::NEG_X, Dir::NEG_Y, Dir::NEG_Z] {
+            let pose = Pose::new(up * r(-5.005), samehit::Rotation::between(Dir::Y, up));
+            lab.ground(block(6.0, 0.005, 6.0), pose);
+        }
+        let shape = match dice.pick(&[0, 1]) {
+            0 => block(dice.pick(&[0.1, 0.5]), 0.01, 0.01),
+            _ => samehit::Cone::new(r(0.36), r(0.08)).unwrap().into(),
+        };
+        let body = wood().with_damping(r(0.0), r(0.5));
+        let body = body.with_velocity(v(dice.pick(&[100.0, 399.0]), 0.0, 0.0));
+        let spear = lab.add(shape, Pose::new(Vec3::ZERO, any_rotation(&mut dice)), body);
+        lab.run(900);
+        let (bounds, speed) =
+            (lab.scene.placed(spear).unwrap().bounds().unwrap(), lab.velocity(spear));
+        assert!(floats(lab.center(spear))[1] < -4.8, "{case}: {:?}", lab.at(spear));
+        assert!(dot(speed, speed) < 1.0, "{case}: {speed:?}");
+        assert!(floats(bounds.center()).iter().all(|it| it.abs() < 5.0), "{case}: {bounds:?}");
+    }
+}
+
+#[test]
 fn a_bullet_strikes_a_thin_body_and_one_that_comes_at_it() {
     for (start, speed) in [(-3.0, 0.0), (-10.0, 0.0), (-20.3, -400.0)] {
         let mut lab = Lab::weightless();

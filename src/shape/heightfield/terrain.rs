@@ -21,7 +21,7 @@ use crate::{Aabb, Error, Key, Real};
 /// let mut bytes = [0; 128];
 /// let flat = HeightfieldBuilder::new(&[0; 9], 3, [real!(2); 2]).build_into(&mut bytes)?;
 /// let mut words = [const { EditWord::new() }; 32];
-/// let ground = TerrainBuilder::new(flat).range(real!(-4), real!(4)).build_in(&mut words)?;
+/// let ground = TerrainBuilder::new(flat).range(real!(-1.5), real!(4)).build_in(&mut words)?;
 /// Shape::from(ground).edit(&[Edit::Height([1, 1], real!(-1.5))])?;
 /// assert_eq!(ground.height(1, 1), Some(real!(-1.5)));
 /// # Ok::<(), samehit::Error>(())
