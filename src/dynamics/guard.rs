@@ -58,7 +58,7 @@ fn short_of<S: Storage>(
             // A point that starts in a solid is on its way out. One that is less than a step from it is not.
             let is_outside =
                 hit.distance > Real::ZERO || !scene.raycast_any(Ray::between(start, start), filter);
-            is_outside.then(|| (end - start).clamp_length(free))
+            is_outside.then(|| ((end - start).clamp_length(free), hit.normal))
         };
         // A post may pass through the centre of a ring.
         let is_solid =
@@ -68,10 +68,9 @@ fn short_of<S: Storage>(
             crossing(body.core, to)
                 .or_else(|| other.and_then(|it| crossing(it, to).filter(|_| is_solid(it))))
         };
-        let way = blocked(to)?;
+        let (way, normal) = blocked(to)?;
         let position = if is_impaled(body, standing) {
-            let back = (from.position - to.position).normalize();
-            back.map_or(from.position, |back| from.position + back * (body.reach / 2))
+            from.position + normal * (body.reach / 2)
         } else {
             // The rest of the body goes no deeper either, or a rod would stick through a thin wall.
             let sweep = Sweep::new(Body::trusted(own.shape.shape(), from), way).ok();

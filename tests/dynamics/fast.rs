@@ -56,7 +56,7 @@ fn a_spear_that_is_set_spinning_by_a_thin_wall_falls_to_the_floor_before_it() {
         lab.run(900);
         let (bounds, speed) =
             (lab.scene.placed(spear).unwrap().bounds().unwrap(), lab.velocity(spear));
-        assert!(floats(lab.center(spear))[1] < -4.8, "{case}: {:?}", lab.at(spear));
+        assert!((floats(bounds.min)[1] + 5.0).abs() < 0.02, "{case}: {bounds:?}");
         assert!(dot(speed, speed) < 1.0, "{case}: {speed:?}");
         assert!(floats(bounds.center()).iter().all(|it| it.abs() < 5.0), "{case}: {bounds:?}");
     }
