@@ -1,12 +1,13 @@
 //! Words on the heap, of which a clone shares every page that neither of the two has written since.
 
+use alloc::vec::Vec;
+
 // A processor that cannot count atomically, such as the Cortex-M0, has no `Arc`. An `Rc` would keep
 // every `Shape` from being `Sync`, so there a clone copies its pages.
 #[cfg(not(target_has_atomic = "ptr"))]
-use alloc::boxed::Box as Holder;
+type Holder<T> = alloc::boxed::Box<T>;
 #[cfg(target_has_atomic = "ptr")]
-use alloc::sync::Arc as Holder;
-use alloc::vec::Vec;
+type Holder<T> = alloc::sync::Arc<T>;
 
 const PAGE: usize = 512;
 const TABLE: usize = 128;
@@ -40,6 +41,13 @@ impl Pages {
     }
 }
 
+/// What is held, after copying it if a clone shares it.
+fn own<T: Clone>(holder: &mut Holder<T>) -> &mut T {
+    #[cfg(target_has_atomic = "ptr")]
+    let holder = Holder::make_mut(holder);
+    holder
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -55,15 +63,8 @@ mod tests {
             [70_001, 5, 70_002]
         );
         let pages = |all: &Pages| -> Vec<_> {
-            all.0.iter().flat_map(|table| table.iter().flatten().map(Arc::as_ptr)).collect()
+            all.0.iter().flat_map(|table| table.iter().flatten().map(Holder::as_ptr)).collect()
         };
         assert_eq!(pages(&first).iter().zip(pages(&second)).filter(|(a, b)| **a != *b).count(), 1);
     }
-}
-
-/// What is held, after copying it if a clone shares it.
-fn own<T: Clone>(holder: &mut Holder<T>) -> &mut T {
-    #[cfg(target_has_atomic = "ptr")]
-    let holder = Holder::make_mut(holder);
-    holder
 }
