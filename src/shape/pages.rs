@@ -1,13 +1,13 @@
 //! Words on the heap, of which a clone shares every page that neither of the two has written since.
 
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc as Holder;
 use alloc::vec::Vec;
 
 // A processor that cannot count atomically, such as the Cortex-M0, has no `Arc`. An `Rc` would keep
 // every `Shape` from being `Sync`, so there a clone copies its pages.
 #[cfg(not(target_has_atomic = "ptr"))]
 type Holder<T> = alloc::boxed::Box<T>;
-#[cfg(target_has_atomic = "ptr")]
-type Holder<T> = alloc::sync::Arc<T>;
 
 const PAGE: usize = 512;
 const TABLE: usize = 128;

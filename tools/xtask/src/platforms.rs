@@ -63,6 +63,8 @@ fn differences(reference: &[Section], found: &[Section]) -> Vec<String> {
 
 fn on_host(profile: &str, feature: Option<&str>) -> Result<Vec<Section>> {
     let mut cargo = cargo(RUNNER);
+    // A folder of its own, so that a long build of the tests does not keep this one waiting.
+    cargo.env("CARGO_TARGET_DIR", process::target_dir().join("platforms/host"));
     cargo.args(["run", "--bin", "conformance", "--features=suite", "--profile", profile]);
     cargo.args(feature.map(|feature| format!("--features=samehit/{feature}")));
     parse(&output(&mut cargo)?)
