@@ -7,20 +7,20 @@
 use crate::{Error, Feature};
 
 macro_rules! token {
-    ($name:ident, $feature:literal, $variant:ident) => {
+    ($name:ident, $($feature:literal)|+, $variant:ident) => {
         // The private field keeps code that makes such a shape from being linted as unreachable.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) struct $name(
-            #[cfg(feature = $feature)] (),
-            #[cfg(not(feature = $feature))] core::convert::Infallible,
+            #[cfg(any($(feature = $feature),+))] (),
+            #[cfg(not(any($(feature = $feature),+)))] core::convert::Infallible,
         );
 
         impl $name {
             /// The token, or the error that names the missing feature.
             pub(crate) const fn check() -> Result<Self, Error> {
-                #[cfg(feature = $feature)]
+                #[cfg(any($(feature = $feature),+))]
                 let token = Some(Self(()));
-                #[cfg(not(feature = $feature))]
+                #[cfg(not(any($(feature = $feature),+)))]
                 let token = None;
                 match token {
                     Some(token) => Ok(token),
@@ -79,6 +79,12 @@ token!(CurvedOn, "curved", Curved);
 token!(HeightfieldOn, "heightfield", Heightfield);
 token!(CompoundOn, "compound", Compound);
 token!(PointsOn, "points", Points);
+// A mesh needs some tree.
+token!(
+    MeshOn,
+    "wide" | "aabb" | "compressed" | "boxtree" | "sphere" | "obb" | "kdop" | "kd" | "bsp",
+    Compressed
+);
 token!(WideOn, "wide", Wide);
 token!(AabbOn, "aabb", Aabb);
 token!(CompressedOn, "compressed", Compressed);

@@ -134,6 +134,12 @@ pub(crate) const fn saturate(value: i64) -> i32 {
     }
 }
 
+/// The nearest value from `low` to `high`. `clamp` would link a panic and its formatting.
+#[inline]
+pub(crate) fn within(value: i64, low: i64, high: i64) -> i64 {
+    value.max(low).min(high)
+}
+
 /// The nearest `i64`.
 pub(crate) const fn saturate_wide(value: i128) -> i64 {
     if value as i64 as i128 == value {

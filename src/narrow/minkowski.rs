@@ -158,7 +158,7 @@ impl<'p> MinkowskiDifference<'p> {
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
     pub(super) fn units(&self, length: i64) -> i64 {
-        self.long_units(length).clamp(-1 << 31, (1 << 31) - 1)
+        exact::saturate(self.long_units(length)).into()
     }
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.

@@ -141,7 +141,10 @@ impl Simplex {
 
     #[cfg_attr(small, inline(never))]
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
-        self.vertices[0] = self.vertices[other];
+        // Unguarded, this copy would link `memmove`.
+        if other > 0 {
+            self.vertices[0] = self.vertices[other];
+        }
         self.vertices[1] = *new;
         let (a, edge) = (new.point, sub(self.vertices[0].point, new.point));
         let (length, along) = (dot(edge, edge), dot(a, edge));

@@ -173,7 +173,7 @@ fn swing(spin: I3, lever: Vec3) -> I3 {
 
 /// Keeps a velocity in range. Only forged bytes, with a centre beyond a link's lever, need it.
 fn held([x, y, z]: L3) -> I3 {
-    let held = |along: i64| along.clamp(-1 << 28, 1 << 28) as i32;
+    let held = |along: i64| exact::within(along, -1 << 28, 1 << 28) as i32;
     [held(x), held(y), held(z)]
 }
 
@@ -288,14 +288,14 @@ impl<'a> Approach<'a> {
         let rate = |side: &Option<MovingBox<'_>>, toward: Dir| {
             side.as_ref().map_or(0, |side| side.rate_along(toward.to_bits()))
         };
-        (rate(a, -normal) + rate(b, normal) + self.slop).clamp(-self.speed, self.speed)
+        exact::within(rate(a, -normal) + rate(b, normal) + self.slop, -self.speed, self.speed)
     }
 
     /// The most steps that a gap which now closes at `rate` loses within a span.
     pub fn loss(&self, rate: i64, span: u64) -> i64 {
         let during = |rate: i64| ((rate * (span >> 1) as i64) >> (SPAN_BITS - 1)) + 2;
         let mean = rate + during((self.swerve / 2) as i64 + 1);
-        during(mean.clamp(0, self.top_speed as i64))
+        during(exact::within(mean, 0, self.top_speed as i64))
     }
 
     /// How long a gap which now closes at `rate` takes to lose `room`, up to the `longest` span.

@@ -101,7 +101,8 @@ impl BallBlock {
         let half = i64::from(bounds.half[axis]) + i64::from(reach.to_bits());
         // Holding an end to this range only brings the box nearer to every ball.
         let end = |steps: i64, rounding: i64| {
-            ((steps >> (self.shift + 1)) + rounding).clamp(-1 << SIZE_BITS, 1 << SIZE_BITS) as i16
+            exact::within((steps >> (self.shift + 1)) + rounding, -1 << SIZE_BITS, 1 << SIZE_BITS)
+                as i16
         };
         let short = |along: i32| (along >> (UNIT_BITS - 15)).clamp(-0x7fff, 0x7fff) as i16;
         BoxAxis {

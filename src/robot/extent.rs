@@ -64,7 +64,7 @@ impl OrientedBox<'_> {
         let beyond = |axis: usize| {
             let (along, half) = (own[axis] >> UNIT_BITS, i64::from(self.half[axis]));
             // Halved, so that it is shorter than 2^31.
-            ((along - along.clamp(-half, half)) / 2) as i32
+            ((along - exact::within(along, -half, half)) / 2) as i32
         };
         self.basis.turn([beyond(0), beyond(1), beyond(2)])
     }

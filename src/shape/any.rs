@@ -3,7 +3,7 @@
 use super::store::Store;
 use super::{Compound, Heightfield, Mesh, Points, Scaled, Terrain, Voxels};
 use crate::cooked::{self, Kind};
-use crate::feature::{CompoundOn, HeightfieldOn, HullOn, TerrainOn, VoxelsOn};
+use crate::feature::{CompoundOn, HeightfieldOn, HullOn, MeshOn, TerrainOn, VoxelsOn};
 use crate::math::Scale;
 use crate::{
     Capsule, Cone, CookedError, Cuboid, Cylinder, Error, Hull, Key, Plane, Real, Sphere, Triangle,
@@ -98,7 +98,7 @@ impl<'a> Shape<'a> {
     pub(super) fn trusted(store: Store<'a>, rounding: Real) -> Result<Self, Error> {
         let bytes = store.as_bytes().unwrap_or_default();
         Ok(match store.kind().ok_or(CookedError::Newer)? {
-            Kind::Mesh => Mesh::trusted(bytes).into(),
+            Kind::Mesh => Mesh::trusted(bytes, MeshOn::check()?).into(),
             Kind::Hull => Hull::trusted(bytes, rounding, HullOn::check()?).into(),
             Kind::Heightfield => Heightfield::trusted(bytes, HeightfieldOn::check()?).into(),
             Kind::Compound => Compound::trusted(bytes, CompoundOn::check()?).into(),

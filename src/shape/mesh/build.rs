@@ -5,6 +5,7 @@ use super::patches::{self, Gathered};
 use super::weld::{self, NONE, Numbers};
 use super::{Mesh, edges};
 use crate::cooked::{self, Kind};
+use crate::feature::MeshOn;
 use crate::math::exact::{self, I3};
 use crate::spatial::tree::{self, BuildSettings, MAX_PRIMITIVES, Prices, Primitives};
 use crate::{Aabb, Digest, Error, Heuristic, Key, MeshError, TreeKind, Vec3, WORLD_RADIUS};
@@ -113,7 +114,7 @@ impl<'a> MeshBuilder<'a> {
         self.settings
             .check([out.len(), scratch.len()], [self.bytes_needed(), self.scratch_needed()])?;
         let built = self.settings.build(&self.source, &survey.bounds, &mut out[TREE..], scratch);
-        Ok(self.write(&survey, built.length, &|slot| built.order.index(slot), out, built.spare))
+        self.write(&survey, built.length, &|slot| built.order.index(slot), out, built.spare)
     }
 
     /// Builds on the heap. [`Mesh::from_bytes`] opens the result.
@@ -148,7 +149,7 @@ impl<'a> MeshBuilder<'a> {
         tree::refit(&mut bytes[TREE..], &survey.bounds, &|slot| {
             self.source.bounds(order.get(slot))
         });
-        Ok(builder.write(&survey, old.tree_length as usize, &|slot| order.get(slot), bytes, spare))
+        builder.write(&survey, old.tree_length as usize, &|slot| order.get(slot), bytes, spare)
     }
 
     fn vertex_count(&self) -> u32 {
@@ -228,7 +229,7 @@ impl<'a> MeshBuilder<'a> {
         order: &dyn Fn(u32) -> u32,
         out: &'b mut [u8],
         mut scratch: &mut [u8],
-    ) -> Mesh<'b> {
+    ) -> Result<Mesh<'b>, Error> {
         let Source { vertices, triangles } = self.source;
         let firsts = weld::weld(vertices, &mut scratch);
         let inner = edges::find_inner(vertices, triangles, &firsts, &mut scratch);
@@ -253,7 +254,7 @@ impl<'a> MeshBuilder<'a> {
         let out = &mut out[..layout.length()];
         layout.write(out);
         cooked::seal(out, Kind::Mesh, layout::VERSION, self.key());
-        Mesh::trusted(out)
+        Ok(Mesh::trusted(out, MeshOn::check()?))
     }
 }
 

@@ -20,6 +20,7 @@ use tables::Corners;
 
 use super::triangles::{Facet, bounds_of};
 use crate::cooked::{self, Kind};
+use crate::feature::MeshOn;
 use crate::spatial::tree::{Nodes, Slots};
 use crate::spatial::{Cast, Reach, Visits};
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
@@ -38,7 +39,7 @@ use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
 /// # Ok::<(), samehit::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Mesh<'a>(&'a [u8]);
+pub struct Mesh<'a>(&'a [u8], MeshOn);
 
 impl<'a> Mesh<'a> {
     /// Checks the bytes once, in linear time. They may lie at any alignment, and be followed by
@@ -46,12 +47,12 @@ impl<'a> Mesh<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let bytes = cooked::open(bytes, Kind::Mesh, layout::VERSION)?;
         check::check(bytes)?;
-        Ok(Self(bytes))
+        Ok(Self(bytes, MeshOn::check()?))
     }
 
     /// For bytes that a builder wrote or that passed [`from_bytes`](Self::from_bytes).
-    pub(crate) const fn trusted(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+    pub(crate) const fn trusted(bytes: &'a [u8], on: MeshOn) -> Self {
+        Self(bytes, on)
     }
 
     /// The bytes to store.

@@ -54,10 +54,12 @@ pub fn depth() -> usize {
 
 /// Panics unless both meters read work of a known size rightly.
 pub fn calibrate() {
-    let counted = instructions(&mut || {
+    #[inline(never)]
+    fn idle() {
         // SAFETY: the instructions do nothing.
         unsafe { asm!(".rept 400", "nop", ".endr") }
-    });
+    }
+    let counted = instructions(&mut idle);
     assert!(counted.abs_diff(400) < 100, "400 instructions read {counted}; is -icount set?");
     let depth = stack(&mut || {
         black_box(&mut [1_u8; 1000]);
