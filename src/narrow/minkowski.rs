@@ -158,7 +158,7 @@ impl<'p> MinkowskiDifference<'p> {
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
     pub(super) fn units(&self, length: i64) -> i64 {
-        exact::saturate(self.long_units(length)).into()
+        exact::within(self.long_units(length), -1 << 31, (1 << 31) - 1)
     }
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
