@@ -2,6 +2,7 @@
 
 use super::checker::Part;
 use super::stance::{Other, RigidPart, Stance};
+use crate::math::{exact, root};
 use crate::query::{Collector, Ranked};
 use crate::{Digest, Digestible, Dir, Found, MAX_ERROR, Proximity, Real, Status, Vec3};
 
@@ -81,12 +82,16 @@ impl Stance<'_> {
     }
 
     pub fn clearance(&self) -> Option<Clearance> {
-        let mut least: Option<Clearance> = None;
+        // A near pair culls the rest, so the likeliest goes first. So do the last links.
+        let first = self.nearest_balls();
+        let mut least = first.and_then(|(a, b)| self.measure(&a, &Other::of(b), Real::MAX));
+        let first = first.map(|(a, b)| (a.part, b.part));
         let reach = |least: &Option<Clearance>| least.map_or(Real::MAX, |least| least.distance);
-        // The last links are the likeliest to be near something, and a near pair culls the rest.
         for index in (0..self.end()).rev() {
             self.each_partner(index, &mut |a, other| {
-                if let Some(found) = self.measure(a, other, reach(&least)) {
+                if first != Some((a.part, other.part))
+                    && let Some(found) = self.measure(a, other, reach(&least))
+                {
                     found.compete(&mut least);
                 }
             });
@@ -101,6 +106,23 @@ impl Stance<'_> {
             }
         }
         least
+    }
+
+    /// The pair of members whose balls are closest.
+    #[cfg_attr(small, inline(never))]
+    fn nearest_balls(&self) -> Option<(RigidPart<'_>, RigidPart<'_>)> {
+        let (mut least, mut pair) = (i64::MAX, None);
+        for index in 0..self.end() {
+            self.each_partner(index, &mut |a, other| {
+                let Some(b) = other.member() else { return };
+                let between = root::length_bound(exact::widen((a.center() - b.center()).to_bits()));
+                let gap = between - i64::from(a.extent().radius) - i64::from(b.extent().radius);
+                if gap < least {
+                    (least, pair) = (gap, Some((*a, *b)));
+                }
+            });
+        }
+        pair
     }
 
     #[cfg_attr(small, inline(never))]
