@@ -22,6 +22,10 @@ const CRATES: [(&str, &str); 2] = [("samehit", ""), ("samehit-cook", "tools/cook
 /// What a release has of programs that use those crates.
 const PROGRAMS: [&str; 5] = ["tests", "examples", "tools/oracle", "tools/cook/tests", "tools/cli"];
 
+/// What a release's rustdoc lists and no program can have used. This trait lets a constant be a
+/// pattern, and nothing makes a constant `Points`.
+const UNUSABLE: &str = "samehit/struct.Points.html#impl-StructuralPartialEq-for-Points%3C'_%3E";
+
 pub fn run() -> Result<()> {
     for release in RELEASES {
         let [old, mixed] = ["old", "mixed"].map(|name| target_dir().join("released").join(name));
@@ -100,7 +104,7 @@ fn names_are_kept(old: &Path) -> Result<()> {
         before.contains("samehit/struct.Scene.html#method.raycast"),
         "rustdoc's pages have a new form"
     );
-    let lost: Vec<_> = before.difference(&now).cloned().collect();
+    let lost: Vec<_> = before.difference(&now).filter(|&it| it != UNUSABLE).cloned().collect();
     ensure!(lost.is_empty(), "these released names are gone:\n{}", lost.join("\n"));
     Ok(())
 }
@@ -137,6 +141,8 @@ fn documented(folder: &Path) -> Result<BTreeSet<String>> {
             let own = text.split("<h2 id=\"blanket-implementations\"").next().unwrap_or_default();
             let anchors = own.split(" id=\"").skip(1).filter_map(|rest| rest.split('"').next());
             let anchors = anchors.filter(|id| kinds.iter().any(|kind| id.starts_with(kind)));
+            // A derive names the lifetime that the same implementation by hand leaves out.
+            let anchors = anchors.map(|id| id.replace("%3C'a%3E", "%3C'_%3E"));
             links.extend(anchors.map(|anchor| format!("{page}#{anchor}")));
         }
     }
