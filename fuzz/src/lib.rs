@@ -15,6 +15,7 @@ mod questions;
 pub mod robot;
 pub mod shifted;
 pub mod simd;
+mod steering;
 pub mod twins;
 mod world;
 

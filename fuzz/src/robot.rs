@@ -8,6 +8,7 @@ use samehit::{
     Wide,
 };
 
+use crate::steering;
 use crate::world::{self, Source, list};
 
 const NAMES: [&str; 20] = [
@@ -75,7 +76,14 @@ fn scenario(random: &mut Generator) -> Result<u64, Error> {
             assert!(gap >= margin, "{gap} at sample {sample} of {verified}");
         }
     }
-    Ok(Digest::of(&(there, verified, check(&checker.leaving(), &from, &to)?)))
+    let leaving = check(&checker.leaving(), &from, &to)?;
+
+    let posture = checker.posture(&from, &mut frames)?;
+    let gap = least_gap(robot, &from, &obstacles)?;
+    let pairs = steering::close_pairs(&posture, robot.joint_count(), gap)?;
+    let scan = steering::scan(&posture, &bodies(robot, &from)?, size, random);
+    let cell = steering::cell(robot, [&from, &to], [(); 2].map(|()| random.pose(size)))?;
+    Ok(Digest::of(&(there, verified, leaving, pairs, scan, cell)))
 }
 
 fn tree(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
@@ -120,15 +128,20 @@ fn link_shape(random: &mut Generator, size: Real) -> SharedShape {
     SharedShape::from_bytes(cooked.unwrap()).unwrap()
 }
 
-/// Over every checked pair, with none of the checker's culling.
-fn least_gap(robot: Robot, state: &[Wide], obstacles: &[(Id, Placed)]) -> Result<Real, Error> {
+/// Each shape where it stands, with its link.
+fn bodies<'a>(robot: Robot<'a>, state: &[Wide]) -> Result<Vec<(u8, Body<'a>)>, Error> {
     let (mut frames, mut bodies) = (vec![LinkFrame::EMPTY; robot.link_count()], Vec::new());
     for (link, frame) in robot.links().zip(robot.link_frames(Pose::IDENTITY, state, &mut frames)?) {
         for (shape, pose) in robot.shapes(link) {
             bodies.push((link, Body::new(shape, frame.pose() * pose)?));
         }
     }
-    let mut least = Real::MAX;
+    Ok(bodies)
+}
+
+/// Over every checked pair, with none of the checker's culling.
+fn least_gap(robot: Robot, state: &[Wide], obstacles: &[(Id, Placed)]) -> Result<Real, Error> {
+    let (bodies, mut least) = (bodies(robot, state)?, Real::MAX);
     for (link, body) in &bodies {
         let parts =
             bodies.iter().filter(|(other, _)| other < link && !robot.ignores(*other, *link));
