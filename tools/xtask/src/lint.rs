@@ -6,17 +6,18 @@ use crate::cross::Build;
 use crate::platform::{AARCH64, M0, M3, Platform, RV32, WASM, WASM_SIMD};
 use crate::platforms::RUNNER;
 use crate::process::{cargo, run};
-use crate::{firmware, race, robot};
+use crate::{bindings, firmware, race, robot};
 
 const DENY: [&str; 3] = ["--", "-D", "warnings"];
 
 /// Each workspace that builds for this machine, with the arguments that reach all its code.
-const HOSTED: [(&str, &[&str]); 7] = [
+const HOSTED: [(&str, &[&str]); 8] = [
     ("", &["--workspace", "--all-targets", "--all-features"]),
     ("benches", &["--all-targets", "--all-features"]),
     ("fuzz", &["--all-targets", "--all-features"]),
     ("examples/lockstep", &["--all-targets"]),
     (robot::PLANNER, &["--all-targets"]),
+    (bindings::SCENARIO, &["--all-targets"]),
     ("examples/cook-in-build", &["--all-targets"]),
     (
         RUNNER,

@@ -1,6 +1,7 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod bindings;
 mod cooking;
 mod cross;
 mod crossplay;
@@ -31,6 +32,7 @@ usage: cargo xtask TASK
   bench robot                 time the Panda in SAMEHIT_DATA beside the first release
   platforms [NAME...]         run the conformance suite on every platform, or on those named
   crossplay                   play the lockstep example against an emulated PowerPC
+  bindings [NAME...]          test the other languages, or those named, and compare their digests
   pin                         store this machine's conformance digests as the expected ones
   footprint                   measure flash, stack and instructions on the boards
   footprint --limits [NAME...]  only the worst stacks, on every board or on those named
@@ -79,6 +81,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["layers"] => layers::run(),
         ["package", "--powerpc"] => cooking::on_powerpc(),
         ["crossplay"] => crossplay::run(),
+        ["bindings", names @ ..] => bindings::run(names),
         ["pin"] => platforms::pin(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -1,0 +1,81 @@
+//! The other languages: each one's lints, tests and quick start, and one scenario that all must play
+//! to the same digest.
+
+#[allow(dead_code)]
+mod readme;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::process::{cargo, output, target_dir};
+use crate::table;
+
+pub const SCENARIO: &str = "bindings/scenario";
+
+struct Binding {
+    name: &'static str,
+    /// Whether it runs when no name is given.
+    is_default: bool,
+    /// Runs all its checks. Given the folder of the cooked scenario, it returns what each of its
+    /// runtimes printed in playing that, with a name for each.
+    check: fn(&Path) -> Result<Transcripts>,
+}
+
+type Transcripts = Vec<(&'static str, String)>;
+
+const BINDINGS: &[Binding] = &[];
+
+pub fn run(names: &[&str]) -> Result<()> {
+    let known: Vec<_> = BINDINGS.iter().map(|binding| binding.name).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        bail!("there is no binding `{name}`; choose from {}", known.join(", "));
+    }
+    let cooked = folder("scenario")?;
+    let reference =
+        output(cargo(SCENARIO).args(["run", "--quiet", "--locked", "--"]).arg(&cooked))?;
+
+    let mut transcripts = vec![("Rust", reference.clone())];
+    for binding in BINDINGS {
+        if names.contains(&binding.name) || names.is_empty() && binding.is_default {
+            transcripts.extend((binding.check)(&cooked)?);
+        }
+    }
+    let row = |(name, lines): &(&str, String)| {
+        vec![name.to_string(), lines.split_whitespace().last().unwrap_or("none").into()]
+    };
+    table::print(&["played from", "digest"], &transcripts.iter().map(row).collect::<Vec<_>>());
+    transcripts.iter().try_for_each(|(name, lines)| compare(name, lines, &reference))
+}
+
+/// A folder for one binding's build, which lasts from run to run.
+fn folder(name: &str) -> Result<PathBuf> {
+    let folder = target_dir().join("bindings").join(name);
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+fn compare(name: &str, lines: &str, reference: &str) -> Result<()> {
+    let mut lines = lines.lines();
+    for wanted in reference.lines() {
+        let line = lines.next().unwrap_or("nothing");
+        ensure!(line == wanted, "{name} printed `{line}` where Rust printed `{wanted}`");
+    }
+    ensure!(lines.next().is_none(), "{name} printed more lines than Rust");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::compare;
+
+    #[test]
+    fn a_transcript_must_be_whole_and_equal() {
+        let reference = "load 01\nwalk 02\n";
+        assert!(compare("C", "load 01\r\nwalk 02", reference).is_ok());
+        for wrong in ["", "load 01\n", "load 01\nwalk 03\n", "load 01\nwalk 02\nmore\n"] {
+            assert!(compare("C", wrong, reference).is_err());
+        }
+    }
+}
