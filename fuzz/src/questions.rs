@@ -37,6 +37,7 @@ relative! {
 }
 
 impl Relative for bool {}
+impl Relative for u64 {}
 impl Relative for Id {}
 impl Relative for Real {}
 impl Relative for Pair {}
@@ -146,6 +147,12 @@ impl<'a> Questions<'a> {
         answers.note("contacts", &scene.contacts(margin, &mut [Manifold::EMPTY; 6]));
         answers.note("merged", &scene.merged_contacts(margin, &mut [Manifold::EMPTY; 16]));
         answers.note("touching", &scene.touching(margin, &mut [Pair::EMPTY; 12]));
+        for placed in scene.iter().filter_map(|(id, _)| scene.placed(id)).take(self.options as usize / 8) {
+            // A sum, since a mesh's segments come in the order of its tree.
+            let mut sum = 0_u64;
+            placed.outline(4, |ends| sum = sum.wrapping_add(Digest::of(&ends.map(|end| end - origin))));
+            answers.note("outline", &[sum]);
+        }
         answers
     }
 

@@ -11,6 +11,7 @@ mod heightfield;
 mod mass;
 mod mass_moments;
 mod mesh;
+mod outline;
 #[cfg(feature = "alloc")]
 mod pages;
 mod parts;

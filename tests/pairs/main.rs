@@ -5,6 +5,7 @@ mod exits;
 mod flights;
 mod ledges;
 mod numbers;
+mod outlines;
 mod promises;
 mod rays;
 mod refusals;

@@ -14,7 +14,7 @@ use crate::shapes::BODY;
 use crate::world::World;
 use crate::{answer, arguments, cells, edit, lines};
 
-const KINDS: &str = "raycast sweep impact overlap nearest project contains contacts edit";
+const KINDS: &str = "raycast sweep impact overlap nearest project contains contacts outline edit";
 /// The keys that choose which colliders a query sees.
 const FILTER: &str = "mask group skip_sensors exclude";
 
@@ -37,6 +37,9 @@ pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
     let (kind, json) = line.choice(KINDS)?;
     if kind == "edit" {
         return Ok(Reply { answer: edit::apply(&mut world.scene, json)?, body: None, path: None });
+    }
+    if kind == "outline" {
+        return Ok(Reply { answer: outline(&world.scene, json)?, body: None, path: None });
     }
     let fields = json.object(&match kind {
         "raycast" => ["from to direction reach", "all any exit skip_back_faces", FILTER],
@@ -74,6 +77,16 @@ pub fn ask(world: &mut World, line: Json) -> Result<Reply> {
     let path = query.path;
     cells::name_in(&mut answer, &world.scene);
     Ok(Reply { answer, body, path })
+}
+
+fn outline(scene: &HeapScene, json: Json) -> Result<Value> {
+    let fields = json.object(&["id sides"])?;
+    let (id, sides) = (fields.need("id")?, fields.optional("sides", Json::whole)?);
+    let placed =
+        scene.placed(Id(id.whole()?)).ok_or_else(|| id.error("no collider has this id"))?;
+    let mut segments = Vec::new();
+    placed.outline(sides.unwrap_or(24), |ends| segments.push(ends.map(Vec3::to_f64)));
+    Ok(json!({"segments": segments}))
 }
 
 struct Query<'a> {

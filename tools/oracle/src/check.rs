@@ -19,7 +19,7 @@ const FLOAT_ERROR: f64 = 1e-3;
 const ROOM: usize = 64;
 
 /// A broken promise.
-pub struct Fault(String);
+pub struct Fault(pub(crate) String);
 
 impl fmt::Debug for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -104,7 +104,7 @@ fn front(triangle: &Solid) -> V<f64> {
 }
 
 /// E for these shapes.
-fn bound(shapes: &[Shape<'_>]) -> u32 {
+pub(crate) fn bound(shapes: &[Shape<'_>]) -> u32 {
     let reach = |solid: &Solid| match &solid.form {
         Form::Polytope { points, .. } => {
             points.iter().map(|point| length(&solid.place(point))).fold(0.0, f64::max)

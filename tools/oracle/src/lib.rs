@@ -10,6 +10,7 @@ mod check;
 mod curved;
 mod data;
 mod distance;
+mod outline;
 mod solid;
 mod source;
 mod vector;
@@ -17,6 +18,7 @@ mod vector;
 pub use cases::{Case, Kind};
 pub use check::{Checker, Fault, Measure, Tally};
 pub use data::{cases, real_data};
+pub use outline::check_outline;
 pub use solid::Arithmetic;
 pub use source::Source;
 
@@ -27,5 +29,7 @@ pub use source::Source;
 pub fn check_bytes(bytes: &[u8], arithmetic: Arithmetic) -> Result<(), Fault> {
     let mut source = Source::from_bytes(bytes);
     let (target, query) = (source.pick(&Kind::ALL), source.pick(&Kind::BOUNDED));
-    Checker::new(arithmetic).everything(&Case::new(&mut source, target, query))
+    let case = Case::new(&mut source, target, query);
+    check_outline(&case)?;
+    Checker::new(arithmetic).everything(&case)
 }

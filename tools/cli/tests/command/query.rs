@@ -28,6 +28,10 @@ fn every_kind_of_query_gives_its_answer() {
     let rod = json!({"capsule": {"half_height": 2, "radius": 0}});
     let down = |x: f64, z: f64| json!({"raycast": {"from": [x, 5, z], "to": [x, -5, z]}});
     let ray = |key: &str, value: Value| json!({"raycast": {"from": [0, 5, 0], "to": [0, -5, 0], key: value}});
+    let [n, w, s, e] = [[0., 0.75, -1.], [-1., 0.75, 0.], [0., 0.75, 1.], [1., 0.75, 0.]];
+    let [up, under] = [[0., 1.75, 0.], [0., -0.25, 0.]];
+    let over = |[a, b]: [[f64; 3]; 2]| [[a, under], [under, b], [a, up], [up, b]];
+    let rings = [[[n, w], [w, s], [s, e], [e, n]], over([n, s]), over([w, e])].concat();
     let cases = [
         (
             down(1.0, 2.0),
@@ -100,6 +104,7 @@ fn every_kind_of_query_gives_its_answer() {
             json!({"hit": {"point": [4, 0, 1], "distance": 5}}),
         ),
         (json!({"contains": {"point": [0, 10.25, 0]}}), json!({"ids": [8, 9]})),
+        (json!({"outline": {"id": 7, "sides": 4}}), json!({"segments": rings})),
         (json!({"contacts": {"mask": 1}}), json!({"contacts": [], "sensors": [[8, 9]]})),
         (
             json!({"contacts": {"shape": ball, "position": [0, 6.75, 0], "margin": 0.5}}),
