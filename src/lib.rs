@@ -89,6 +89,7 @@ pub use query::{
 };
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
 pub use scene::HeapLevelScene;
+pub use scene::{BufferLevelScene, BufferScene, BufferStorage, Memory};
 pub use scene::{
     Collider, Difference, Event, Field, Filter, FixedScene, FixedStorage, Pair, Phase,
     PlanarContact, Scene, Snapshot, Storage, Touches,

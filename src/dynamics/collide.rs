@@ -1,7 +1,9 @@
 //! Replacing the contacts of the bodies that have moved.
 
 use super::approach::{Encounter, Opponent, PieceBuffer};
+use super::blanks;
 use super::body::{BodyRecord, find};
+use super::buffer::{BufferList, BufferRoom, Capacities};
 use super::contact::{ContactRecord, pair_of};
 use super::events::{ContactEvent, Hooks};
 use super::room::Room;
@@ -9,7 +11,8 @@ use super::room::sealed::List;
 use super::survey::Standing;
 use crate::query::{Collector, Ranked};
 use crate::{
-    Body, Collider, Filter, Geometry, Id, Phase, Placed, Real, Scene, Storage, Vec3, Wide, real,
+    Body, Collider, Filter, Geometry, Id, Manifold, Memory, Phase, Placed, Real, Scene, Storage,
+    Vec3, Wide, real,
 };
 
 /// Stands for two ids, and for a new contact between them, while those are sorted.
@@ -47,9 +50,23 @@ pub(super) struct ContactSearch<R: Room> {
     pub(super) joined: R::PerJoint<PairKey>,
 }
 
+impl<'m> ContactSearch<BufferRoom<'m>> {
+    pub(super) fn new_in(room: Capacities, memory: &mut impl Memory<'m>) -> Option<Self> {
+        let found = BufferList::new_in(room.contacts, blanks::contact(), memory);
+        let order = BufferList::new_in(room.contacts, PairKey::default(), memory);
+        let buffer = BufferList::new_in(room.pieces, Manifold::EMPTY, memory);
+        let joined = BufferList::new_in(room.joints, PairKey::default(), memory);
+        Some(Self { found: found?, order: order?, buffer: buffer?, joined: joined? })
+    }
+}
+
 impl<R: Room> ContactSearch<R> {
     pub(super) const EMPTY: Self =
         Self { found: List::EMPTY, order: List::EMPTY, buffer: List::EMPTY, joined: List::EMPTY };
+
+    pub(super) fn has_room(&self, contacts: usize, joints: usize) -> bool {
+        contacts <= self.found.room() && joints <= self.joined.room()
+    }
 
     /// Brings `contacts` up to date, and holds the bodies of those that find no room.
     #[inline(never)]
@@ -65,7 +82,7 @@ impl<R: Room> ContactSearch<R> {
         if lasting == contacts.len() && !standings.iter().any(|it| it.is_stale) {
             return;
         }
-        self.search(scene, bodies, standings, R::PerContact::<PairKey>::CAPACITY - lasting);
+        self.search(scene, bodies, standings, contacts.room() - lasting);
         sort_pairs(&mut self.order, self.found.iter().map(ContactRecord::pair));
 
         let (mut next, mut last) = (0, None);

@@ -22,7 +22,9 @@
 
 mod advance;
 mod approach;
+mod blanks;
 mod body;
+mod buffer;
 mod collide;
 mod contact;
 mod contact_rows;
@@ -47,6 +49,7 @@ mod step;
 mod survey;
 
 pub use body::{Locks, RigidBody};
+pub use buffer::{BufferRoom, Capacities};
 pub use events::{ContactEvent, Hooks, StepReport};
 pub use joint::BodyJoint;
 pub use numbers::WideVec3;
@@ -59,5 +62,5 @@ pub use settings::{Material, Settings};
 pub use snapshot::{Divergence, DynamicsSnapshot};
 #[cfg(feature = "alloc")]
 pub use state::HeapDynamics;
-pub use state::{BodyState, Dynamics, FixedDynamics};
+pub use state::{BodyState, BufferDynamics, Dynamics, FixedDynamics};
 pub use step::Workspace;

@@ -1,21 +1,25 @@
-//! The two kinds of memory that bodies, contacts and joints can live in.
+//! The kinds of memory that bodies, contacts and joints can live in.
 
 use core::fmt::Debug;
 use core::ops::DerefMut;
 
 /// Where a [`Dynamics`](super::Dynamics) and its [`Workspace`](super::Workspace) keep their lists:
-/// [`FixedRoom`], or `HeapRoom` with the `alloc` feature. Name it to write code for either.
+/// [`FixedRoom`], [`BufferRoom`](super::BufferRoom), or `HeapRoom` with the `alloc` feature. Name it
+/// to write code for any of them.
 pub trait Room: sealed::Lists {}
 
 pub(super) mod sealed {
     use super::*;
 
-    pub trait List<T>: DerefMut<Target = [T]> + Clone + Debug {
+    pub trait List<T>: DerefMut<Target = [T]> + Debug {
         const EMPTY: Self;
-        const CAPACITY: usize;
+        /// The most items that it can hold.
+        fn room(&self) -> usize;
         /// False if there is no room.
         fn add(&mut self, item: T) -> bool;
         fn cut(&mut self, len: usize);
+        /// Replaces its items with these, for which it has room.
+        fn refill(&mut self, items: &[T]);
 
         /// Gives it this length, or as much as there is room for.
         fn fit(&mut self, len: usize, blank: T)
@@ -53,10 +57,10 @@ pub(super) mod sealed {
     }
 
     pub trait Lists {
-        type PerBody<T: Copy + Debug>: List<T>;
-        type PerContact<T: Copy + Debug>: List<T>;
-        type PerJoint<T: Copy + Debug>: List<T>;
-        type PerPiece<T: Copy + Debug>: List<T>;
+        type PerBody<T: Copy + Debug + 'static>: List<T>;
+        type PerContact<T: Copy + Debug + 'static>: List<T>;
+        type PerJoint<T: Copy + Debug + 'static>: List<T>;
+        type PerPiece<T: Copy + Debug + 'static>: List<T>;
     }
 }
 
@@ -80,15 +84,23 @@ impl<const B: usize, const C: usize, const J: usize, const P: usize> Room
 impl<const B: usize, const C: usize, const J: usize, const P: usize> Lists
     for FixedRoom<B, C, J, P>
 {
-    type PerBody<T: Copy + Debug> = heapless::Vec<T, B>;
-    type PerContact<T: Copy + Debug> = heapless::Vec<T, C>;
-    type PerJoint<T: Copy + Debug> = heapless::Vec<T, J>;
-    type PerPiece<T: Copy + Debug> = heapless::Vec<T, P>;
+    type PerBody<T: Copy + Debug + 'static> = heapless::Vec<T, B>;
+    type PerContact<T: Copy + Debug + 'static> = heapless::Vec<T, C>;
+    type PerJoint<T: Copy + Debug + 'static> = heapless::Vec<T, J>;
+    type PerPiece<T: Copy + Debug + 'static> = heapless::Vec<T, P>;
 }
 
 impl<T: Copy + Debug, const N: usize> List<T> for heapless::Vec<T, N> {
     const EMPTY: Self = Self::new();
-    const CAPACITY: usize = N;
+
+    fn room(&self) -> usize {
+        N
+    }
+
+    fn refill(&mut self, items: &[T]) {
+        self.clear();
+        _ = self.extend_from_slice(items);
+    }
 
     fn add(&mut self, item: T) -> bool {
         self.push(item).is_ok()
@@ -112,15 +124,23 @@ mod heap {
     impl Room for HeapRoom {}
 
     impl Lists for HeapRoom {
-        type PerBody<T: Copy + Debug> = Vec<T>;
-        type PerContact<T: Copy + Debug> = Vec<T>;
-        type PerJoint<T: Copy + Debug> = Vec<T>;
-        type PerPiece<T: Copy + Debug> = Vec<T>;
+        type PerBody<T: Copy + Debug + 'static> = Vec<T>;
+        type PerContact<T: Copy + Debug + 'static> = Vec<T>;
+        type PerJoint<T: Copy + Debug + 'static> = Vec<T>;
+        type PerPiece<T: Copy + Debug + 'static> = Vec<T>;
     }
 
     impl<T: Copy + Debug> List<T> for Vec<T> {
         const EMPTY: Self = Self::new();
-        const CAPACITY: usize = usize::MAX;
+
+        fn room(&self) -> usize {
+            usize::MAX
+        }
+
+        fn refill(&mut self, items: &[T]) {
+            self.clear();
+            self.extend_from_slice(items);
+        }
 
         fn add(&mut self, item: T) -> bool {
             self.push(item);

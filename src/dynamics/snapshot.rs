@@ -205,8 +205,8 @@ impl<R: Room> Dynamics<R> {
         snapshot: DynamicsSnapshot,
         geometry: impl Fn(Key) -> Option<S::Geometry>,
     ) -> Result<(), Error> {
-        fn fits<T, L: List<T>>(_: &L, records: Records) -> bool {
-            records.count as usize <= L::CAPACITY
+        fn fits<T>(list: &impl List<T>, records: Records) -> bool {
+            records.count as usize <= list.room()
         }
         fn fill<T: Packed>(list: &mut impl List<T>, records: Records) {
             list.cut(0);

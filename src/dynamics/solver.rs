@@ -5,6 +5,7 @@
 //! "soft step" of Erin Catto's Solver2D.
 
 use super::body::{BodyRecord, find};
+use super::buffer::{BufferList, BufferRoom, Capacities};
 use super::collide::parting;
 use super::contact::ContactRecord;
 use super::contact_rows::{ContactRows, ContactSetting, closing};
@@ -18,7 +19,7 @@ use super::room::sealed::List;
 use super::settings::{Material, Settings};
 use super::survey::Standing;
 use crate::math::exact;
-use crate::{Phase, Real, Vec3, Wide, real};
+use crate::{Memory, Phase, Real, Vec3, Wide, real};
 
 /// Two colliders that are this near touch, even if they do not press.
 const TOUCHING: Real = real!(0.001);
@@ -38,6 +39,16 @@ pub(super) struct Problem<'p> {
     pub(super) standings: &'p mut [Standing],
     pub(super) contacts: &'p mut [ContactRecord],
     pub(super) joints: &'p mut [JointRecord],
+}
+
+impl<'m> Solver<BufferRoom<'m>> {
+    pub(super) fn new_in(room: Capacities, memory: &mut impl Memory<'m>) -> Option<Self> {
+        let movings = BufferList::new_in(room.bodies, Moving::STILL, memory);
+        let bulks = BufferList::new_in(room.bodies, Bulk::default(), memory);
+        let contacts = BufferList::new_in(room.contacts, ContactRows::default(), memory);
+        let joints = BufferList::new_in(room.joints, JointRows::default(), memory);
+        Some(Self { movings: movings?, bulks: bulks?, contacts: contacts?, joints: joints? })
+    }
 }
 
 impl<R: Room> Solver<R> {

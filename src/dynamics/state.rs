@@ -1,16 +1,18 @@
 //! The state: bodies by id, joints by id, and contacts by their pair of ids.
 
+use super::blanks;
 use super::body::{BodyRecord, RigidBody, find};
+use super::buffer::{BufferList, BufferRoom, Capacities};
 use super::contact::ContactRecord;
 use super::joint::{BodyJoint, JointRecord, Motor};
 use super::numbers::{FINE_BITS, SPEED_BITS, Triple};
 use super::room::sealed::List;
 use super::room::{FixedRoom, Room};
 use super::settings::{Settings, require};
-use crate::{DynamicsError, Error, Id, Pose, Real, Scene, SceneError, Storage, Vec3, Wide};
+use crate::{DynamicsError, Error, Id, Memory, Pose, Real, Scene, SceneError, Storage, Vec3, Wide};
 
-/// The bodies and joints that move some colliders of a [`Scene`]. Make a [`FixedDynamics`] or a
-/// `HeapDynamics`.
+/// The bodies and joints that move some colliders of a [`Scene`]. Make a [`FixedDynamics`], a
+/// [`BufferDynamics`] or a `HeapDynamics`.
 ///
 /// It and the scene are the whole state: the next tick is a pure function of the two. A change that
 /// returns an error has changed nothing.
@@ -29,6 +31,9 @@ pub type FixedDynamics<
     const JOINTS: usize,
     const PIECES: usize = 32,
 > = Dynamics<FixedRoom<BODIES, CONTACTS, JOINTS, PIECES>>;
+
+/// Dynamics that are sized at run time and need no allocator.
+pub type BufferDynamics<'m> = Dynamics<BufferRoom<'m>>;
 
 /// Dynamics that grow as they must. `clone_from` does not allocate once there is room.
 #[cfg(feature = "alloc")]
@@ -74,6 +79,36 @@ fn record_of<S: Storage>(scene: &Scene<S>, id: Id, body: &RigidBody) -> Result<B
     let record = BodyRecord::new(id, &collider.placed(), body)?;
     require(!(collider.is_static && record.is_dynamic()), DynamicsError::StaticCollider(id))?;
     Ok(record)
+}
+
+impl<'m> BufferDynamics<'m> {
+    /// No bodies, with room that `memory` lends.
+    ///
+    /// # Errors
+    /// [`DynamicsError::Full`] if `memory` refuses.
+    pub fn new_in(room: Capacities, memory: &mut impl Memory<'m>) -> Result<Self, Error> {
+        let bodies = BufferList::new_in(room.bodies, blanks::body(), memory);
+        let joints = BufferList::new_in(room.joints, blanks::joint(), memory);
+        match (bodies, joints, BufferList::new_in(room.contacts, blanks::contact(), memory)) {
+            (Some(bodies), Some(joints), Some(contacts)) => {
+                Ok(Self { settings: Settings::DEFAULT, bodies, joints, contacts })
+            }
+            _ => Err(DynamicsError::Full.into()),
+        }
+    }
+
+    /// Makes this a copy of `source`, in place of `clone_from`.
+    ///
+    /// # Errors
+    /// [`DynamicsError::Full`] if it has too little room.
+    pub fn copy_from(&mut self, source: &Dynamics<impl Room>) -> Result<(), Error> {
+        let has_room = source.bodies.len() <= self.bodies.room()
+            && source.joints.len() <= self.joints.room()
+            && source.contacts.len() <= self.contacts.room();
+        require(has_room, DynamicsError::Full)?;
+        self.refill(source);
+        Ok(())
+    }
 }
 
 impl<R: Room> Dynamics<R> {
@@ -246,6 +281,13 @@ impl<R: Room> Dynamics<R> {
         Some(Real::from_fine(joint.position(apart, [own.rotation, base.rotation])))
     }
 
+    fn refill(&mut self, source: &Dynamics<impl Room>) {
+        self.settings = source.settings;
+        self.bodies.refill(&source.bodies);
+        self.joints.refill(&source.joints);
+        self.contacts.refill(&source.contacts);
+    }
+
     fn joint_index(&self, id: Id) -> Result<usize, usize> {
         self.joints.binary_search_by_key(&id, |joint| joint.id)
     }
@@ -296,7 +338,7 @@ impl<R: Room> Default for Dynamics<R> {
     }
 }
 
-impl<R: Room> Clone for Dynamics<R> {
+impl<R: Room + Clone> Clone for Dynamics<R> {
     fn clone(&self) -> Self {
         let mut copy = Self::new();
         copy.clone_from(self);
@@ -304,10 +346,7 @@ impl<R: Room> Clone for Dynamics<R> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.settings = source.settings;
-        self.bodies.clone_from(&source.bodies);
-        self.joints.clone_from(&source.joints);
-        self.contacts.clone_from(&source.contacts);
+        self.refill(source);
     }
 }
 

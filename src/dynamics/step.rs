@@ -1,6 +1,8 @@
 //! One tick, from the survey to the new poses.
 
 use super::advance::advance;
+use super::blanks;
+use super::buffer::{BufferList, BufferRoom, Capacities};
 use super::collide::{ContactSearch, sort_pairs};
 use super::contact::pair_of;
 use super::events::{Hooks, StepReport};
@@ -12,7 +14,7 @@ use super::room::sealed::List;
 use super::solver::{Problem, Solver};
 use super::state::Dynamics;
 use super::survey::{Standing, survey};
-use crate::{Id, Pose, Scene, Storage, Vec3};
+use crate::{DynamicsError, Error, Id, Memory, Pose, Scene, Storage, Vec3};
 
 /// The memory that a step works in. Nothing in it lasts from one step to the next, so it is not
 /// saved, and one serves any number of states.
@@ -32,6 +34,24 @@ impl<R: Room> Workspace<R> {
             search: ContactSearch::EMPTY,
             solver: Solver::EMPTY,
             moves: List::EMPTY,
+        }
+    }
+}
+
+impl<'m> Workspace<BufferRoom<'m>> {
+    /// One for states of at most these capacities. A step of a larger one holds every body still.
+    ///
+    /// # Errors
+    /// [`DynamicsError::Full`] if `memory` refuses.
+    pub fn new_in(room: Capacities, memory: &mut impl Memory<'m>) -> Result<Self, Error> {
+        let standings = BufferList::new_in(room.bodies, blanks::standing(), memory);
+        let moves = BufferList::new_in(room.bodies, (Id(0), Pose::IDENTITY), memory);
+        let search = ContactSearch::new_in(room, memory);
+        match (standings, search, Solver::new_in(room, memory), moves) {
+            (Some(standings), Some(search), Some(solver), Some(moves)) => {
+                Ok(Self { standings, search, solver, moves })
+            }
+            _ => Err(DynamicsError::Full.into()),
         }
     }
 }
@@ -62,6 +82,12 @@ impl<R: Room> Dynamics<R> {
         workspace: &mut Workspace<R>,
         hooks: &mut dyn Hooks,
     ) -> StepReport {
+        let has_room = self.bodies.room() <= workspace.standings.room()
+            && workspace.search.has_room(self.contacts.room(), self.joints.room());
+        if !has_room {
+            self.bodies.iter().for_each(|body| hooks.held(body.id));
+            return StepReport { held: self.bodies.len() as u32, ..StepReport::default() };
+        }
         self.survey(scene, &mut workspace.standings);
         let Workspace { standings, search, solver, .. } = workspace;
         let joined = self.joints.iter().map(|joint| match joint.base.filter(|_| !joint.collides) {

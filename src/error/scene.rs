@@ -41,7 +41,7 @@ pub enum SceneError {
     },
     /// More than 2^24 colliders, boxes or points.
     CapacityLimit,
-    /// The allocator refused the room for this many items.
+    /// The allocator, or a [`Memory`](crate::Memory), refused the room for this many items.
     OutOfMemory {
         /// The capacity that was asked for.
         capacity: u32,
@@ -66,6 +66,8 @@ pub enum SceneError {
         /// The checksum of the level that it needs, which is zero for none.
         checksum: u64,
     },
+    /// A copy between two [`BufferScene`](crate::BufferScene)s of different capacities.
+    OtherCapacity,
 }
 
 impl fmt::Display for SceneError {
@@ -95,6 +97,9 @@ impl fmt::Display for SceneError {
                 write!(f, "more than {capacity} pairs touch; raise the capacity of `Touches`")
             }
             Self::CapacityLimit => f.write_str("the limit is 16,777,216 items; split them up"),
+            Self::OtherCapacity => {
+                f.write_str("the scenes differ in capacity; make them alike, or restore a snapshot")
+            }
             Self::OutOfMemory { capacity } => {
                 write!(f, "there is no memory for a capacity of {capacity}")
             }

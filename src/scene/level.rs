@@ -30,10 +30,10 @@ use crate::{Error, SceneError};
 /// # Ok::<(), samehit::Error>(())
 /// ```
 pub struct LevelStorage<S, L> {
-    own: S,
+    pub(super) own: S,
     level: L,
     /// The level's, which cannot change while the handle is held.
-    checksum: u64,
+    pub(super) checksum: u64,
 }
 
 /// A [`FixedScene`] of at most `N` colliders on a borrowed level of at most `LEVEL`.
@@ -67,7 +67,7 @@ impl<S, L> Scene<LevelStorage<S, L>> {
     }
 }
 
-fn join<S: Storage, T: Storage, L: Deref<Target = Scene<T>>>(
+pub(super) fn join<S: Storage, T: Storage, L: Deref<Target = Scene<T>>>(
     scene: Scene<S>,
     level: L,
 ) -> Result<Scene<LevelStorage<S, L>>, Error> {

@@ -1,5 +1,6 @@
 //! Scenes: colliders by id, a broad phase over them, and the queries on all of them at once.
 
+mod buffer;
 mod bulk;
 mod change;
 mod collider;
@@ -15,6 +16,7 @@ mod snapshot;
 mod storage;
 mod walks;
 
+pub use buffer::{BufferLevelScene, BufferScene, BufferStorage, Memory};
 pub use collider::{Collider, Filter};
 pub use events::{Event, Phase, Touches};
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
@@ -31,7 +33,8 @@ use crate::{BroadPhase, Id, Placed, SceneError};
 use slots::{LEVEL_SLOTS, SlotsById};
 use storage::sealed::Listing;
 
-/// A set of colliders that can be queried as one. Make a [`FixedScene`] or a `HeapScene`.
+/// A set of colliders that can be queried as one. Make a [`FixedScene`], a [`BufferScene`] or a
+/// `HeapScene`.
 ///
 /// An answer depends on the colliders and the query alone: never on the order of insertion, past
 /// moves, the capacity or the broad phase. Queries see every change made before them, and a change

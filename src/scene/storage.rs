@@ -4,9 +4,9 @@ use super::Collider;
 use crate::spatial::{Arena, BoxIndex, FixedArena, FixedBoxIndex};
 use crate::{Geometry, Id, Shape};
 
-/// Where a [`Scene`](super::Scene) keeps its colliders: [`FixedStorage`], `HeapStorage` with
-/// the `alloc` feature, or [`LevelStorage`](crate::LevelStorage) over either. Name it to write code for
-/// any kind of scene.
+/// Where a [`Scene`](super::Scene) keeps its colliders: [`FixedStorage`],
+/// [`BufferStorage`](crate::BufferStorage), `HeapStorage` with the `alloc` feature, or
+/// [`LevelStorage`](crate::LevelStorage) over one of those. Name it to write code for any kind of scene.
 pub trait Storage: sealed::Arrays<Self::Geometry> {
     /// The handle by which a collider holds its shape.
     type Geometry: Geometry;

@@ -10,6 +10,8 @@ mod lab;
 mod levels;
 mod limits;
 mod mass;
+#[path = "../scene/memory.rs"]
+mod memory;
 mod rollback;
 mod sleep;
 mod stacks;

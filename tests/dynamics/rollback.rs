@@ -1,8 +1,8 @@
 //! The next state depends on the present one alone.
 
 use samehit::dynamics::{
-    BodyJoint, ContactEvent, Divergence, Dynamics, DynamicsSnapshot, FixedDynamics, HeapDynamics,
-    RigidBody, Room, Settings, Workspace,
+    BodyJoint, BufferDynamics, Capacities, ContactEvent, Divergence, Dynamics, DynamicsSnapshot,
+    FixedDynamics, HeapDynamics, RigidBody, Room, Settings, Workspace,
 };
 use samehit::{
     Aabb, BroadPhase, Collider, CookedError, Digest, Dir, DynamicsError, Error, Geometry,
@@ -11,6 +11,7 @@ use samehit::{
 
 use crate::dice::Dice;
 use crate::lab::*;
+use crate::memory::Budget;
 
 const TICKS: u32 = 150;
 
@@ -90,10 +91,18 @@ fn play<S: Storage, R: Room>(
     dynamics: &mut Dynamics<R>,
     ticks: u32,
 ) -> Vec<u64> {
-    let mut workspace = Box::new(Workspace::new());
+    play_in(scene, dynamics, &mut Box::new(Workspace::new()), ticks)
+}
+
+fn play_in<S: Storage, R: Room>(
+    scene: &mut Scene<S>,
+    dynamics: &mut Dynamics<R>,
+    workspace: &mut Workspace<R>,
+    ticks: u32,
+) -> Vec<u64> {
     let tick = |_| {
         let mut diary = Diary::default();
-        let report = dynamics.step_with(scene, &mut workspace, &mut diary);
+        let report = dynamics.step_with(scene, workspace, &mut diary);
         Digest::of(&(dynamics.checksum(scene), report, Digest::of(&diary.events[..])))
     };
     (0..ticks).map(tick).collect()
@@ -258,4 +267,45 @@ fn a_stored_snapshot_of_version_1_opens_and_plays_on() {
     assert_near(lab.velocity(Id(1))[0], 2.0 - 0.5 * G / 60.0, 0.001);
     assert_eq!(lab.run(600).awake, 0);
     assert!((0.29..=0.301).contains(&lab.at(Id(1))[0]), "{:?}", lab.at(Id(1)));
+}
+
+const ROOM: Capacities = Capacities { bodies: 30, contacts: 256, joints: 3, pieces: 32 };
+
+#[test]
+fn lent_memory_plays_and_rolls_back_as_the_heap_does() {
+    let (mut scene, mut dynamics) = Yard::new().state(0);
+    let start = (scene.clone(), dynamics.clone());
+    let expected = play(&mut scene, &mut dynamics, 60);
+
+    let memory = &mut Budget(usize::MAX);
+    let mut lent = BufferDynamics::new_in(ROOM, memory).unwrap();
+    let mut workspace = Workspace::new_in(ROOM, memory).unwrap();
+    for _ in 0..2 {
+        scene.clone_from(&start.0);
+        lent.copy_from(&start.1).unwrap();
+        assert_eq!(play_in(&mut scene, &mut lent, &mut workspace, 60), expected);
+    }
+}
+
+#[test]
+fn too_little_lent_memory_changes_nothing() {
+    let (mut scene, dynamics) = Yard::new().state(0);
+    let memory = &mut Budget(usize::MAX);
+    assert!(BufferDynamics::new_in(ROOM, &mut Budget(1000)).is_err());
+    assert!(Workspace::new_in(ROOM, &mut Budget(1000)).is_err());
+    let mut lent = BufferDynamics::new_in(Capacities { joints: 2, ..ROOM }, memory).unwrap();
+    assert!(lent.copy_from(&dynamics).is_err());
+    assert_eq!(lent.bodies().len(), 0);
+
+    let mut lent = BufferDynamics::new_in(ROOM, memory).unwrap();
+    lent.copy_from(&dynamics).unwrap();
+    let before = lent.checksum(&scene);
+    for less in [
+        Capacities { bodies: 2, ..ROOM },
+        Capacities { contacts: 2, ..ROOM },
+        Capacities { joints: 2, ..ROOM },
+    ] {
+        let report = lent.step(&mut scene, &mut Workspace::new_in(less, memory).unwrap());
+        assert_eq!((report.held as usize, lent.checksum(&scene)), (lent.bodies().len(), before));
+    }
 }

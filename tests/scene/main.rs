@@ -2,11 +2,13 @@
 
 mod answers;
 mod broad;
+mod buffer;
 mod bulk;
 mod clouds;
 mod dice;
 mod edits;
 mod level;
+mod memory;
 mod merged;
 mod rollback;
 mod scaled;

@@ -15,7 +15,7 @@ const RECORD_WORDS: usize = 8;
 const TREE_WORDS: usize = 20;
 /// The heads of a grid's cells, or the sort keys of a tree while it is rebuilt.
 const TABLE_WORDS: usize = 4;
-pub(super) const ITEM_WORDS: usize = RECORD_WORDS + TREE_WORDS + TABLE_WORDS;
+pub(crate) const ITEM_WORDS: usize = RECORD_WORDS + TREE_WORDS + TABLE_WORDS;
 
 /// Where a [`BoxIndex`](super::BoxIndex) keeps its data: [`FixedArena`], or `HeapArena` with the
 /// `alloc` feature.
@@ -42,6 +42,22 @@ impl<const N: usize> FixedArena<N> {
 impl<const N: usize> Arena for FixedArena<N> {}
 
 impl<const N: usize> sealed::Words for FixedArena<N> {
+    fn words(&self) -> &[i32] {
+        self.0.as_flattened()
+    }
+
+    fn words_mut(&mut self) -> &mut [i32] {
+        self.0.as_flattened_mut()
+    }
+}
+
+/// The room of a [`BufferScene`](crate::BufferScene)'s boxes.
+#[derive(Debug)]
+pub struct BufferArena<'m>(pub(crate) &'m mut [[i32; ITEM_WORDS]]);
+
+impl Arena for BufferArena<'_> {}
+
+impl sealed::Words for BufferArena<'_> {
     fn words(&self) -> &[i32] {
         self.0.as_flattened()
     }

@@ -109,8 +109,16 @@ impl<A: Clone> Clone for BoxIndex<A> {
 }
 
 impl<A: Arena> BoxIndex<A> {
-    const fn over(arena: A) -> Self {
+    pub(crate) const fn over(arena: A) -> Self {
         Self { arena, broad_phase: BroadPhase::TREE, tree: DynamicTree::EMPTY, grid: None, list: 0 }
+    }
+
+    /// For an index of the same capacity.
+    pub(crate) fn copy_from(&mut self, source: &BoxIndex<impl Arena>) {
+        let words = self.arena.words_mut().iter_mut().zip(source.arena.words());
+        words.for_each(|(to, from)| *to = *from);
+        (self.broad_phase, self.list) = (source.broad_phase, source.list);
+        (self.tree, self.grid) = (source.tree, source.grid);
     }
 
     /// One more than the greatest item there is room for.

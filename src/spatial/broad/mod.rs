@@ -18,8 +18,7 @@ pub use points::PointGrid;
 #[cfg(feature = "alloc")]
 pub use {arena::HeapArena, index::HeapBoxIndex};
 
-#[cfg(any(feature = "alloc", test))]
-pub(crate) use arena::MAX_CAPACITY;
+pub(crate) use arena::{BufferArena, ITEM_WORDS, MAX_CAPACITY};
 pub(crate) use measure::EVERYTHING;
 
 use crate::{Aabb, Error, Feature, Real};
@@ -39,7 +38,7 @@ impl BroadPhase {
 
     /// A uniform grid over `bounds`, stored in Z-order. Make a cell a little larger than the common
     /// box. There is room for two to four cells an item of capacity; if `bounds` needs more, the
-    /// cells are made wider.
+    /// cells are made up to twice as wide, and past that they share the table as in a hash.
     ///
     /// # Errors
     /// If `cell_size` is not positive, `bounds` is inside out, or the `grid` feature is off.
