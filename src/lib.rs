@@ -35,6 +35,7 @@
 //! | `character`, `dynamics`, `robot`, `conformance` | the module of that name | |
 //! | `float` | conversions from and to `f32` and `f64` | |
 //! | `defmt`, `serde`, `mint` | those crates' traits | |
+//! | `arbitrary`, `proptest` | valid values for your own fuzzers and property tests, and `SceneChange`. They need `std` | |
 //! | `portable` | never use SIMD | |
 //! | `small` | run the code for small processors, which bare metal always does | |
 //!
@@ -78,6 +79,8 @@ pub use error::{
     CookedError, DynamicsError, EditError, Error, Feature, HullError, MeshError, RobotError,
     ScaleError, SceneError,
 };
+#[cfg(any(feature = "arbitrary", feature = "proptest"))]
+pub use interop::generate::SceneChange;
 pub use math::{
     Angle, Digest, Digestible, Dir, MAX_ERROR, Pose, Real, Rotation, Turns, Unit, Vec3,
     WORLD_RADIUS, Wide,
@@ -133,6 +136,10 @@ mod manual {
     #[cfg(all(feature = "alloc", feature = "scale", feature = "voxels", feature = "terrain"))]
     #[doc = include_str!("../docs/worlds.md")]
     struct WithWorlds;
+
+    #[cfg(all(feature = "arbitrary", feature = "proptest"))]
+    #[doc = include_str!("../docs/desyncs.md")]
+    struct WithGenerators;
 
     #[cfg(feature = "character")]
     #[doc = include_str!("../docs/characters.md")]
