@@ -6,6 +6,7 @@ pub mod character;
 pub mod cooked;
 pub mod dynamics;
 pub mod edits;
+pub mod generated;
 pub mod history;
 #[cfg(feature = "tools")]
 pub mod oracle;
@@ -28,6 +29,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("cooked", cooked::run),
     ("dynamics", dynamics::run),
     ("edits", edits::run),
+    ("generated", generated::run),
     ("history", history::run),
     ("robot", robot::run),
     ("shifted", shifted::run),

@@ -147,10 +147,14 @@ impl<'a> Questions<'a> {
         answers.note("contacts", &scene.contacts(margin, &mut [Manifold::EMPTY; 6]));
         answers.note("merged", &scene.merged_contacts(margin, &mut [Manifold::EMPTY; 16]));
         answers.note("touching", &scene.touching(margin, &mut [Pair::EMPTY; 12]));
-        for placed in scene.iter().filter_map(|(id, _)| scene.placed(id)).take(self.options as usize / 8) {
+        for placed in
+            scene.iter().filter_map(|(id, _)| scene.placed(id)).take(self.options as usize / 8)
+        {
             // A sum, since a mesh's segments come in the order of its tree.
             let mut sum = 0_u64;
-            placed.outline(4, |ends| sum = sum.wrapping_add(Digest::of(&ends.map(|end| end - origin))));
+            placed.outline(4, |ends| {
+                sum = sum.wrapping_add(Digest::of(&ends.map(|end| end - origin)))
+            });
             answers.note("outline", &[sum]);
         }
         answers
