@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use cpu_time::ThreadTime;
 
+use crate::host;
 use crate::report::{self, Row};
 
 const SLICES: usize = 64;
@@ -167,11 +167,11 @@ impl Stopwatch {
     fn round<A>(&mut self, run: &mut impl FnMut(usize) -> A) {
         let slices = self.best.len();
         for (slice, best) in self.best.iter_mut().enumerate() {
-            let start = ThreadTime::now();
+            let start = host::clock();
             for query in self.count * slice / slices..self.count * (slice + 1) / slices {
                 black_box(&run(query));
             }
-            *best = start.elapsed().min(*best);
+            *best = (host::clock() - start).min(*best);
         }
     }
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use parry3d::math as parry;
 use samehit::{Aabb, Pose, Real, Rotation, Vec3};
 
+use crate::host;
+
 /// SplitMix64.
 pub struct Random(pub u64);
 
@@ -78,10 +80,11 @@ pub fn parry_pose(pose: &Pose) -> parry::Pose {
 
 /// A file of the real data, if it is there. `SAMEHIT_DATA` counts from the repository's root.
 pub fn data_file(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("SAMEHIT_DATA").unwrap_or("../shared/data".into());
+    let folder = host::data_folder().unwrap_or("../shared/data".into());
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join(name);
-    if !path.exists() {
+    let is_there = host::read(&path).is_some();
+    if !is_there {
         eprintln!("{name} is left out: set SAMEHIT_DATA to the folder that holds it");
     }
-    path.exists().then_some(path)
+    is_there.then_some(path)
 }

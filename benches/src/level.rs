@@ -5,6 +5,7 @@ use samehit::{Aabb, Capsule, Cuboid, MeshBuilder, Pose, Shape, Sphere, Vec3};
 use samehit_cook::Transform;
 
 use crate::harness::Bench;
+use crate::host;
 use crate::inputs::{Random, data_file, float, floats, parry_vector, real, vec3};
 
 const REAL_MESHES: [&str; 5] =
@@ -66,7 +67,8 @@ impl Level {
 
     pub fn real(name: &str) -> Result<Option<Self>> {
         let Some(path) = data_file(&format!("meshes/{name}")) else { return Ok(None) };
-        let model = samehit_cook::read_model(&path, &Transform::default())?;
+        let model =
+            samehit_cook::parse_obj(&host::read(&path).unwrap_or_default(), &Transform::default())?;
         Ok(Some(Self { name: name.into(), vertices: model.vertices, triangles: model.triangles }))
     }
 
@@ -117,11 +119,22 @@ impl Level {
 
     /// The radius of a mover: the length of the median edge, but at most 1% of the diagonal.
     pub fn mover_size(&self) -> f64 {
+        self.median_edge().min(self.diagonal() / 100.0)
+    }
+
+    /// The same mesh about the origin, at the scale where its median edge is one unit long.
+    pub fn with_unit_edges(&self) -> Self {
+        let (middle, edge) = (self.bounds().center(), self.median_edge());
+        let scaled = |&vertex: &Vec3| vec3(floats(vertex - middle).map(|length| length / edge));
+        let vertices = self.vertices.iter().map(scaled).collect();
+        Self { name: self.name.clone(), vertices, triangles: self.triangles.clone() }
+    }
+
+    fn median_edge(&self) -> f64 {
         let edge =
             |triangle| float((self.corners(triangle)[0] - self.corners(triangle)[1]).length());
         let mut edges: Vec<_> = (0..self.triangles.len()).map(edge).collect();
-        let median = *edges.select_nth_unstable_by(self.triangles.len() / 2, f64::total_cmp).1;
-        median.min(self.diagonal() / 100.0)
+        *edges.select_nth_unstable_by(self.triangles.len() / 2, f64::total_cmp).1
     }
 
     /// A point up to `distance` from the middle of a random triangle.
@@ -161,8 +174,12 @@ impl Level {
 
 impl Mover {
     pub fn new(kind: &str, level: &Level) -> Result<Self> {
+        Self::sized(kind, level.mover_size(), level.peer_scale())
+    }
+
+    /// With a radius of `size`, which the peers' copies multiply by `scale`.
+    pub fn sized(kind: &str, size: f64, scale: f32) -> Result<Self> {
         use parry3d::shape as parry;
-        let (size, scale) = (level.mover_size(), level.peer_scale());
         let single = |length| float(length) as f32 * scale;
         let (radius, thin, half) =
             (real(size), real(0.6 * size), vec3([size, 0.8 * size, 0.6 * size]));

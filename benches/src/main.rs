@@ -2,10 +2,16 @@
 //!
 //! Each module adds its workloads to one [`Bench`].
 
+#[macro_use]
+mod host;
+
+mod cliffs;
 mod convex;
+#[cfg(feature = "rapier")]
 mod dynamics;
 #[cfg(feature = "embree")]
 mod embree;
+mod engines;
 mod harness;
 mod heightfield;
 mod inputs;
@@ -19,15 +25,18 @@ mod structures;
 mod surface;
 mod voxels;
 
+use std::process::ExitCode;
+
 use anyhow::{Result, bail};
 use harness::Bench;
 
 const USAGE: &str = "\
-usage: cargo xtask bench [--features embree] [OPTIONS] [WORKLOAD...]
+usage: cargo xtask bench [--features embree,physx,jolt] [--wasm] [OPTIONS] [WORKLOAD...]
 
 Runs every race whose name starts with a WORKLOAD, or all races. A ratio is the peer's time over ours.
 A study, such as `structures`, prints its own table and runs only when it is named.
 
+  --wasm        in Node, with simd128 on both sides
   --json        one line a row: workload, input, peer, ratio
   --input TEXT  only inputs whose name holds TEXT
   --peer TEXT   only peers whose name holds TEXT
@@ -37,9 +46,14 @@ A study, such as `structures`, prints its own table and runs only when it is nam
 
 SAMEHIT_DATA names the folder of real meshes. Without them, only generated inputs run.";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    let ending = run().inspect_err(|error| eprintln!("error: {error:#}"));
+    ending.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
     let mut bench = Bench::default();
-    let mut arguments = std::env::args().skip(1);
+    let mut arguments = host::arguments().into_iter();
     while let Some(argument) = arguments.next() {
         match (argument.as_str(), &mut bench.options) {
             ("--json", options) => options.is_json = true,
@@ -56,15 +70,20 @@ fn main() -> Result<()> {
             (_, options) => options.workloads.push(argument),
         }
     }
-    mesh::run(&mut bench)?;
-    heightfield::run(&mut bench)?;
-    scaled::run(&mut bench)?;
-    voxels::run(&mut bench)?;
-    structures::run(&mut bench)?;
-    scaling::run(&mut bench)?;
-    scene::run(&mut bench)?;
-    convex::run(&mut bench)?;
+    #[cfg(feature = "rapier")]
     dynamics::run(&mut bench)?;
+    if !cfg!(feature = "rapier") {
+        mesh::run(&mut bench)?;
+        engines::run(&mut bench)?;
+        heightfield::run(&mut bench)?;
+        scaled::run(&mut bench)?;
+        voxels::run(&mut bench)?;
+        structures::run(&mut bench)?;
+        scaling::run(&mut bench)?;
+        scene::run(&mut bench)?;
+        convex::run(&mut bench)?;
+        cliffs::run(&mut bench)?;
+    }
     bench.finish()
 }
 

@@ -11,10 +11,12 @@ use crate::inputs::{parry_vector, singles};
 use crate::level::{Level, RAY_KINDS};
 use crate::surface::{Surface, is_same_hit};
 
-const QUERIES: [&str; 7] = ["ray", "ray-any", "sweep", "overlap", "nearest", "contacts", "build"];
+const QUERIES: [&str; 8] =
+    ["ray", "ray-any", "sweep", "overlap", "nearest", "contacts", "lasting-contacts", "build"];
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    if !QUERIES.map(|query| bench.wants(&format!("mesh-{query}"))).contains(&true) {
+    let is_wanted = QUERIES.map(|query| bench.wants(&format!("mesh-{query}"))).contains(&true);
+    if !(is_wanted && ["parry3d", "obvhs", "embree"].iter().any(|peer| bench.wants_peer(peer))) {
         return Ok(());
     }
     Level::each(bench, |bench, level| {
@@ -37,11 +39,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         race_rays(bench, &surface, "obvhs", || obvhs(level));
         #[cfg(feature = "embree")]
         race_rays(bench, &surface, "embree", || crate::embree::ray_caster(level));
-        surface.ray_any(bench)?;
+        surface.ray_any(bench, &peer)?;
         surface.sweep(bench)?;
         surface.overlap(bench)?;
         surface.nearest(bench)?;
         surface.contacts(bench)?;
+        surface.lasting_contacts(bench)?;
         // Ours also welds, finds inner edges, packs and hashes. The peer builds only its tree.
         bench.race(
             Label { workload: "mesh-build", input: &level.name, peer: "parry3d" },
@@ -90,7 +93,7 @@ fn obvhs(level: &Level) -> impl Fn([[f32; 3]; 2]) -> Option<PeerHit> + use<> {
         obvhs::triangle::Triangle { v0, v1, v2 }
     };
     let triangles: Vec<_> = (0..level.triangles.len()).map(triangle).collect();
-    let quality = obvhs::BvhBuildParams::medium_build();
+    let quality = obvhs::BvhBuildParams::very_slow_build();
     let tree =
         obvhs::cwbvh::builder::build_cwbvh_from_tris(&triangles, quality, &mut Default::default());
     let in_order = tree.primitive_indices.iter().map(|&index| &triangles[index as usize]);

@@ -1,5 +1,7 @@
 //! Rows as Markdown or as JSON Lines.
 
+use crate::level::MOVERS;
+
 pub struct Row {
     pub workload: String,
     pub input: String,
@@ -11,6 +13,16 @@ pub struct Row {
 }
 
 impl Row {
+    /// Its workload, and its mover if it has one and a mesh.
+    fn family(&self) -> String {
+        match self.input.split_once(' ') {
+            Some((mesh, mover)) if MOVERS.contains(&mover) && !MOVERS.contains(&mesh) => {
+                format!("{} {mover}", self.workload)
+            }
+            _ => self.workload.clone(),
+        }
+    }
+
     fn ratio(&self) -> f64 {
         self.nanoseconds[1] / self.nanoseconds[0]
     }
@@ -46,10 +58,10 @@ pub fn row(row: &Row, is_first: bool, is_json: bool) {
     println!("| {workload} | {input} | {peer} | {ours} | {theirs} | {ratio:.2} | {percent:.2}% |");
 }
 
-/// One line for each workload and peer.
+/// One line for each workload, mover and peer.
 pub fn means(rows: &[Row]) {
     heading(&["Workload", "Peer", "Inputs", "Geometric mean", "Least", "Greatest"]);
-    let is_alike = |a: &Row, b: &Row| a.workload == b.workload && a.peer == b.peer;
+    let is_alike = |a: &Row, b: &Row| a.family() == b.family() && a.peer == b.peer;
     for (index, first) in rows.iter().enumerate() {
         if rows[..index].iter().any(|earlier| is_alike(earlier, first)) {
             continue;
@@ -59,7 +71,7 @@ pub fn means(rows: &[Row]) {
         ratios.sort_by(f64::total_cmp);
         let (count, least, greatest) = (ratios.len(), ratios[0], ratios[ratios.len() - 1]);
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / count as f64).exp();
-        let Row { workload, peer, .. } = first;
+        let (workload, peer) = (first.family(), &first.peer);
         println!("| {workload} | {peer} | {count} | {mean:.2} | {least:.2} | {greatest:.2} |");
     }
 }

@@ -2,7 +2,10 @@
 
 use anyhow::Result;
 use parry3d::math::{Pose as PeerPose, Vector};
-use parry3d::query::{self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
+use parry3d::query::{
+    self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, RayCast,
+};
+use parry3d::shape::{CompositeShapeRef, TriMesh};
 use samehit::{Body, Manifold, Placed, Pose, Ray, RayHit, Real, Sweep, Vec3};
 
 use crate::harness::{Bench, Label};
@@ -43,16 +46,50 @@ pub fn is_same_hit(ours: &Option<RayHit<()>>, fraction: Option<f32>) -> bool {
 
 /// Sweeps of ten mover sizes that start near the surface but clear of it.
 pub fn sweeps(level: &Level, surface: &Placed, mover: &Mover) -> Result<Vec<(Pose, Vec3)>> {
-    let (size, mut random, mut sweeps) = (level.mover_size(), Random(4), Vec::new());
+    sweeps_of(level, surface, mover, [level.mover_size(), 10.0 * level.mover_size()])
+}
+
+/// The same for any size of mover and length of sweep.
+pub fn sweeps_of(
+    level: &Level,
+    surface: &Placed,
+    mover: &Mover,
+    [size, length]: [f64; 2],
+) -> Result<Vec<(Pose, Vec3)>> {
+    let (mut random, mut sweeps) = (Random(4), Vec::new());
     let mut poses = level.poses(8.0 * size);
     while sweeps.len() < BODIES
         && let Some(pose) = poses.next()
     {
         if surface.nearest(Body::new(mover.ours, pose)?, real(size / 10.0)).is_none() {
-            sweeps.push((pose, random.vector(10.0 * size)));
+            sweeps.push((pose, random.vector(length)));
         }
     }
     Ok(sweeps)
+}
+
+/// The fraction and the normal. A mesh's call that gives both has no SIMD box test, so this takes
+/// the one that has, and then the triangle's normal.
+#[inline]
+fn first_hit(
+    shape: &dyn parry3d::shape::Shape,
+    mesh: Option<&TriMesh>,
+    ray: &query::Ray,
+) -> Option<(f32, Vector)> {
+    let Some(mesh) = mesh else {
+        let hit = shape.cast_local_ray_and_get_normal(ray, 1.0, false)?;
+        return Some((hit.time_of_impact, hit.normal));
+    };
+    let (triangle, fraction) = CompositeShapeRef(mesh).cast_local_ray(ray, 1.0, false)?;
+    Some((fraction, mesh.triangle(triangle).normal().unwrap_or_default()))
+}
+
+/// parry has no search that stops at any hit. Calling the first hit one at no distance ends its
+/// quickest search there.
+#[inline]
+fn any_hit(mesh: &TriMesh, ray: &query::Ray) -> bool {
+    let hits = |triangle, _| mesh.triangle(triangle).cast_local_ray(ray, 1.0, false).map(|_| 0.0);
+    mesh.bvh().cast_ray(ray, 1.0, hits).is_some_and(|(_, fraction)| fraction < 1.0)
 }
 
 impl Surface<'_> {
@@ -93,27 +130,28 @@ impl Surface<'_> {
     }
 
     pub fn ray(&self, bench: &mut Bench) -> Result<()> {
+        let mesh = self.peer.as_trimesh();
         self.each_kind(bench, "ray", &RAY_KINDS, |bench, label, kind| {
             let (ends, peer_ray) = self.rays(kind);
             bench.race(
                 label,
                 ends.len(),
                 |i| self.ours.raycast(Ray::between(ends[i][0], ends[i][1])),
-                |i| self.peer.cast_local_ray_and_get_normal(&peer_ray(i), 1.0, false),
-                |ours, peer| is_same_hit(ours, peer.map(|hit| hit.time_of_impact)),
+                |i| first_hit(self.peer, mesh, &peer_ray(i)),
+                |ours, peer| is_same_hit(ours, peer.map(|(fraction, _)| fraction)),
             );
             Ok(())
         })
     }
 
-    pub fn ray_any(&self, bench: &mut Bench) -> Result<()> {
+    pub fn ray_any(&self, bench: &mut Bench, mesh: &TriMesh) -> Result<()> {
         self.each_kind(bench, "ray-any", &RAY_KINDS, |bench, label, kind| {
             let (ends, peer_ray) = self.rays(kind);
             bench.race(
                 label,
                 ends.len(),
                 |i| self.ours.raycast_any(Ray::between(ends[i][0], ends[i][1])),
-                |i| self.peer.intersects_local_ray(&peer_ray(i), 1.0),
+                |i| any_hit(mesh, &peer_ray(i)),
                 |ours, peer| ours == peer,
             );
             Ok(())
@@ -235,43 +273,87 @@ impl Surface<'_> {
     pub fn contacts(&self, bench: &mut Bench) -> Result<()> {
         self.each_kind(bench, "contacts", &MOVERS, |bench, label, kind| {
             let (mover, poses, peer) = self.bodies(kind, 2.0)?;
+            let mut manifolds = Vec::new();
             let margin = real(self.level.mover_size() / 20.0);
-            let mut found = vec![Manifold::EMPTY; 512];
-            let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
+            let mut ours = contacts_of(&self.ours, &mover, margin);
             bench.race(
                 label,
                 poses.len(),
-                |i| {
-                    let found = self.ours.contacts_with(
-                        Body::new(mover.ours, poses[i]).ok()?,
-                        margin,
-                        &mut found,
-                    );
-                    Some(
-                        found
-                            .iter()
-                            .flat_map(|m| m.points())
-                            .any(|point| point.distance < Real::ZERO),
-                    )
-                },
+                |i| ours(poses[i]),
                 |i| {
                     manifolds.clear();
-                    let (pose, prediction) = (&peer[i], margin.to_f32() * self.peer_scale);
-                    DefaultQueryDispatcher
-                        .contact_manifolds(
-                            pose,
-                            self.peer,
-                            &*mover.peer,
-                            prediction,
-                            &mut manifolds,
-                            &mut None,
-                        )
-                        .ok()?;
-                    Some(manifolds.iter().flat_map(|m| &m.points).any(|point| point.dist < 0.0))
+                    self.peer_contacts(&mover, &peer[i], margin, &mut manifolds, &mut None)
                 },
                 |ours, peer| ours == peer,
             );
             Ok(())
         })
+    }
+
+    /// Each body drifts by a hundredth of its size a tick, and the peer keeps its manifolds and its
+    /// list of near triangles from tick to tick, as under Rapier. We keep nothing.
+    pub fn lasting_contacts(&self, bench: &mut Bench) -> Result<()> {
+        const TICKS: usize = 16;
+        self.each_kind(bench, "lasting-contacts", &MOVERS, |bench, label, kind| {
+            let ((mover, starts, _), mut random) = (self.bodies(kind, 2.0)?, Random(5));
+            let starts = &starts[..BODIES / 8];
+            let drifts: Vec<_> =
+                starts.iter().map(|_| random.vector(self.level.mover_size() / 100.0)).collect();
+            // There and back, so that each round goes on from the last.
+            let at_tick = |tick: usize| {
+                let moved = move |(start, &drift): (&Pose, &Vec3)| {
+                    Pose::new(
+                        start.position + drift * tick.min(TICKS - tick) as i32,
+                        start.rotation,
+                    )
+                };
+                starts.iter().zip(&drifts).map(moved)
+            };
+            let poses: Vec<_> = (0..TICKS).flat_map(at_tick).collect();
+            let peer: Vec<_> = poses.iter().map(|pose| self.peer_pose(pose)).collect();
+            let mut kept: Vec<_> = starts.iter().map(|_| (Vec::new(), None)).collect();
+            let margin = real(self.level.mover_size() / 20.0);
+            let mut ours = contacts_of(&self.ours, &mover, margin);
+            bench.race(
+                label,
+                poses.len(),
+                |i| ours(poses[i]),
+                |i| {
+                    let (manifolds, workspace) = &mut kept[i % starts.len()];
+                    self.peer_contacts(&mover, &peer[i], margin, manifolds, workspace)
+                },
+                |ours, peer| ours == peer,
+            );
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn peer_contacts(
+        &self,
+        mover: &Mover,
+        pose: &PeerPose,
+        margin: Real,
+        manifolds: &mut Vec<ContactManifold<(), ()>>,
+        workspace: &mut Option<query::ContactManifoldsWorkspace>,
+    ) -> Option<bool> {
+        let margin = margin.to_f32() * self.peer_scale;
+        DefaultQueryDispatcher
+            .contact_manifolds(pose, self.peer, &*mover.peer, margin, manifolds, workspace)
+            .ok()?;
+        Some(manifolds.iter().flat_map(|m| &m.points).any(|point| point.dist < 0.0))
+    }
+}
+
+/// Makes a mover's manifolds at a pose, and tells whether any penetrates.
+pub fn contacts_of(
+    surface: &Placed,
+    mover: &Mover,
+    margin: Real,
+) -> impl FnMut(Pose) -> Option<bool> {
+    let mut buffer = vec![Manifold::EMPTY; 512];
+    move |pose| {
+        let found = surface.contacts_with(Body::new(mover.ours, pose).ok()?, margin, &mut buffer);
+        Some(found.iter().flat_map(|m| m.points()).any(|point| point.distance < Real::ZERO))
     }
 }

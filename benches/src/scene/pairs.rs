@@ -1,15 +1,16 @@
 //! `scene-pairs`: move every collider, then list the pairs whose boxes touch, for 60 ticks.
 //!
 //! One timed job is all 60 ticks, so that the occasional rebuild counts. The peer keeps its `Bvh`
-//! as Rapier does: leaves with a skin, an incremental optimisation and a refit each tick. It is
-//! spared Rapier's map of pairs, and leaves its list unsorted; ours is sorted by id. There are no
+//! as Rapier does: leaves with a skin, an incremental optimisation and a refit each tick, and a search
+//! among only the leaves that changed. A plain list stands in for Rapier's map of pairs, and is left
+//! unsorted; ours is sorted by id. There are no
 //! hulls, because the two sides bound a turned hull differently and would list different pairs.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 use parry3d::bounding_volume::BoundingVolume;
-use parry3d::partitioning::BvhWorkspace;
+use parry3d::partitioning::{BvhNode, BvhWorkspace};
 use samehit::{Angle, Dir, Pair, Real, Rotation, vec3};
 
 use super::colliders::{Mixed, drift};
@@ -48,7 +49,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         let peer_turns: Vec<_> =
             turns.iter().map(|&turn| parry_pose(&turn.into()).rotation).collect();
         let (mut clock, mut peer_clock) = (0, 0);
-        let (mut leaves, mut found) = (Vec::new(), Vec::new());
+        let (mut leaves, mut near, mut found) = (Vec::new(), Vec::new(), Vec::new());
         bench.race(
             Label { workload: "scene-pairs", input, peer: "parry3d" },
             1,
@@ -85,12 +86,18 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                     }
                     bvh.optimize_incremental(&mut workspace);
                     bvh.refit(&mut workspace);
+                    let has_changed = |leaf| bvh.leaf_node(leaf).is_some_and(BvhNode::is_changed);
+                    near.retain(|&(a, b)| !(has_changed(a) || has_changed(b)));
+                    let mut add = |a: u32, b: u32| near.push((a.min(b), a.max(b)));
+                    if peer_clock == 1 {
+                        bvh.traverse_bvtt_single_tree::<false>(&mut workspace, &mut add);
+                    } else {
+                        bvh.traverse_bvtt_single_tree::<true>(&mut workspace, &mut add);
+                    }
+                    let touch =
+                        |&(a, b): &(u32, u32)| leaves[a as usize].intersects(&leaves[b as usize]);
                     found.clear();
-                    bvh.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
-                        if leaves[a as usize].intersects(&leaves[b as usize]) {
-                            found.push((a.min(b), a.max(b)));
-                        }
-                    });
+                    found.extend(near.iter().copied().filter(touch));
                 }
                 found.clone()
             },
