@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::layout::{self, Counts, HullLayout, HullWriter, put};
 use super::outline::Outline;
 use super::predicates::farthest;
-use super::surface::{HullTriangle, NEXT, NONE, Site, position, site_at};
+use super::surface::{HullTriangle, NEXT, NONE, Site, position, site_at, sort_by};
 use super::{Hull, simplify, support, width};
 use crate::cooked::{self, Kind};
 use crate::feature::HullOn;
@@ -164,22 +164,8 @@ impl<'p> HullBuilder<'p> {
     }
 }
 
-/// Sorts by heapsort, since the standard library's sort recurses.
 fn sorted_and_distinct(sites: &mut [Site]) -> &mut [Site] {
-    let len = sites.len();
-    for step in (0..len + len / 2).rev() {
-        let (mut parent, end) = if step >= len { (step - len, len) } else { (0, step) };
-        if step < len {
-            sites.swap(0, end);
-        }
-        while let Some(child) =
-            (2 * parent + 1..end.min(2 * parent + 3)).max_by_key(|&child| position(&sites[child]))
-            && position(&sites[child]) > position(&sites[parent])
-        {
-            sites.swap(parent, child);
-            parent = child;
-        }
-    }
+    sort_by(sites, position);
     retain(sites, |kept, site| kept.last().map(position) != Some(position(site)))
 }
 

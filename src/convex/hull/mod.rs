@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod extremes;
 mod layout;
 mod outline;
 mod predicates;

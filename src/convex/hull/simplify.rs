@@ -8,29 +8,28 @@
 //! The source is first grown by one step along every axis. That makes it solid, and more than
 //! pays for rounding the moved corners to the lattice.
 
-use super::predicates::{Normal, Point, Span, farthest};
+use super::extremes::Extremes;
+use super::predicates::{Normal, Point, Span};
 use super::surface::{HullSurface, HullTriangle, NEXT, NONE, Site, position, site_at};
 use crate::math::exact::dot_long;
 
 /// The fraction bits of a proportion.
 const BITS: u32 = 16;
+const ONE: u32 = 1 << BITS;
+
+/// Each pass over the facets adds one point up to this many, and then up to a 32nd more.
+const ADDED_SINGLY: usize = 1024;
 
 /// Fills the front of `chosen`, whose length is the budget, with points whose hull holds all of
-/// the sorted `source`, and says how many. `None` if one does not fit a coordinate.
+/// the `source`, and says how many. `None` if one does not fit a coordinate.
 pub(super) fn enclose(
-    source: &[Site],
+    source: &mut [Site],
     chosen: &mut [Site],
     facets: &mut [HullTriangle],
 ) -> Option<usize> {
-    let nearest_corner = |normal| farthest(source.iter().map(position), normal) as u32;
-    let grown = |corner: u32, normal: Normal| -> Point {
-        let point = position(&source[corner as usize]);
-        [0, 1, 2].map(|axis| point[axis] + if normal[axis] < 0 { -1 } else { 1 })
-    };
-    let Span::Solid(start) = Span::find(|normal| grown(nearest_corner(normal), normal), |p| p)
-    else {
-        return None;
-    };
+    let source = Extremes::new(source);
+    let outermost = |normal| grown(source.point(source.farthest(normal, 0)), normal);
+    let Span::Solid(start) = Span::find(outermost, |point| point) else { return None };
 
     let mut centre = Centre::default();
     for (site, point) in chosen.iter_mut().zip(start) {
@@ -41,36 +40,46 @@ pub(super) fn enclose(
     let mut surface = HullSurface::tetrahedron(chosen, facets, [0, 1, 2, 3]);
     loop {
         surface.sites.iter_mut().for_each(|site| site[NEXT] = 0);
-        let mut worst = (1 << BITS, NONE, [0; 3]);
+        let (mut worst, mut first, mut guess) = (ONE, NONE, 0);
         for facet in 0..surface.slots() {
             if !surface.is_live(facet) {
                 continue;
             }
-            let facing = surface.facing(facet);
             if surface.note(facet) == NONE {
-                surface.set_note(facet, nearest_corner(facing.normal));
+                guess = source.farthest(surface.facing(facet).normal, guess);
+                surface.set_note(facet, guess);
             }
-            let outermost = grown(surface.note(facet), facing.normal);
-            // Bits: 62 for the normal, 31 + 14 for an offset, 16 for the fraction.
-            let [outer, inner] = [outermost, facing.origin]
-                .map(|point| dot_long(facing.normal, centre.offset(point)).unsigned_abs());
-            let proportion = u32::try_from((outer << BITS).div_ceil(inner)).unwrap_or(u32::MAX);
+            let (_, proportion) = beyond(&surface, facet, &source, &centre);
             for corner in surface.corners(facet) {
                 let greatest = &mut surface.sites[corner as usize][NEXT];
                 *greatest = proportion.max(*greatest);
             }
-            if proportion > worst.0 {
-                worst = (proportion, facet, outermost);
+            if proportion > worst {
+                (worst, first) = (proportion, facet);
             }
         }
-        let (count, (_, facet, outermost)) = (centre.count as usize, worst);
-        if count == budget || facet == NONE {
+        let count = centre.count as usize;
+        if count == budget || first == NONE {
             break;
         }
-        surface.sites[count] = site_at(outermost);
-        surface.lit_by(facet, count as u32);
-        surface.replace(facet, count as u32);
-        centre.add(outermost);
+        // The worst facet, and then those that are nearly as bad. New ones have no note yet.
+        let most = budget.min(count + if count < ADDED_SINGLY { 1 } else { count / 32 });
+        for facet in [first].into_iter().chain(0..surface.slots()) {
+            let apex = centre.count as u32;
+            if apex as usize == most {
+                break;
+            }
+            if surface.is_live(facet)
+                && surface.note(facet) != NONE
+                && let (outermost, proportion) = beyond(&surface, facet, &source, &centre)
+                && proportion >= worst - (worst - ONE) / 8
+            {
+                surface.sites[apex as usize] = site_at(outermost);
+                surface.lit_by(facet, apex);
+                surface.replace(facet, apex);
+                centre.add(outermost);
+            }
+        }
     }
 
     let count = centre.count as usize;
@@ -78,6 +87,22 @@ pub(super) fn enclose(
         *site = site_at(centre.scale(position(site), site[NEXT])?);
     }
     Some(count)
+}
+
+/// The corner, along `normal`, of the cube that reaches a step from `point`.
+fn grown(point: Point, normal: Normal) -> Point {
+    [0, 1, 2].map(|axis| point[axis] + if normal[axis] < 0 { -1 } else { 1 })
+}
+
+/// The grown source's farthest point past a facet, which its note names, and how far that is from
+/// the centre in proportion to the facet.
+fn beyond(surface: &HullSurface, facet: u32, source: &Extremes, centre: &Centre) -> (Point, u32) {
+    let facing = surface.facing(facet);
+    let outermost = grown(source.point(surface.note(facet)), facing.normal);
+    // Bits: 62 for the normal, 31 + 14 for an offset, 16 for the fraction.
+    let [outer, inner] = [outermost, facing.origin]
+        .map(|point| dot_long(facing.normal, centre.offset(point)).unsigned_abs());
+    (outermost, u32::try_from((outer << BITS).div_ceil(inner)).unwrap_or(u32::MAX))
 }
 
 /// The mean of the chosen points, as a fraction. It is strictly inside their hull.

@@ -32,6 +32,24 @@ pub(super) fn position(site: &Site) -> Point {
     [site[0], site[1], site[2]].map(u32::cast_signed)
 }
 
+/// A heapsort, since the standard library's sort recurses.
+pub(super) fn sort_by<K: Ord>(sites: &mut [Site], key: impl Fn(&Site) -> K) {
+    let len = sites.len();
+    for step in (0..len + len / 2).rev() {
+        let (mut parent, end) = if step >= len { (step - len, len) } else { (0, step) };
+        if step < len {
+            sites.swap(0, end);
+        }
+        while let Some(child) =
+            (2 * parent + 1..end.min(2 * parent + 3)).max_by_key(|&child| key(&sites[child]))
+            && key(&sites[child]) > key(&sites[parent])
+        {
+            sites.swap(parent, child);
+            parent = child;
+        }
+    }
+}
+
 /// Half-edge `4 * facet + k` runs from the facet's corner `k` to the next, counter-clockwise.
 pub(super) fn half_edges(facet: u32) -> [u32; 3] {
     [0, 1, 2].map(|corner| 4 * facet + corner)
