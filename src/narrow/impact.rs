@@ -11,7 +11,7 @@ use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, UNIT_BITS};
 use crate::math::time::Time;
 use crate::math::{Fine, root};
-use crate::{Dir, Rotation, Status, Turns};
+use crate::{Dir, Rotation, Status, Turns, Vec3};
 
 /// Each round closes the gap by the true speed's share of the bound. This many reach a step from
 /// across the world when that share is a twentieth.
@@ -34,6 +34,28 @@ impl Spin {
             self.axis,
             Turns::from_bits(time.length(self.turns.to_bits())).wrap(),
         )
+    }
+
+    /// How far, on each axis, it can take a point that is within `arm` of the axis. Rounded up.
+    pub(crate) fn sway(&self, arm: i64) -> Vec3 {
+        let chord = self.arc(arm).min(2 * arm);
+        let on = |axis: usize| {
+            exact::scale(chord, self.sine(Basis::IDENTITY.rows[axis]), UNIT_BITS) + STEP
+        };
+        Vec3::from_fine(Fine([on(0), on(1), on(2)]))
+    }
+
+    /// How far a piece's core reaches from the axis through `pivot`, at most.
+    pub(crate) fn arm(&self, piece: &Piece, pivot: Fine) -> i64 {
+        let ball = piece.ball();
+        let own_origin = (piece.placement.origin - pivot).length();
+        let own_reach = root::fine_root(piece.core.reach_squared());
+        (self.aside(ball.center - pivot) + ball.radius).min(own_origin + own_reach)
+    }
+
+    /// Bits: the arm is below 2^48 and the angle below 2^13 radians.
+    fn arc(&self, arm: i64) -> i64 {
+        exact::scale(arm, self.turns.abs().to_radians().to_bits(), 32)
     }
 
     /// How far an offset lies from the axis.
@@ -76,12 +98,7 @@ pub(crate) struct MovingPiece<'p> {
 impl<'p> MovingPiece<'p> {
     #[cfg_attr(small, inline(never))]
     pub(crate) fn new(piece: &'p Piece<'p>, pivot: Fine, travel: Fine, spin: Spin) -> Self {
-        let ball = piece.ball();
-        let own_origin = (piece.placement.origin - pivot).length();
-        let own_reach = root::fine_root(piece.core.reach_squared());
-        let arm = (spin.aside(ball.center - pivot) + ball.radius).min(own_origin + own_reach);
-        // Bits: the arm is below 2^48 and the angle below 2^13 radians.
-        let arc = |arm| exact::scale(arm, spin.turns.abs().to_radians().to_bits(), 32);
+        let (arm, arc) = (spin.arm(piece, pivot), |arm| spin.arc(arm));
         let (axial_arm, wobble) = match piece.core {
             Core::Segment(half_height) => spin.arms(piece, pivot, half_height, 0),
             Core::Curved(curved) => spin.arms(piece, pivot, curved.half_height, curved.radius),

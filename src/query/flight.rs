@@ -8,7 +8,7 @@ use super::path::Path;
 use super::sweep::stop;
 use super::{Impact, Sweep};
 use super::{cells, cull};
-use crate::math::exact;
+use crate::math::exact::{self, STEP};
 use crate::math::time::Time;
 use crate::math::{Fine, WORLD_RADIUS};
 use crate::narrow::{self, CastResult, MovingPiece, Obstacle, Piece, Spin, Translation};
@@ -101,7 +101,10 @@ impl<'a> Flight<'a> {
         if self.spin.turns == Turns::ZERO {
             return self.sweep.probe();
         }
-        cull::cast(&self.any_turn_at(self.sweep.path.from), Vec3::from_bits(self.sweep.path.span()))
+        let (body, from) = (self.body(), self.sweep.path.from);
+        let sway = self.spin.sway(i64::from(body.shape.reach()) * STEP);
+        let bounds = self.swaying(&body.bounds().unwrap_or(Aabb::EMPTY), sway, from);
+        cull::cast(&bounds, Vec3::from_bits(self.sweep.path.span()))
     }
 
     /// How far along the probe impacts of at most this fraction can lie.
@@ -116,9 +119,11 @@ impl<'a> Flight<'a> {
         )
     }
 
-    /// The box that holds the body however it is turned.
-    fn any_turn_at(&self, position: Vec3) -> Aabb {
-        Aabb::around(position, Vec3::splat(Real::from_bits(self.body().shape.reach() as i32)))
+    /// The box of what starts within `bounds` and strays by `sway`, as part of the body at `position`.
+    fn swaying(&self, bounds: &Aabb, sway: Vec3, position: Vec3) -> Aabb {
+        let any_turn =
+            Aabb::around(position, Vec3::splat(Real::from_bits(self.body().shape.reach() as i32)));
+        Aabb::new((bounds.min - sway).max(any_turn.min), (bounds.max + sway).min(any_turn.max))
     }
 
     fn travel(&self) -> Fine {
@@ -193,14 +198,25 @@ impl<'a> Flight<'a> {
         query: &'p Piece<'p>,
     ) -> (Cast, Option<&'p Piece<'p>>) {
         let motion = Vec3::from_fine(course.translation.motion);
-        // A target that spins may turn any of its pieces into the way.
-        if course.spins[1].turns != Turns::ZERO || course.translation.length >= Real::MAX.fine() {
-            (cull::cast(&Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS)), Vec3::ZERO), None)
-        } else if course.is_straight() {
-            (cull::cast(&query.bounds(), motion), Some(query))
-        } else {
-            (cull::cast(&self.any_turn_at(Vec3::from_fine(frame.query_origin())), motion), None)
+        let ([spin, target_spin], pivot) = (&course.spins, frame.query_origin());
+        let world = Aabb::around(Vec3::ZERO, Vec3::splat(WORLD_RADIUS));
+        if course.translation.length >= Real::MAX.fine() {
+            return (cull::cast(&world, Vec3::ZERO), None);
         }
+        if course.is_straight() {
+            return (cull::cast(&query.bounds(), motion), Some(query));
+        }
+        let bounds = self.swaying(
+            &query.bounds(),
+            spin.sway(spin.arm(query, pivot)),
+            Vec3::from_fine(pivot),
+        );
+        // The target's pieces may sway toward the mover too.
+        let sway = target_spin.sway(i64::from(frame.target.shape.reach()) * STEP);
+        let mut cast = cull::cast(&bounds, motion);
+        cast.extent += sway;
+        let fits = cast.extent.max(world.max) == world.max;
+        (if fits { cast } else { cull::cast(&world, Vec3::ZERO) }, None)
     }
 
     #[inline(never)]
