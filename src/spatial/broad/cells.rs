@@ -38,30 +38,29 @@ pub(super) struct Tiling {
     /// Cells to a step, in Q0.32.
     density: u32,
     table_bits: u32,
-    /// `None` for a spatial hash.
+    /// `None` where cells share buckets by a hash.
     order: Option<ZOrder>,
 }
 
 impl Tiling {
     /// Uses the largest power of two of the `buckets`, which are at least one. A grid that needs
-    /// more gets wider cells.
+    /// more gets cells up to twice as wide, and past that it is hashed.
     pub fn new(choice: CellChoice, buckets: usize) -> Self {
         let (table_bits, bounds) = (buckets.max(1).ilog2(), choice.bounds.unwrap_or(EVERYTHING));
+        let hashed = |width: u32| {
+            let density = u32::MAX.checked_div(width).unwrap_or(0);
+            Self { bounds, width, density, table_bits, order: None }
+        };
         let mut width = choice.width;
-        loop {
-            // At the greatest width there is one cell, which ends the loop.
-            let density = u32::MAX / width;
-            let mut cells = Self { bounds, width, density, table_bits, order: None };
-            if choice.bounds.is_none() {
-                return cells;
-            }
-            let bits = cells.cell(bounds.max.to_bits()).map(|last| 32 - last.leading_zeros());
+        while choice.bounds.is_some() && width / 2 < choice.width {
+            let bits =
+                hashed(width).cell(bounds.max.to_bits()).map(|last| 32 - last.leading_zeros());
             if bits.iter().sum::<u32>() <= table_bits {
-                cells.order = Some(ZOrder::new(bits));
-                return cells;
+                return Self { order: Some(ZOrder::new(bits)), ..hashed(width) };
             }
             width = width.saturating_add(width / 8 + 1);
         }
+        hashed(choice.width)
     }
 
     pub fn buckets(&self) -> usize {

@@ -93,14 +93,15 @@ impl World {
 
     /// Switches broad phase. Cells are twice as wide as the median collider.
     pub fn use_broad_phase(&mut self, broad: Broad) -> Result<()> {
-        let origin = Aabb::around(Vec3::ZERO, Vec3::splat(Real::ONE));
-        let bounds = self.boxes().reduce(|a, b| a.union(&b)).unwrap_or(origin);
         let longest = |half: Vec3| half.x.max(half.y).max(half.z);
         let mut sizes: Vec<Real> = self.boxes().map(|each| longest(each.half_extents())).collect();
         sizes.sort_unstable();
         let median = sizes.get(sizes.len() / 2).copied().unwrap_or(Real::ONE);
-        let finest = (longest(bounds.half_extents()) / Real::from_int(256)).max(Real::ratio(1, 64));
-        let cell = (median * Real::from_int(4)).clamp(finest, Real::from_int(4096));
+        let cell = (median * Real::from_int(4)).clamp(Real::ratio(1, 64), Real::from_int(4096));
+        // What is larger than a cell, such as a floor, is kept beside the grid.
+        let in_cells = self.boxes().filter(|each| longest(each.half_extents()) <= cell / 2);
+        let origin = Aabb::around(Vec3::ZERO, Vec3::splat(Real::ONE));
+        let bounds = in_cells.reduce(|a, b| a.union(&b)).unwrap_or(origin);
         self.scene.set_broad_phase(match broad {
             Broad::Tree => BroadPhase::TREE,
             Broad::Grid => BroadPhase::grid(bounds, cell)?,
