@@ -5,10 +5,13 @@
 //! constant memory, however large the hulls.
 
 use super::minkowski::MinkowskiDifference;
-use super::{Piece, Separation};
+use super::{Piece, Separation, silhouette};
 use crate::convex::Core;
 use crate::math::exact::{self, I3, cross, dot};
 use crate::{Dir, Hull};
+
+/// So many edges are quicker tried one by one than searched.
+const FEW_EDGES: u32 = 32;
 
 /// The best axis so far, and the signed gap between the cores along it.
 #[derive(Clone, Copy)]
@@ -45,6 +48,15 @@ impl AxisSearch<'_> {
         }
     }
 
+    /// Tries the axes across an edge of a hull `a` and those of a large hull `b`, if it can pick them out.
+    fn try_silhouette(&mut self, edge: I3, faces: Option<[I3; 2]>) -> bool {
+        let (b, error) = (self.difference.b, self.difference.rounding_error());
+        matches!(b.core, Core::Hull(hull) if hull.edge_count() > FEW_EDGES)
+            && faces.is_some_and(|faces| {
+                silhouette::each_axis(b, edge, faces, error, &mut |axis| self.try_axis(axis))
+            })
+    }
+
     fn is_open(&self) -> bool {
         self.best.is_none_or(|best| best.gap <= self.enough)
     }
@@ -67,7 +79,7 @@ pub(super) fn least_depth(
     let mut some_edge = None;
     each_edge(a, None, &mut |edge_a, faces_a| {
         some_edge = Some(edge_a);
-        if search.is_open() {
+        if search.is_open() && !search.try_silhouette(edge_a, faces_a) {
             each_edge(b, Some(edge_a), &mut |edge_b, _| {
                 if faces_a.is_none_or(|faces| straddles(faces, edge_b))
                     && let Some(normal) = Dir::from_long(cross(edge_a, edge_b))

@@ -6,12 +6,12 @@
 use super::gjk::{self, Ending, Gjk};
 use super::minkowski::MinkowskiDifference;
 use super::portal::{self, NoHit};
-use super::{CastResult, Obstacle, Piece, Translation};
+use super::{CastResult, Obstacle, Piece, Separation, Translation, distance};
 use crate::convex::Core;
 use crate::math::Fine;
-use crate::math::exact::STEP;
+use crate::math::exact::{self, STEP};
 use crate::math::time::Time;
-use crate::small::in_own_frame;
+use crate::small::{IS_SMALL, in_own_frame};
 use crate::{Dir, Status};
 
 /// The gap is convex in time, so each advance is a Newton step. A graze halves the error each time.
@@ -30,9 +30,51 @@ pub(crate) fn sweep(
     let thin = translation.tolerance.is_thin(a);
     result.time = Time::START;
     match obstacle {
+        Obstacle::Piece(b @ Piece { core: Core::Triangle(_), .. })
+            if !IS_SMALL && a.radius >= 64 * STEP =>
+        {
+            round_on_triangle(a, b, translation, limit, result)
+        }
         Obstacle::Piece(b) if stops_at_once(a, b, translation, thin, limit, result)? => Some(()),
         _ => advance(a, obstacle, translation, thin, limit, result),
     }
+}
+
+/// The same two steps in the other order, for a mover that is neither thin nor sharp. A sieve has
+/// turned most misses away, and the landing of a hit nearly always shows that it is one.
+#[inline]
+fn round_on_triangle(
+    a: &Piece,
+    b: &Piece,
+    translation: &Translation,
+    limit: Time,
+    result: &mut CastResult,
+) -> Option<()> {
+    let (height, closing) = over_triangle(a, b, translation);
+    if height - limit.length(closing.max(0)) > Translation::CLEAR {
+        return None;
+    }
+    let (mut difference, slop) = (MinkowskiDifference::new(a, b), translation.tolerance.slop());
+    if closing > 0 {
+        result.time = Time::of((height - 2 * difference.rounding_error()).into(), closing.into());
+    }
+    let mut moved = difference;
+    advance_by(a, &Obstacle::Piece(b), translation, false, limit, result, |offset, guess, gap| {
+        moved.move_to(offset);
+        distance::across(&moved, true, guess, gap).map(|()| moved.rounding_error())
+    })?;
+
+    // From the point of `b`'s core to that of `a`'s, and the same where those two pass closest.
+    let (gap, radius) = (&result.gap, difference.radius());
+    let across = gap.on_a - gap.on_b + Fine::stretch(gap.normal.to_bits(), radius);
+    let closest = across
+        + translation.time_nearest(across).min(result.time.rest()).vector(translation.motion);
+    let sunk = radius - slop - 16 * STEP;
+    let is_clear_hit =
+        !difference.is_curved() && closest.dot(closest) < exact::mul_long(sunk, sunk);
+    (is_clear_hit
+        || sweep_out(&mut difference, translation).is_some() && enters(&mut difference, slop))
+    .then_some(())
 }
 
 /// Decides whether `a` hits `b`. True if that also found the landing, and otherwise it sets the
@@ -98,11 +140,26 @@ fn advance(
     limit: Time,
     result: &mut CastResult,
 ) -> Option<()> {
+    advance_by(a, obstacle, translation, thin, limit, result, |offset, guess, gap| {
+        obstacle.gap_after(a, offset, guess, gap)
+    })
+}
+
+/// The same with the caller's own [`Obstacle::gap_after`].
+#[inline(always)]
+fn advance_by(
+    a: &Piece,
+    obstacle: &Obstacle,
+    translation: &Translation,
+    thin: bool,
+    limit: Time,
+    result: &mut CastResult,
+    mut gap_after: impl FnMut(&Fine, Option<&Dir>, &mut Separation) -> Option<i64>,
+) -> Option<()> {
     let (slop, mut guess) = (translation.tolerance.slop(), None);
     let CastResult { time, gap, .. } = result;
     for round in 1..=MAX_ADVANCES {
-        let rounding_error =
-            obstacle.gap_after(a, &time.vector(translation.motion), guess.as_ref(), gap)?;
+        let rounding_error = gap_after(&time.vector(translation.motion), guess.as_ref(), gap)?;
         let closing = -gap.normal.measure(translation.motion);
         // A thin mover keeps clear, so that its next sweep does not start by touching.
         let clearance = if thin { rounding_error + STEP / 4 } else { 0 };

@@ -12,6 +12,7 @@ use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, next, sub};
+use crate::small::IS_SMALL;
 
 /// Two gaps that differ by no more lattice units than this may be equal.
 const AXIS_ERROR: i64 = 8;
@@ -40,8 +41,41 @@ pub(super) fn closed_form(
         (Core::Cuboid(half_extents), Core::Triangle(corners)) => {
             Some(cuboid(difference, half_extents, corners, gap))
         }
+        (Core::Triangle(_), Core::Triangle(corners)) if !IS_SMALL => {
+            (!are_parted(difference, corners, far)).then_some(Finding::Nothing)
+        }
         _ => Some(Finding::Nothing),
     }
+}
+
+/// Whether two triangles are more than `far` apart, by the height of `a` over `b` and by how far it
+/// lies beyond one of `b`'s edges. A search takes several rounds to see that.
+#[inline(never)]
+fn are_parted(difference: &MinkowskiDifference, corners: &[I3; 3], far: i64) -> bool {
+    let (Core::Triangle(others), a, b) =
+        (&difference.a.core, &difference.a.placement, &difference.b.placement)
+    else {
+        return false;
+    };
+    let origin = b.point(corners[0]) - difference.offset;
+    let seen =
+        |corner: usize| b.own_vector(difference.on_lattice(a.point(others[corner]) - origin));
+    let (seen, sides) =
+        ([seen(0), seen(1), seen(2)], corners.map(|corner| sub(corner, corners[0])));
+    let Some(front) = Dir::from_long(exact::cross(sides[1], sides[2])).map(Dir::to_bits) else {
+        return false;
+    };
+    let least = |axis: I3| dot(seen[0], axis).min(dot(seen[1], axis)).min(dot(seen[2], axis));
+    let height = (least(front).max(least(exact::neg(front))) >> exact::UNIT_BITS) - AXIS_ERROR;
+    // What is left of the square of `far`, for the gap within the plane.
+    let spare = difference.units(far.max(0)).pow(2) - height.max(0).pow(2);
+    spare < 0
+        || (0..3).any(|first| {
+            let outward = exact::fit(exact::cross(sub(sides[next(first)], sides[first]), front));
+            let edge = dot(difference.on_lattice(Fine::of(sides[first])), outward);
+            let beyond = least(outward) - edge - (AXIS_ERROR << 31);
+            beyond > 0 && mul_long(beyond, beyond) > mul_long(spare, exact::square(outward) as i64)
+        })
 }
 
 /// Bits: the corners are points of the difference, so they are shorter than 2^30.

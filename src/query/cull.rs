@@ -19,7 +19,7 @@ pub(crate) fn radius_within(reach: Real) -> Radius {
 }
 
 /// The same from the core of a piece with a fine `radius`.
-fn radius_from_core(reach: Real, radius: i64) -> Radius {
+pub(super) fn radius_from_core(reach: Real, radius: i64) -> Radius {
     Radius(
         (i64::from(reach.to_bits()) + (radius >> exact::FINE)).max(0) as u32
             + CULL_MARGIN.to_bits() as u32,

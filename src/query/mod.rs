@@ -15,6 +15,7 @@ mod merge;
 mod overlap;
 mod path;
 mod proximity;
+mod quick;
 mod ray;
 mod raycast;
 mod seam;

@@ -20,6 +20,7 @@ impl Placed<'_> {
         let touches = |pieces: &Pieces| pieces.target.touches(pieces.query);
         frame
             .with_sole_pieces(touches)
+            .or_else(|| frame.touches_surface())
             .unwrap_or_else(|| !frame.all_close(Real::ZERO, |pieces| !touches(pieces)))
     }
 

@@ -4,10 +4,10 @@ use core::borrow::Borrow;
 
 use super::Proximity;
 use super::balls::Balls;
-use super::found::Ranked;
 use super::frame::{Frame, Pieces};
+use crate::math::exact::STEP;
 use crate::narrow::{Separation, Wanted};
-use crate::small::in_own_frame;
+use crate::small::{IS_SMALL, in_own_frame};
 use crate::{Body, PieceId, Placed, Pose, Real, Sphere, Status, Vec3};
 
 impl Placed<'_> {
@@ -26,17 +26,28 @@ impl Placed<'_> {
     fn nearest_piece(&self, body: &Body<'_>, mut reach: Real) -> Option<Proximity<()>> {
         let (frame, mut gap) = (Frame::new(self, body), Separation::BLANK);
         let sole = |pieces: &Pieces| {
-            measure(pieces, reach, &mut gap).then(|| report(&frame, pieces, &gap))
+            measure(pieces, reach, false, &mut gap).then(|| report(&frame, pieces, &gap))
         };
         frame.with_sole_pieces(sole).unwrap_or_else(|| {
             let mut best = None;
-            frame.each_near(reach, |pieces| {
-                if measure(pieces, reach, &mut gap) {
+            let (start, has_parts) = (reach, !IS_SMALL && body.shape.has_parts());
+            let mut visit = |pieces: &Pieces| {
+                let is_later = |best: &Option<_>| {
+                    best.as_ref().is_some_and(|best| comes_after(&frame, pieces, best))
+                };
+                // Between two parallel surfaces nearly every pair ties.
+                let loses_ties = has_parts && is_later(&best);
+                if measure(pieces, reach, loses_ties, &mut gap)
+                    && (Real::from_fine(gap.distance) < reach || !is_later(&best))
+                {
                     reach = Real::from_fine(gap.distance);
-                    in_own_frame(|| report(&frame, pieces, &gap).compete(&mut best));
+                    in_own_frame(|| best = Some(report(&frame, pieces, &gap)));
                 }
                 reach
-            });
+            };
+            if frame.each_nearest_triangle(start, &mut visit).is_none() {
+                frame.each_near(start, visit);
+            }
             best
         })
     }
@@ -48,10 +59,23 @@ impl Placed<'_> {
     }
 }
 
-/// Finds the gap with its points, and tells whether it is at most `reach`.
+/// Whether two pieces would lose to `best` at the same distance.
+#[inline(never)]
+fn comes_after(frame: &Frame, pieces: &Pieces, best: &Proximity<()>) -> bool {
+    let PieceId { part, triangle, .. } = frame.target.shape.piece_id(pieces.target_slot);
+    let query_part = || frame.query.shape.piece_id(pieces.query_slot).number();
+    (part, triangle)
+        .cmp(&(best.part, best.triangle))
+        .then_with(|| query_part().cmp(&best.query_part))
+        .is_gt()
+}
+
+/// Finds the gap with its points, and tells whether it is at most `reach`. A pair that
+/// `loses_ties` may be left out unless its gap rounds to less.
 #[inline(always)]
-fn measure(pieces: &Pieces, reach: Real, gap: &mut Separation) -> bool {
-    let wanted = Wanted { reach: (reach + Real::STEP).fine(), points: true };
+fn measure(pieces: &Pieces, reach: Real, loses_ties: bool, gap: &mut Separation) -> bool {
+    let most = if loses_ties { reach.fine() - STEP / 4 } else { (reach + Real::STEP).fine() };
+    let wanted = Wanted { reach: most, points: true };
     pieces.target.gap(pieces.query, wanted, gap).is_some() && Real::from_fine(gap.distance) <= reach
 }
 

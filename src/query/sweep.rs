@@ -3,7 +3,7 @@
 use core::borrow::Borrow;
 
 use super::balls::Balls;
-use super::found::{Collector, Ranked};
+use super::found::Collector;
 use super::frame::{Frame, Pieces};
 use super::path::Path;
 use super::sunk::{self, VisitLanding};
@@ -12,6 +12,7 @@ use crate::math::Fine;
 use crate::math::exact;
 use crate::math::time::Time;
 use crate::narrow::{self, CastResult, Obstacle, Translation};
+use crate::small::in_own_frame;
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Body, Dir, Error, PieceId, Placed, Real, Vec3};
 
@@ -117,8 +118,7 @@ impl<'a> Sweep<'a> {
 
     /// Visits each piece's hit, at least those within the distance that the visitor last gave.
     #[cfg_attr(small, inline(never))]
-    fn walk(&self, target: &Placed<'_>, limit: Real, visit: VisitLanding) {
-        let frame = Frame::new(target, &self.body);
+    fn walk(&self, frame: &Frame, limit: Real, visit: VisitLanding) {
         let motion = frame.frame_offset(self.path.span());
         let translation =
             Translation { motion, length: self.path.length, tolerance: frame.tolerance() };
@@ -138,11 +138,10 @@ impl<'a> Sweep<'a> {
                         )
                     })
                 {
-                    if result.status.started_inside() && sunk::is_in_seam(&frame, &pieces, &result)
-                    {
+                    if result.status.started_inside() && sunk::is_in_seam(frame, &pieces, &result) {
                         is_in_seam = true;
                     } else {
-                        reach = self.reach_at(visit(&frame, &pieces, &result)?);
+                        reach = self.reach_at(visit(frame, &pieces, &result)?);
                     }
                 }
                 Some(reach)
@@ -150,8 +149,8 @@ impl<'a> Sweep<'a> {
             let starts = &mut |pieces: &Pieces, result: &mut CastResult| {
                 self.lands(pieces, &translation, Time::START, result)
             };
-            let all = all
-                && (!is_in_seam || sunk::all_in_seams(&frame, query, query_slot, starts, visit));
+            let all =
+                all && (!is_in_seam || sunk::all_in_seams(frame, query, query_slot, starts, visit));
             all.then_some(Real::MAX)
         });
     }
@@ -262,7 +261,7 @@ impl Placed<'_> {
             return hit.is_some();
         }
         let mut any = false;
-        sweep.walk(self, Real::MAX, &mut |_, _, _| {
+        sweep.walk(&Frame::new(self, &sweep.body), Real::MAX, &mut |_, _, _| {
             any = true;
             None
         });
@@ -294,16 +293,29 @@ impl Placed<'_> {
         sweep: &Sweep<'_>,
         mut limit: Real,
     ) -> Option<SweepHit<()>> {
-        let mut best = None;
-        sweep.walk(self, limit, &mut |frame, pieces, result| {
-            let distance = sweep.path.distance(result.time);
-            if distance <= limit {
-                limit = distance;
-                sweep.hit(frame, pieces, result).compete(&mut best);
+        let (frame, mut best) = (&Frame::new(self, &sweep.body), None::<([u32; 2], CastResult)>);
+        // The order of hits at one distance.
+        let rank = |[target, query]: [u32; 2], result: &CastResult| {
+            let pieces = self.shape.piece_id(target).rank_with(&sweep.body.shape.piece_id(query));
+            (-result.depth(), pieces)
+        };
+        sweep.walk(frame, limit, &mut |_, pieces, result| {
+            let (distance, slots) =
+                (sweep.path.distance(result.time), [pieces.target_slot, pieces.query_slot]);
+            let wins_tie =
+                |(others, best): &_| in_own_frame(|| rank(slots, result) < rank(*others, best));
+            if distance < limit || distance == limit && best.as_ref().is_none_or(wins_tie) {
+                (limit, best) = (distance, Some((slots, *result)));
             }
             Some(limit)
         });
-        best
+        let &([target_slot, query_slot], ref result) = best.as_ref()?;
+        in_own_frame(|| {
+            let query = &frame.query_piece(query_slot)?;
+            frame.with_target(target_slot, None, |target| {
+                Some(sweep.hit(frame, &Pieces { query, query_slot, target, target_slot }, result))
+            })
+        })
     }
 
     /// The hit on each piece, in any order.
@@ -311,7 +323,7 @@ impl Placed<'_> {
         if let Some(hit) = sweep.of_two_balls(self) {
             return hit.into_iter().for_each(visit);
         }
-        sweep.walk(self, Real::MAX, &mut |frame, pieces, result| {
+        sweep.walk(&Frame::new(self, &sweep.body), Real::MAX, &mut |frame, pieces, result| {
             visit(sweep.hit(frame, pieces, result));
             Some(Real::MAX)
         });

@@ -3,6 +3,7 @@
 use super::grid::{HeightGrid, Place};
 use super::source::GridSource;
 use crate::Vec3;
+use crate::math::exact;
 use crate::small::IS_SMALL;
 use crate::spatial::{Cast, Reach};
 
@@ -15,6 +16,24 @@ const WHOLE: i64 = Reach::ALL.to_bits() as i64;
 pub(super) fn suits(cast: &Cast, [first, last]: [Place; 2]) -> bool {
     let is_short = || (last[0] - first[0]).max(last[1] - first[1]) < MOST_STRIPS;
     !IS_SMALL && cast.extent == Vec3::ZERO && is_short()
+}
+
+/// The one triangle of a cell that a segment can meet, if it stays clear of the diagonal.
+#[inline(always)]
+pub(super) fn only_half(
+    grid: &HeightGrid<impl GridSource>,
+    cast: &Cast,
+    [column, row]: Place,
+) -> Option<u32> {
+    let [width, depth] = grid.spacing;
+    // Bits: the offsets from a corner, and the diagonal, are shorter than 2^31.
+    let side = |end: Vec3| {
+        let [x, _, z] = exact::widen(end.to_bits());
+        (x - i64::from(column + 1) * i64::from(width)) * i64::from(depth)
+            + (z - i64::from(row) * i64::from(depth)) * i64::from(width)
+    };
+    let [from, to] = [side(cast.from).signum(), side(cast.to).signum()];
+    (cast.extent == Vec3::ZERO && from == to && from != 0).then_some(u32::from(from > 0))
 }
 
 /// Visits the solid cells whose boxes the segment may meet, nearer strips first. The visitor returns

@@ -4,6 +4,7 @@ use super::heights::Heights;
 use super::source::GridSource;
 use super::{march, pyramid};
 use crate::shape::triangles::{if_near, if_touching};
+use crate::small::IS_SMALL;
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::node_test::{LatticeSlabs, LatticeVicinity};
 use crate::spatial::{Cast, Radius, Reach};
@@ -18,11 +19,19 @@ impl<S: GridSource> Heights<S> {
         mut visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
         let (grid, start) = (self.grid(), reach);
+        let cells = grid.cells_along(cast);
+        if !IS_SMALL
+            && cells[0] == cells[1]
+            && let Some(half) = march::only_half(&grid, cast, cells[0])
+        {
+            let (corners, slot) = grid.triangle(cells[0], half);
+            grid.is_solid(cells[0]).then(|| visit(&corners, slot));
+            return;
+        }
         let mut visit_cell = |cell| {
             reach = grid.each_triangle(cell, reach, &mut visit)?;
             Some(reach)
         };
-        let cells = grid.cells_along(cast);
         // A ground probe stays over one cell, and there is nothing to cull.
         if cells[0] == cells[1] {
             grid.is_solid(cells[0]).then(|| visit_cell(cells[0]));
