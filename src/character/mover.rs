@@ -6,6 +6,7 @@ use core::cell::Cell;
 use super::planes::{is_parallel, within_plane};
 use super::state::hit_of;
 use super::{Character, Hit, Obstacles, SKIN, Solidity};
+use crate::small::IS_SMALL;
 use crate::{
     Aabb, Body, Dir, Error, Filter, Id, MAX_ERROR, Real, Scene, Storage, Sweep, SweepHit, Unit,
     Vec3,
@@ -69,6 +70,7 @@ impl<'b> Log<'b> {
 }
 
 impl<'m, S: Storage> Mover<'m, S> {
+    #[cfg_attr(small, inline(always))]
     pub fn new(
         character: &'m Character<'m>,
         scene: &'m Scene<S>,
@@ -125,7 +127,9 @@ impl<'m, S: Storage> Mover<'m, S> {
     #[inline]
     pub fn of_solids<T>(&self, ask: impl FnOnce(Filter) -> T) -> T {
         let is_solid = |id| self.sees(id) && !self.obstacles.is_one_way(id);
-        let are_all_solid = self.carrier.is_none() && self.obstacles.surfaces.is_none();
+        // With a choice of two predicates, a bound on the stack could not tell whose data is whose.
+        let are_all_solid =
+            !IS_SMALL && self.carrier.is_none() && self.obstacles.surfaces.is_none();
         let filter = self.obstacles.filter;
         ask(if are_all_solid { filter } else { filter.with_predicate(&is_solid) })
     }

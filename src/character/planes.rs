@@ -1,6 +1,7 @@
 //! Clipping a motion against the planes that it has met.
 
 use super::SKIN;
+use crate::small::Sure;
 use crate::{Dir, Real, Unit, Vec3};
 
 /// A motion that leaves a surface by this much is not turned into it by rounding.
@@ -19,16 +20,16 @@ impl ClipPlanes {
     pub const NONE: Self = Self { normals: [Dir::Y; 3], len: 0, lift: Real::ZERO };
 
     pub fn normals(&self) -> &[Dir] {
-        &self.normals[..usize::from(self.len)]
+        self.normals.head(self.len.into())
     }
 
     pub fn add(&mut self, normal: Dir) {
         let known = self.normals().iter().position(|&known| is_parallel(known, normal));
         match known {
-            Some(_) => self.lift = (self.lift * 4).clamp(LIFT, SKIN),
+            Some(_) => self.lift = (self.lift * 4).max(LIFT).min(SKIN),
             None => self.len = (self.len + 1).min(3),
         }
-        self.normals.copy_within(..known.unwrap_or(usize::from(self.len) - 1), 1);
+        self.normals.head_mut(known.map_or(self.len.into(), |known| known + 1)).rotate_up();
         self.normals[0] = normal;
     }
 
@@ -42,11 +43,14 @@ impl ClipPlanes {
         }
         let faces =
             normals.iter().filter(is_entered).map(|&normal| (wish.reject_from(normal), normal));
-        let creases =
-            (0..normals.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter_map(|(a, b)| {
-                let between = (normals[a] * Real::ONE + normals[b] * Real::ONE).normalize()?;
-                Some((wish.project_onto(normals[a].cross(normals[b])?), between))
-            });
+        let pairs = normals
+            .iter()
+            .zip(0..)
+            .flat_map(|(&a, n)| normals.iter().take(n).map(move |&b| (a, b)));
+        let creases = pairs.filter_map(|(a, b)| {
+            let between = (a * Real::ONE + b * Real::ONE).normalize()?;
+            Some((wish.project_onto(a.cross(b)?), between))
+        });
         // A projection is rounded by up to a step on each axis.
         let is_free = |motion: &Vec3| normals.iter().all(|&n| motion.along(n) >= -Real::STEP);
         faces

@@ -17,10 +17,12 @@ const HITS: usize = 6;
 pub(super) type PieceBuffer<R> = <R as Lists>::PerPiece<Manifold<Id, ()>>;
 
 /// What a body may run into.
-pub(super) enum Opponent<'o, S> {
-    /// The colliders of a scene that a filter sees.
-    Ground(&'o Scene<S>, Filter<'o>),
-    Body(Id, &'o Placed<'o>),
+pub(super) struct Opponent<'o, S> {
+    scene: &'o Scene<S>,
+    /// It is there for a body too, so that a bound on the stack can follow its predicate.
+    filter: Filter<'o>,
+    /// `None` for the ground, which is what the filter accepts.
+    body: Option<(Id, &'o Placed<'o>)>,
 }
 
 /// A body's way in one tick, as its opponent sees it.
@@ -85,7 +87,15 @@ fn opposes(normal: Dir, travel: Vec3) -> bool {
     travel.along(normal) < real!(-0.004)
 }
 
-impl<S: Storage> Opponent<'_, S> {
+impl<'o, S: Storage> Opponent<'o, S> {
+    pub(super) fn ground(scene: &'o Scene<S>, filter: Filter<'o>) -> Self {
+        Self { scene, filter, body: None }
+    }
+
+    pub(super) fn body(scene: &'o Scene<S>, id: Id, placed: &'o Placed<'o>) -> Self {
+        Self { scene, filter: Filter::ALL, body: Some((id, placed)) }
+    }
+
     #[inline(never)]
     fn touch(
         &self,
@@ -95,11 +105,9 @@ impl<S: Storage> Opponent<'_, S> {
         visit: &mut dyn FnMut(&Manifold<Id, ()>),
     ) -> bool {
         with_room(buffer, Manifold::EMPTY, |buffer| {
-            let found = match self {
-                Self::Ground(scene, filter) => {
-                    scene.merged_contacts_with(body, margin, *filter, buffer)
-                }
-                Self::Body(id, other) if other.shape().has_parts() || body.shape().has_parts() => {
+            let found = match &self.body {
+                None => self.scene.merged_contacts_with(body, margin, self.filter, buffer),
+                Some((id, other)) if other.shape().has_parts() || body.shape().has_parts() => {
                     let mut merger = Merger::new(buffer);
                     merger.add_group(|group| {
                         other.each_exposed_with(body, margin, &mut |it| {
@@ -108,7 +116,7 @@ impl<S: Storage> Opponent<'_, S> {
                     });
                     merger.finish()
                 }
-                Self::Body(id, other) => {
+                Some((id, other)) => {
                     other.each_manifold(body, margin, &mut |it| visit(&it.with_ids(*id, ())));
                     return Some(());
                 }
@@ -125,11 +133,12 @@ impl<S: Storage> Opponent<'_, S> {
             core::array::from_fn(|_| hits.next().map(|hit| hit.position))
         }
         let Some(sweep) = sweep else { return [None; HITS] };
-        match self {
-            Self::Ground(scene, filter) => {
-                positions(&scene.sweep_all(sweep, *filter, &mut [SweepHit::EMPTY; HITS]), travel)
-            }
-            Self::Body(_, other) => {
+        match &self.body {
+            None => positions(
+                &self.scene.sweep_all(sweep, self.filter, &mut [SweepHit::EMPTY; HITS]),
+                travel,
+            ),
+            Some((_, other)) => {
                 positions(&other.sweep_all(sweep, &mut [SweepHit::EMPTY; HITS]), travel)
             }
         }

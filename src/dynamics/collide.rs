@@ -10,6 +10,7 @@ use super::room::Room;
 use super::room::sealed::List;
 use super::survey::Standing;
 use crate::query::{Collector, Ranked};
+use crate::small::{Occupied, Sure, insertion_sort};
 use crate::{
     Body, Collider, Filter, Geometry, Id, Manifold, Memory, Phase, Placed, Real, Scene, Storage,
     Vec3, Wide, real,
@@ -92,14 +93,16 @@ impl<R: Room> ContactSearch<R> {
             }
             // What it rested on may be gone.
             for index in [old.body, old.other].map(|id| find(bodies, id)).into_iter().flatten() {
-                bodies[index].wake();
+                if let Some(body) = bodies.sure_mut(index) {
+                    body.wake();
+                }
             }
-            next += self.order[next..].iter().take_while(|it| it.pair < old.pair()).count();
-            let heirs = self.order[next..].iter().take_while(|it| it.pair == old.pair());
+            next += self.order.tail(next).iter().take_while(|it| it.pair < old.pair()).count();
+            let heirs = self.order.tail(next).iter().take_while(|it| it.pair == old.pair());
             // One body finds all contacts of a pair, and leaves them side by side.
             let (first, count) =
                 (heirs.clone().next().map_or(0, |it| it.index as usize), heirs.count());
-            old.bequeath(&mut self.found[first..first + count]);
+            old.bequeath(self.found.tail_mut(first).head_mut(count));
             if count == 0 && old.is_touching && last.replace(old.pair()) != Some(old.pair()) {
                 hooks.contact(&parting(old));
             }
@@ -108,16 +111,20 @@ impl<R: Room> ContactSearch<R> {
 
         // Both lists are in order, so they merge from the back.
         let (mut old, mut end) = (contacts.len(), contacts.len() + self.found.len());
-        if let Some(&blank) = self.found.first() {
-            contacts.fit(end, blank);
-        }
+        let Some(&blank) = self.found.first() else { return };
+        contacts.fit(end, blank);
+        let (Some(mut contacts), Some(found)) =
+            (Occupied::new(contacts), Occupied::new(&mut self.found))
+        else {
+            return;
+        };
         for key in self.order.iter().rev() {
             while old > 0 && contacts[old - 1].pair() > key.pair {
                 (old, end) = (old - 1, end - 1);
                 contacts[end] = contacts[old];
             }
             end -= 1;
-            contacts[end] = self.found[key.index as usize];
+            contacts[end] = found[key.index];
         }
     }
 
@@ -134,7 +141,9 @@ impl<R: Room> ContactSearch<R> {
         let calm = standings.iter().filter(|it| !it.is_stale).map(Standing::extent).max();
         let calm_extent = calm.unwrap_or(Real::ZERO);
         let standings = core::cell::Cell::from_mut(standings).as_slice_of_cells();
-        for index in (0..bodies.len()).filter(|&index| standings[index].get().is_stale) {
+        for index in (0..bodies.len())
+            .filter(|&index| standings.sure(index).is_some_and(|it| it.get().is_stale))
+        {
             let seeker =
                 Seeker { scene, bodies, standings, joined: &self.joined, calm_extent, index };
             let (start, mut fits) = (self.found.len(), true);
@@ -143,34 +152,35 @@ impl<R: Room> ContactSearch<R> {
                     .is_ok_and(|contact| self.found.len() < room && self.found.add(*contact));
             });
             if fits && has_pieces {
-                group_ground(&mut self.found[start..]);
+                group_ground(self.found.tail_mut(start));
                 continue;
             }
             self.found.cut(start);
             let hold = |index: usize| {
-                standings[index].set(Standing { is_held: true, ..standings[index].get() })
+                standings.sure(index).inspect(|it| it.set(Standing { is_held: true, ..it.get() }));
             };
             hold(index);
             seeker.each_contact::<R>(&mut self.buffer, &mut |contact| {
                 let ids = contact.map_or_else(|ids| ids, |it| [it.body, it.other]);
                 ids.into_iter().filter_map(|id| find(bodies, id)).for_each(hold);
             });
-            bodies[index].surroundings = 0;
+            if let Some(body) = bodies.sure_mut(index) {
+                body.surroundings = 0;
+            }
         }
     }
 }
 
 /// A sweep adds contacts with one piece of ground after those with another. This puts each one's together.
 fn group_ground(found: &mut [ContactRecord]) {
-    for sorted in 1..found.iter().take_while(|it| it.is_ground).count() {
-        let place = found[..sorted].partition_point(|it| it.other <= found[sorted].other);
-        (place..sorted).rev().for_each(|index| found.swap(index, index + 1));
-    }
+    let ground = found.iter().take_while(|it| it.is_ground).count();
+    insertion_sort(found.head_mut(ground), |it| it.other);
 }
 
 /// Whether a contact is kept as it is.
 fn holds(contact: &ContactRecord, bodies: &[BodyRecord], standings: &[Standing]) -> bool {
-    let is_calm = |id| find(bodies, id).map(|index| !standings[index].is_stale);
+    let is_calm =
+        |id| find(bodies, id).and_then(|index| standings.sure(index)).map(|it| !it.is_stale);
     is_calm(contact.body) == Some(true)
         && is_calm(contact.other) == (!contact.is_ground).then_some(true)
 }
@@ -214,9 +224,14 @@ struct Seeker<'s, S> {
 }
 
 impl<S: Storage> Seeker<'_, S> {
+    #[inline(always)]
+    fn body(&self, index: usize) -> Option<(&BodyRecord, Standing)> {
+        Some((self.bodies.sure(index)?, self.standings.sure(index)?.get()))
+    }
+
     /// Those with the ground come first. False if they did not fit the buffer.
     fn each_contact<R: Room>(&self, buffer: &mut PieceBuffer<R>, visit: VisitContact) -> bool {
-        let (body, standing) = (&self.bodies[self.index], self.standings[self.index].get());
+        let Some((body, standing)) = self.body(self.index) else { return true };
         let Some(own) = self.scene.get(body.id).filter(|it| it.is_enabled && !it.is_sensor) else {
             return true;
         };
@@ -233,7 +248,7 @@ impl<S: Storage> Seeker<'_, S> {
                 |id| find(self.bodies, id).is_none(),
                 |filter| {
                     approach.each_manifold(
-                        &Opponent::Ground(self.scene, filter),
+                        &Opponent::ground(self.scene, filter),
                         buffer,
                         &mut |it, lead| {
                             visit(Ok(&ContactRecord::new(
@@ -253,13 +268,12 @@ impl<S: Storage> Seeker<'_, S> {
         let extent = standing.extent();
         let around = standing.bounds.grown(extent + extent.max(self.calm_extent) + real!(0.01));
         self.scene.all_around(&around, &Filter::ALL.skip_sensors(), |id, collider| {
-            if let Some(index) = find(self.bodies, id).filter(|&index| index != self.index) {
-                let other = self.standings[index].get();
-                if (!other.is_stale || (other.extent(), index) < (extent, self.index))
-                    && own.pairs_with(collider)
-                {
-                    self.meet::<R>([(self.index, own), (index, collider)], buffer, visit);
-                }
+            if let Some(index) = find(self.bodies, id).filter(|&index| index != self.index)
+                && let Some((_, other)) = self.body(index)
+                && (!other.is_stale || (other.extent(), index) < (extent, self.index))
+                && own.pairs_with(collider)
+            {
+                self.meet::<R>([(self.index, own), (index, collider)], buffer, visit);
             }
             true
         });
@@ -273,12 +287,14 @@ impl<S: Storage> Seeker<'_, S> {
         buffer: &mut PieceBuffer<R>,
         visit: VisitContact,
     ) {
-        let precedence = |(index, _): (usize, _)| (!self.bodies[index].is_dynamic(), index);
+        let precedence = |(index, _): (usize, _)| {
+            (!self.bodies.sure(index).is_some_and(BodyRecord::is_dynamic), index)
+        };
         if precedence(pair[1]) < precedence(pair[0]) {
             pair.swap(0, 1);
         }
-        let [body, other] = pair.map(|(index, _)| &self.bodies[index]);
-        let [near, far] = pair.map(|(index, _)| self.standings[index].get());
+        let Some((body, near)) = self.body(pair[0].0) else { return };
+        let Some((other, far)) = self.body(pair[1].0) else { return };
         let (travel, margin) =
             (near.travel - far.travel, near.margin.max(far.margin) + near.swing + far.swing);
         let key = pair_of(body.id.min(other.id), body.id.max(other.id));
@@ -297,7 +313,7 @@ impl<S: Storage> Seeker<'_, S> {
         let (ids, placed) =
             ([body.id, other.id], Placed::trusted(pair[1].1.shape.shape(), other.contact_pose));
         let has_room = approach.each_manifold(
-            &Opponent::<S>::Body(other.id, &placed),
+            &Opponent::body(self.scene, other.id, &placed),
             buffer,
             &mut |it, lead| {
                 visit(Ok(&ContactRecord::new(ids, false, it, near.center + lead, lead)));

@@ -2,6 +2,7 @@
 
 use super::packed::{Packed, Sink, packed_fields};
 use crate::math::exact;
+use crate::small::{Sure, per_axis};
 use crate::{Dir, Id, Manifold, Real, Unit, Vec3};
 
 /// An impulse is held as the speed that it gives the lighter body in a substep. Stored, it has
@@ -28,13 +29,13 @@ pub(super) struct Spots {
 impl core::ops::Deref for Spots {
     type Target = [Spot];
     fn deref(&self) -> &[Spot] {
-        &self.spots[..usize::from(self.len)]
+        self.spots.head(self.len.into())
     }
 }
 
 impl core::ops::DerefMut for Spots {
     fn deref_mut(&mut self) -> &mut [Spot] {
-        &mut self.spots[..usize::from(self.len)]
+        self.spots.head_mut(self.len.into())
     }
 }
 
@@ -132,8 +133,7 @@ impl ContactRecord {
                 spot.impulse = spot.impulse.saturating_add(old.impulse);
             }
         }
-        heir.friction =
-            [0, 1, 2].map(|axis| heir.friction[axis].saturating_add(self.friction[axis]));
+        heir.friction = per_axis(|axis| heir.friction[axis].saturating_add(self.friction[axis]));
         heir.twist = heir.twist.saturating_add(self.twist);
     }
 }

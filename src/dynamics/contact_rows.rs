@@ -11,6 +11,7 @@ use super::numbers::{
 };
 use super::settings::Material;
 use crate::math::{exact, root};
+use crate::small::{Sure, below};
 use crate::{Real, Vec3, real};
 
 /// At a period of four substeps, a box under 20 times its mass is near the edge of stability.
@@ -114,7 +115,10 @@ impl ContactRows {
                         0
                     }
                 }
-                _ => Triple::widen(axes[i]).without(locks).short_dot(axes[j]) >> SPEED_BITS,
+                _ => {
+                    Triple::widen(axes[below(i, 3)]).without(locks).short_dot(axes[below(j, 3)])
+                        >> SPEED_BITS
+                }
             };
             (shares[0] * free(body.locks) + shares[1] * free(other.locks)) >> SPEED_BITS
         };
@@ -128,12 +132,12 @@ impl ContactRows {
         let mass = |mobility: i64| ((1 << (2 * SPEED_BITS)) / mobility.max(LEAST_MOBILITY)) as i32;
 
         let (ahead, straight) = (contact.lead.along(contact.normal), along(0, 0));
-        for (index, spot) in contact.spots.iter().enumerate() {
+        for (index, spot) in (0..4).zip(contact.spots.iter()) {
             let levers = levers(arms(spot.arm, spot.gap), axes[0]);
             let found = (i64::from((spot.gap - ahead).to_bits()) * setting.rate)
                 << (SPEED_BITS - REAL_BITS);
             let gap = found + rate_of([&body.moved, &other.moved], axes[0], &levers);
-            self.spots[index] = SpotRow {
+            self.spots[index % 4] = SpotRow {
                 levers,
                 mass: mass(straight + about(&levers, &levers)),
                 coupling: [SPEED_ONE as i32; 4],
@@ -143,16 +147,16 @@ impl ContactRows {
                 impulse: i64::from(spot.impulse.max(0)) << STORED_SHIFT,
             };
             for earlier in 0..index {
-                let mobility = straight + about(&levers, &self.spots[earlier].levers);
+                let mobility = straight + about(&levers, &self.spots[earlier % 4].levers);
                 for (row, column) in [(index, earlier), (earlier, index)] {
-                    let row = &mut self.spots[row];
-                    row.coupling[column] =
+                    let row = &mut self.spots[row % 4];
+                    row.coupling[column % 4] =
                         exact::saturate(short_product(mobility, row.mass.into()));
                 }
             }
         }
         if setting.material.restitution() > Real::ZERO {
-            for row in &mut self.spots[..contact.spots.len()] {
+            for row in self.spots.head_mut(contact.spots.len()) {
                 row.rebound = rebound(
                     -rate_of([&body.speed, &other.speed], axes[0], &row.levers),
                     row.gap,
@@ -190,7 +194,7 @@ impl ContactRows {
     pub(super) fn warm_start(&self, movings: &mut [Moving]) {
         let mut kick = Kick::default();
         let mut load = 0;
-        for row in &self.spots[..usize::from(self.len)] {
+        for row in self.spots.head(self.len.into()) {
             kick.turn(&row.levers, row.impulse);
             load += row.impulse;
         }
@@ -226,7 +230,8 @@ impl ContactRows {
         let (speed, moved) =
             (straight(&body.speed, &other.speed), straight(&body.moved, &other.moved));
         let (mut needs, mut firmness) = ([0; N], [SPEED_ONE; N]);
-        for (index, row) in self.spots[..N].iter_mut().enumerate() {
+        for index in 0..N {
+            let row = &mut self.spots[index];
             if pass == Pass::Relax {
                 let moves = [&body.moved, &other.moved];
                 row.gap = row.first_gap + with_turning(moved, moves, &row.levers);
@@ -263,7 +268,7 @@ impl ContactRows {
         for _ in 0..if N == 1 { 1 } else { rounds } {
             for index in 0..N {
                 let wanted = short_product(impulses[index] + needs[index], firmness[index]);
-                let change = wanted.clamp(0, MAX_IMPULSE) - impulses[index];
+                let change = exact::within(wanted, 0, MAX_IMPULSE) - impulses[index];
                 impulses[index] += change;
                 for (need, row) in needs.iter_mut().zip(&self.spots) {
                     *need -= short_product(change, row.coupling[index].into());
@@ -271,7 +276,8 @@ impl ContactRows {
             }
         }
         let (mut kick, mut sum, mut load) = (Kick::default(), 0, 0);
-        for (index, row) in self.spots[..N].iter_mut().enumerate() {
+        for index in 0..N {
+            let row = &mut self.spots[index];
             row.impulse = impulses[index];
             kick.turn(&row.levers, row.impulse - before[index]);
             (sum, load) = (sum + row.impulse - before[index], load + row.impulse);
@@ -288,8 +294,8 @@ impl ContactRows {
     fn rub(&mut self, movings: &mut [Moving], load: i64) {
         let [body, other] = self.sides.of(movings);
         let speeds = [&body.speed, &other.speed];
-        let [x, y] =
-            [0, 1].map(|axis| rate_of(speeds, self.axes[axis + 1], &self.friction_levers[axis]));
+        let x = rate_of(speeds, self.axes[1], &self.friction_levers[0]);
+        let y = rate_of(speeds, self.axes[2], &self.friction_levers[1]);
         let limit =
             ((load * i64::from(self.material.friction().to_bits())) >> REAL_BITS).min(MAX_IMPULSE);
         let [xx, xy, yy, any, twisting] = self.friction_masses.map(i64::from);
@@ -306,7 +312,7 @@ impl ContactRows {
         }
         let twist =
             old[2] - short_product(with_turning(0, speeds, &self.friction_levers[2]), twisting);
-        self.friction = [grip.0[0], grip.0[1], twist.clamp(-limit, limit)];
+        self.friction = [grip.0[0], grip.0[1], exact::within(twist, -limit, limit)];
         let mut kick = Kick::default();
         self.add_friction(&mut kick, from_fn(|axis| self.friction[axis] - old[axis]));
         kick.apply(&self.sides, movings);
@@ -324,7 +330,8 @@ impl ContactRows {
     /// Gives the spots that were struck their rebound, at the end of the tick.
     pub(super) fn bounce(&mut self, movings: &mut [Moving]) {
         let [body, other] = self.sides.of(movings);
-        let bounces = |index: usize| self.struck >> index & 1 == 1 && self.spots[index].rebound > 0;
+        let bounces =
+            |index: usize| self.struck >> index & 1 == 1 && self.spots[index % 4].rebound > 0;
         if !(0..4).any(bounces) {
             return;
         }
@@ -385,9 +392,8 @@ fn rebound(speed: i64, gap: i64, setting: &ContactSetting) -> i32 {
 
 /// The arm and the gap in the middle of the spots that touch, and their root mean square distance from there.
 fn middle_of(contact: &ContactRecord) -> (Vec3, Real, Real) {
-    let first = contact.spots[0];
-    if contact.spots.len() == 1 {
-        return (first.arm, first.gap, Real::ZERO);
+    if let [only] = *contact.spots {
+        return (only.arm, only.gap, Real::ZERO);
     }
     let least = contact.spots.iter().fold(Real::MAX, |least, spot| least.min(spot.gap));
     let weighed = || {
@@ -403,7 +409,7 @@ fn middle_of(contact: &ContactRecord) -> (Vec3, Real, Real) {
         weighed().fold(Triple::ZERO, |sum, (arm, weight)| sum + arm.times(weight)).over(total);
     // Bits: an offset is held to 24 and a weight has 9.
     let square = |arm: Triple| exact::square((arm - middle).clamped(1 << 24).narrow()) as i64;
-    let spread = weighed().map(|(arm, weight)| square(arm) * weight).sum::<i64>() / total;
+    let spread = weighed().map(|(arm, weight)| square(arm) * weight).sum::<i64>() / total.max(1);
     let spread = root::root_above(spread as u64).into();
     (Vec3::from_bits(middle.narrow()), least, Real::from_bits(exact::saturate(spread)))
 }

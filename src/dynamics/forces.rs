@@ -50,7 +50,8 @@ impl BodyRecord {
     /// Adds to what forces and torques do in the next step.
     pub(super) fn accelerate(&mut self, change: Option<[Triple; 2]>) -> Result<(), Error> {
         let change = change.ok_or(DynamicsError::TooStrong)?;
-        let sums = [0, 1].map(|part| Triple::of(self.acceleration[part], FINE_BITS) + change[part]);
+        let sums = [0, 1]
+            .map(|part| Triple::of(self.acceleration[part % 2], FINE_BITS) + change[part % 2]);
         require(
             sums.iter().all(|sum| sum.is_within(MAX_ACCELERATION.fine())),
             DynamicsError::TooStrong,

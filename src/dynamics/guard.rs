@@ -8,6 +8,7 @@ use super::body::{BodyRecord, find};
 use super::collide::with_ground;
 use super::numbers::Triple;
 use super::survey::{Standing, length_bound};
+use crate::small::Sure;
 use crate::{Body, Geometry, Placed, Pose, Ray, Real, Scene, Storage, Sweep, Vec3};
 
 /// The pose `to`, or one short of it if the body would cross.
@@ -21,7 +22,7 @@ pub(super) fn guarded<S: Storage>(
     let Some(short) = short_of(scene, bodies, index, standing, to) else { return to };
     // One that gets as far as the ground keeps its speed, for the contacts of the next tick to bounce.
     // One that was there already has defeated them, and would do the same in every tick.
-    let body = &mut bodies[index];
+    let Some(body) = bodies.sure_mut(index) else { return short };
     let is_jammed = length_bound(short.position - standing.pose.position) <= body.thickness / 2;
     if is_jammed || is_impaled(body, standing) {
         (body.velocity, body.angular_velocity) = (Triple::ZERO, Triple::ZERO);
@@ -37,7 +38,7 @@ fn short_of<S: Storage>(
     standing: &Standing,
     to: Pose,
 ) -> Option<Pose> {
-    let (body, from) = (&bodies[index], standing.pose);
+    let (body, from) = (bodies.sure(index)?, standing.pose);
     let way_of = |point: Vec3, to: Pose| [from, to].map(|pose| pose.transform_point(point));
     let [start, end] = way_of(body.core, to);
     let is_safe = body.core == body.center_of_mass
@@ -48,7 +49,8 @@ fn short_of<S: Storage>(
     }
     let own = scene.get(body.id).filter(|it| !it.is_sensor)?;
     let is_ground = |id| {
-        find(bodies, id).is_none_or(|index| !bodies[index].is_dynamic() && bodies[index].is_still())
+        let body = find(bodies, id).and_then(|index| bodies.sure(index));
+        body.is_none_or(|body| !body.is_dynamic() && body.is_still())
     };
     with_ground(scene, own, is_ground, |filter| {
         let crossing = |point: Vec3, to: Pose| {
@@ -74,7 +76,7 @@ fn short_of<S: Storage>(
         } else {
             // The rest of the body goes no deeper either, or a rod would stick through a thin wall.
             let sweep = Sweep::new(Body::trusted(own.shape.shape(), from), way).ok();
-            let [struck, ..] = Opponent::Ground(scene, filter).strikes(sweep, way);
+            let [struck, ..] = Opponent::ground(scene, filter).strikes(sweep, way);
             struck.unwrap_or(from.position + way)
         };
         let short = Pose::new(position, from.rotation);

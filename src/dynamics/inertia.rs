@@ -11,6 +11,7 @@ use super::numbers::{
 use crate::Rotation;
 use crate::math::basis::Basis;
 use crate::math::exact;
+use crate::small::below;
 
 /// No body spins faster, in fine radians a second.
 pub(super) const TOP_SPIN: i64 = 1024 * FINE_ONE;
@@ -85,11 +86,11 @@ impl Gyration {
     /// the energy and the angular momentum. Iteration solves it, even for a needle, since no moment of
     /// inertia exceeds the sum of the other two.
     pub(super) fn tumble(&self, mut spin: Triple, hz: i64) -> (Rotation, Triple) {
-        let parts = spin.length_bound() / (hz * TUMBLE) + 1;
+        let parts = spin.length_bound() / (hz * TUMBLE).max(1) + 1;
         if parts > 512 {
             return (rotation_by(spin.over(hz)), spin);
         }
-        let (time, mut rotation) = ((1 << 60) / (hz * parts), Rotation::IDENTITY);
+        let (time, mut rotation) = ((1 << 60) / (hz * parts).max(1), Rotation::IDENTITY);
         for _ in 0..parts {
             let time = product(time, tangent_ratio(spin.scaled(time, 60)), FINE_BITS);
             let mut middle = spin;
@@ -124,7 +125,8 @@ fn turned(&[xx, yx, yy, zx, zy, zz]: &LowerHalf, basis: &Basis) -> LowerHalf {
     let rows = basis.rows.map(Triple::widen);
     let own = [[xx, yx, zx], [yx, yy, zy], [zx, zy, zz]].map(Triple);
     let half = rows.map(|row| Triple(own.map(|own| own.dot(row, UNIT_BITS))));
-    [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)].map(|(i, j)| half[i].dot(rows[j], UNIT_BITS))
+    [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)]
+        .map(|(i, j)| half[below(i, 3)].dot(rows[below(j, 3)], UNIT_BITS))
 }
 
 #[inline(always)]

@@ -6,8 +6,9 @@ use super::joint::JointRecord;
 use super::numbers::Triple;
 use super::survey::Standing;
 use crate::Id;
+use crate::small::{Occupied, Sure};
 
-fn root(standings: &mut [Standing], mut index: usize) -> usize {
+fn root(standings: &mut Occupied<Standing>, mut index: usize) -> usize {
     loop {
         let parent = standings[index].parent as usize;
         if parent == index {
@@ -25,16 +26,21 @@ pub(super) fn wake(
     contacts: &[ContactRecord],
     joints: &[JointRecord],
 ) {
+    let Some(standings) = &mut Occupied::new(standings) else { return };
     let mut link = |ids: [Option<Id>; 2], is_driven: bool| {
         let sides = ids.map(|id| find(bodies, id?));
-        match sides.map(|side| side.filter(|&index| bodies[index].is_dynamic())) {
+        match sides.map(|side| {
+            side.filter(|&index| bodies.sure(index).is_some_and(BodyRecord::is_dynamic))
+        }) {
             [Some(a), Some(b)] => {
                 let (a, b) = (root(standings, a), root(standings, b));
                 standings[a.max(b)].parent = a.min(b) as u32;
                 standings[a].is_restless |= is_driven;
             }
             [Some(index), None] | [None, Some(index)] => {
-                let is_shaken = |side: usize| side != index && !bodies[side].is_still();
+                let is_shaken = |side: usize| {
+                    side != index && !bodies.sure(side).is_some_and(BodyRecord::is_still)
+                };
                 standings[index].is_anchored = true;
                 standings[index].is_restless |=
                     is_driven || sides.into_iter().flatten().any(is_shaken);
@@ -53,7 +59,8 @@ pub(super) fn wake(
         standings[root].is_anchored |= is_anchored;
     }
     for (index, body) in bodies.iter_mut().enumerate() {
-        if standings[root(standings, index)].is_awake {
+        let root = root(standings, index);
+        if standings[root].is_awake {
             body.wake();
         }
     }
@@ -62,6 +69,7 @@ pub(super) fn wake(
 /// Puts to sleep each island whose bodies have all been slow for half a second. One that nothing
 /// holds must be quite still, so that a drift goes on.
 pub(super) fn sleep(bodies: &mut [BodyRecord], standings: &mut [Standing], hz: u32) {
+    let Some(standings) = &mut Occupied::new(standings) else { return };
     for (index, body) in bodies.iter().enumerate().filter(|(_, body)| !body.is_asleep) {
         let is_tired = body.is_dynamic() && body.can_sleep && u32::from(body.rest) >= hz / 2;
         let root = root(standings, index);
@@ -69,7 +77,8 @@ pub(super) fn sleep(bodies: &mut [BodyRecord], standings: &mut [Standing], hz: u
             !is_tired || !(standings[root].is_anchored || body.is_still());
     }
     for (index, body) in bodies.iter_mut().enumerate() {
-        if !standings[root(standings, index)].is_restless {
+        let root = root(standings, index);
+        if !standings[root].is_restless {
             (body.is_asleep, body.velocity, body.angular_velocity) =
                 (true, Triple::ZERO, Triple::ZERO);
         }

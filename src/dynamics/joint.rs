@@ -134,9 +134,9 @@ impl JointRecord {
         let anchors = joint.anchors.unwrap_or([poses[0].position; 2]);
         let rotation = Rotation::between(Dir::X, joint.axis);
         let frames = [0, 1].map(|side| {
-            let pose = poses[side];
+            let pose = poses[side % 2];
             Pose::new(
-                pose.inverse_transform_point(anchors[side]),
+                pose.inverse_transform_point(anchors[side % 2]),
                 pose.rotation.inverse() * rotation,
             )
         });

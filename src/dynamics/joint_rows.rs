@@ -13,6 +13,8 @@ use super::numbers::{
 };
 use super::survey::Standing;
 use crate::math::basis::Basis;
+use crate::math::exact;
+use crate::small::{Sure, per_axis};
 use crate::{Dir, Pose, Real, Rotation};
 
 const SOFTNESS: Softness = Softness::new(40, 2);
@@ -76,7 +78,10 @@ impl<'b> JointEnd<'b> {
         setting: &JointSetting<'b>,
         movings: &[Moving],
     ) -> Self {
-        let Some(body) = setting.bodies.get(index) else {
+        let found = (setting.standings.get(index), setting.bulks.get(index), movings.get(index));
+        let (Some(body), (Some(&Standing { pose, .. }), Some(bulk), Some(&Moving { moved, .. }))) =
+            (setting.bodies.get(index), found)
+        else {
             let anchor = Triple::of(frame.position - origin, FINE_BITS);
             return Self {
                 bulk: None,
@@ -86,8 +91,6 @@ impl<'b> JointEnd<'b> {
                 unturn: Basis::IDENTITY,
             };
         };
-        let (pose, bulk, moved) =
-            (setting.standings[index].pose, &setting.bulks[index], movings[index].moved);
         let turn = rotation_by(bulk.gyration.spin(moved.angular).over(setting.rate));
         let rotation = turn * pose.rotation;
         let arm = Triple::of(frame.position - body.center_of_mass, FINE_BITS)
@@ -119,8 +122,9 @@ impl JointRows {
         lighter: i64,
         rate: i64,
     ) -> Self {
-        let strength =
-            joint.motor.map_or(0, |motor| quotient(motor.strength / rate, lighter, SPEED_BITS));
+        let strength = joint
+            .motor
+            .map_or(0, |motor| quotient(motor.strength / rate.max(1), lighter, SPEED_BITS));
         Self { sides, index: index as u32, strength: strength.min(MAX_IMPULSE), ..Self::default() }
     }
 
@@ -131,23 +135,23 @@ impl JointRows {
         setting: &JointSetting,
         movings: &[Moving],
     ) {
-        let origin = setting.standings[self.sides.indices[0] as usize].pose.position;
+        let Some(standing) = setting.standings.sure(self.sides.indices[0] as usize) else { return };
+        let origin = standing.pose.position;
         let [own, base] = [0, 1].map(|side| {
             JointEnd::new(
-                self.sides.indices[side] as usize,
-                &joint.frames[side],
+                self.sides.indices[side % 2] as usize,
+                &joint.frames[side % 2],
                 origin,
                 setting,
                 movings,
             )
         });
         let (apart, basis) = (own.anchor - base.anchor, Basis::new(base.frame));
-        let axes =
-            [0, 1, 2].map(|axis| Triple::widen(basis.column(axis)).up(FINE_BITS - UNIT_BITS));
+        let axes = per_axis(|axis| Triple::widen(basis.column(axis)).up(FINE_BITS - UNIT_BITS));
         let speed_of = |error: i64| product(error, setting.rate, FINE_BITS - SPEED_BITS);
         let recovery = |error: i64| {
-            product(speed_of(error), SOFTNESS.recovery, SPEED_BITS)
-                .clamp(-MAX_RECOVERY, MAX_RECOVERY)
+            let speed = product(speed_of(error), SOFTNESS.recovery, SPEED_BITS);
+            exact::within(speed, -MAX_RECOVERY, MAX_RECOVERY)
         };
         let turning = |axis: Triple, error: i64| JointRow {
             axis: Triple::ZERO,
@@ -187,7 +191,8 @@ impl JointRows {
             .chain(travels.map(|axis| travel(axes[axis])));
         let mut count = 0;
         for row in equalities {
-            self.rows[count] = self.orthogonal(row, count, movings);
+            let row = self.orthogonal(row, count, movings);
+            self.rows.put(count, row);
             count += 1;
         }
 
@@ -222,7 +227,8 @@ impl JointRows {
             }
         }
         for (row, impulse) in self.rows.iter().zip(&mut joint.impulses) {
-            *impulse = if row.mass == 0 { 0 } else { (*impulse).clamp(-MAX_IMPULSE, MAX_IMPULSE) };
+            *impulse =
+                if row.mass == 0 { 0 } else { exact::within(*impulse, -MAX_IMPULSE, MAX_IMPULSE) };
         }
     }
 
@@ -241,11 +247,12 @@ impl JointRows {
             side(0).wrapping_add(side(1))
         };
         let whole = mobility(&row, &row);
-        for earlier in &self.rows[..count] {
+        for earlier in self.rows.head(count) {
             let part = product(mobility(&row, earlier), earlier.mass, MASS_BITS);
             row.axis = row.axis - earlier.axis.scaled(part, FINE_BITS);
-            row.levers =
-                [0, 1].map(|side| row.levers[side] - earlier.levers[side].scaled(part, FINE_BITS));
+            row.levers = [0, 1].map(|side| {
+                row.levers[side % 2] - earlier.levers[side % 2].scaled(part, FINE_BITS)
+            });
             row.bias = row.bias.wrapping_sub(product(earlier.bias, part, FINE_BITS));
         }
         let left = mobility(&row, &row);
@@ -283,7 +290,7 @@ impl JointRows {
                 impulse.wrapping_sub(product(speed.wrapping_add(bias), row.mass, MASS_BITS));
             let most = if is_motor { self.strength } else { MAX_IMPULSE };
             let least = if index == LIMIT && !self.is_pinned { 0 } else { -most };
-            let next = product(wanted, firmness, SPEED_BITS).clamp(least, most);
+            let next = exact::within(product(wanted, firmness, SPEED_BITS), least, most);
             self.apply(row, next - core::mem::replace(impulse, next), movings);
         }
     }

@@ -11,6 +11,7 @@ use super::settings::Settings;
 use super::survey::Standing;
 use crate::math::basis::Basis;
 use crate::math::exact;
+use crate::small::Sure;
 
 pub(super) const SHARE_BITS: u32 = 40;
 pub(super) const WHOLE_SHARE: i64 = 1 << SHARE_BITS;
@@ -111,7 +112,9 @@ pub(super) fn prepare(
         };
         bulk.kept = body.damping.map(|damping| match i64::from(damping.to_bits()) {
             0 => 1 << KEPT_BITS,
-            damping => exact::saturate((rate << (16 + KEPT_BITS)) / ((rate << 16) + damping)),
+            damping => {
+                exact::saturate((rate << (16 + KEPT_BITS)) / ((rate << 16) + damping).max(1))
+            }
         });
         bulk.is_yielding = true;
     }
@@ -161,10 +164,11 @@ impl Sides {
         bodies: &[BodyRecord],
         bulks: &[Bulk],
     ) -> Option<(Self, i64)> {
-        let masses = indices.map(|index| index.map_or(0, |index| bodies[index].mass));
+        let masses = indices
+            .map(|index| index.and_then(|index| bodies.sure(index)).map_or(0, |body| body.mass));
         let lighter = masses.into_iter().filter(|&mass| mass > 0).min()?;
-        let share = |side: usize| match indices[side].is_some_and(|index| bulks[index].is_yielding)
-        {
+        let bulk = |side: usize| indices[side].and_then(|index| bulks.sure(index));
+        let share = |side: usize| match bulk(side).is_some_and(|bulk| bulk.is_yielding) {
             true if masses[side] == lighter => WHOLE_SHARE,
             true => quotient(lighter, masses[side], SHARE_BITS),
             false => 0,
@@ -183,11 +187,15 @@ impl Sides {
     /// The first side gets `linear` and the second its opposite. Each gets its own `angular`.
     #[inline(always)]
     pub(super) fn push(&self, movings: &mut [Moving], linear: Triple, angular: [Triple; 2]) {
-        if self.shares[0] != 0 {
-            movings[self.indices[0] as usize].push(linear, angular[0], self.shares[0]);
+        if self.shares[0] != 0
+            && let Some(moving) = movings.sure_mut(self.indices[0] as usize)
+        {
+            moving.push(linear, angular[0], self.shares[0]);
         }
-        if self.shares[1] != 0 {
-            movings[self.indices[1] as usize].push(-linear, angular[1], self.shares[1]);
+        if self.shares[1] != 0
+            && let Some(moving) = movings.sure_mut(self.indices[1] as usize)
+        {
+            moving.push(-linear, angular[1], self.shares[1]);
         }
     }
 }

@@ -104,7 +104,7 @@ impl Triple {
 
     /// Toward zero. The divisor is positive.
     pub(super) fn over(self, divisor: i64) -> Self {
-        self.map(|it| it / divisor)
+        self.map(|it| it / divisor.max(1))
     }
 
     /// Times `factor / 2^shift`.
@@ -149,7 +149,7 @@ impl Triple {
     /// With each component within `limit` of zero.
     #[inline(always)]
     pub(super) fn clamped(self, limit: i64) -> Self {
-        self.map(|it| it.clamp(-limit, limit))
+        self.map(|it| exact::within(it, -limit, limit))
     }
 
     /// Shortened to `length` if it is longer.
@@ -230,7 +230,7 @@ pub(super) fn rotation_by(turn: Triple) -> Rotation {
 
 /// `tan(a / 2) / (a / 2)` for a turn whose angle `a` is at most half a radian, within 2^-16.
 pub(super) fn tangent_ratio(turn: Triple) -> i64 {
-    let square = turn.dot(turn, FINE_BITS).clamp(0, FINE_ONE);
+    let square = exact::within(turn.dot(turn, FINE_BITS), 0, FINE_ONE);
     FINE_ONE + square / 12 + product(square, square, FINE_BITS) / 120
 }
 

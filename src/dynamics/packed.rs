@@ -2,6 +2,7 @@
 //! its hash, its reader and its comparison.
 
 use super::numbers::Triple;
+use crate::small::{Sure, sure};
 use crate::{Dir, Id, Pose, Real, Rotation, Vec3};
 
 /// No record is longer.
@@ -22,7 +23,7 @@ impl Packet {
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
+        self.bytes.head(self.len)
     }
 }
 
@@ -35,7 +36,9 @@ pub(super) trait Sink {
 impl Sink for Packet {
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: [u8; N]) {
-        self.bytes[self.len..][..N].copy_from_slice(&bytes);
+        if let Some(place) = sure(self.bytes.tail_mut(self.len).first_chunk_mut()) {
+            *place = bytes;
+        }
         self.len += N;
     }
 }
@@ -56,7 +59,7 @@ impl Sink for RecordHash {
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: [u8; N]) {
         let mut word = [0; 8];
-        word[..N].copy_from_slice(&bytes);
+        crate::cooked::write(&mut word, 0, bytes);
         self.0 =
             (self.0 ^ u64::from_le_bytes(word)).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(29);
     }

@@ -50,7 +50,7 @@ impl<R: Room> Dynamics<R> {
         if let Some(floor) = step.floor
             && let (Ok(pose), Ok(body)) = (pose_of(scene, floor.id), self.dynamic_mut(floor.id))
         {
-            let mass = Wide::from(pusher.mass).to_bits().clamp(0, MAX_LOAD * body.mass);
+            let mass = Wide::from(pusher.mass).to_bits().max(0).min(MAX_LOAD * body.mass);
             let weight =
                 Triple::of(gravity, FINE_BITS).scaled(mass, FINE_BITS).shortened(most(body.mass));
             // A force past the limits is left out, here and below.

@@ -1,5 +1,6 @@
 //! The kinds of memory that bodies, contacts and joints can live in.
 
+use crate::small::Sure;
 use core::fmt::Debug;
 use core::ops::DerefMut;
 
@@ -34,7 +35,7 @@ pub(super) mod sealed {
         fn add_at(&mut self, index: usize, item: T) -> bool {
             let has_room = self.add(item);
             if has_room {
-                self[index..].rotate_right(1);
+                self.tail_mut(index).rotate_up();
             }
             has_room
         }
@@ -45,9 +46,12 @@ pub(super) mod sealed {
         {
             let mut kept = 0;
             for index in 0..self.len() {
-                if is_kept(&self[index]) {
+                if let Some(item) = self.sure(index)
+                    && is_kept(item)
+                {
                     if kept < index {
-                        self[kept] = self[index];
+                        let item = *item;
+                        self.put(kept, item);
                     }
                     kept += 1;
                 }

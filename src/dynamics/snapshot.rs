@@ -16,6 +16,7 @@ use super::room::sealed::List;
 use super::settings::{Settings, require};
 use super::state::Dynamics;
 use crate::cooked::{self, HEADER, Kind};
+use crate::small::Sure;
 use crate::{
     CookedError, Difference, Digest, DynamicsError, Error, Id, Key, Scene, Snapshot, Storage,
 };
@@ -40,7 +41,7 @@ impl<'b> Records<'b> {
         for _ in 0..count {
             last = Some(T::unpack(bytes).filter(|it| follows(last.as_ref(), it))?);
         }
-        Some(Self { bytes: &start[..start.len() - bytes.len()], count })
+        Some(Self { bytes: start.head(start.len() - bytes.len()), count })
     }
 
     fn iter<T: Packed>(mut self) -> impl Iterator<Item = T> + use<'b, T> {
@@ -187,10 +188,10 @@ impl<R: Room> Dynamics<R> {
         let (bytes, mut at) =
             (buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?, HEADER);
         self.each_packet(|packet| {
-            bytes[at..][..packet.len()].copy_from_slice(packet);
+            bytes.tail_mut(at).start_with(packet);
             at += packet.len();
         });
-        scene.snapshot(&mut bytes[at..])?;
+        scene.snapshot(bytes.tail_mut(at))?;
         cooked::seal(bytes, Kind::Dynamics, VERSION, Key(0));
         DynamicsSnapshot::read(bytes).ok_or(CookedError::Malformed.into())
     }

@@ -19,6 +19,7 @@ use super::room::sealed::List;
 use super::settings::{Material, Settings};
 use super::survey::Standing;
 use crate::math::exact;
+use crate::small::{Occupied, Sure};
 use crate::{Memory, Phase, Real, Vec3, Wide, real};
 
 /// Two colliders that are this near touch, even if they do not press.
@@ -63,16 +64,19 @@ impl<R: Room> Solver<R> {
     pub(super) fn run(&mut self, problem: &mut Problem, hooks: &mut dyn Hooks) {
         self.movings.fit(problem.bodies.len(), Moving::STILL);
         self.bulks.fit(problem.bodies.len(), Bulk::default());
-        for (index, body) in problem.bodies.iter().enumerate() {
-            (self.movings[index], self.bulks[index]) = match body.is_asleep {
+        let places = self.movings.iter_mut().zip(self.bulks.iter_mut());
+        for ((body, standing), (moving, bulk)) in
+            problem.bodies.iter().zip(&*problem.standings).zip(places)
+        {
+            (*moving, *bulk) = match body.is_asleep {
                 true => Default::default(),
-                false => motion::prepare(body, &problem.standings[index], problem.settings),
+                false => motion::prepare(body, standing, problem.settings),
             };
         }
         let count = self.prepare_contacts(problem, hooks);
         self.movings.iter_mut().for_each(|moving| moving.moved = Screw::ZERO);
         self.prepare_joints(problem);
-        let rows = &mut self.contacts[..count];
+        let rows = self.contacts.head_mut(count);
         substeps(problem, &self.bulks, &mut self.movings, rows, &mut self.joints);
         report(problem, rows, hooks);
     }
@@ -80,7 +84,9 @@ impl<R: Room> Solver<R> {
     /// Returns how many of the rows are in use. The rest are kept only to save filling them again.
     #[inline(never)]
     fn prepare_contacts(&mut self, problem: &mut Problem, hooks: &dyn Hooks) -> usize {
-        let (bodies, standings, mut count) = (problem.bodies, &mut *problem.standings, 0);
+        let (bodies, mut count) = (problem.bodies, 0);
+        let Some(mut standings) = Occupied::new(problem.standings) else { return 0 };
+        let (body, bulk) = (|index| bodies.sure(index), |index| self.bulks.sure(index));
         for contact in
             problem.contacts.iter().filter(|it| it.spots.iter().any(|spot| spot.impulse > 0))
         {
@@ -93,18 +99,18 @@ impl<R: Room> Solver<R> {
             let ids = [contact.body, contact.other];
             let indices @ [Some(own), other] = ids.map(|id| find(bodies, id)) else { continue };
             let Some((sides, _)) = Sides::new(indices, bodies, &self.bulks) else { continue };
-            if other.is_none_or(|other| !bodies[other].is_dynamic()) {
+            if other.and_then(body).is_none_or(|other| !other.is_dynamic()) {
                 standings[own].depth = standings[own].depth.max(-contact.gap());
             }
             let material = |side: usize| {
-                let own = indices[side].map_or(Material::DEFAULT, |index| bodies[index].material);
+                let own = indices[side].and_then(body).map_or(Material::DEFAULT, |it| it.material);
                 hooks.material(ids[side], contact.materials[side]).unwrap_or(own)
             };
-            let falling = indices
-                .map(|side| side.filter(|&it| !standings[it].is_borne).map(|it| &self.bulks[it]));
+            let falling =
+                indices.map(|side| side.filter(|&it| !standings[it].is_borne).and_then(bulk));
             let setting = ContactSetting {
                 sides,
-                gyrations: indices.map(|side| side.map(|index| &self.bulks[index].gyration)),
+                gyrations: indices.map(|side| side.and_then(bulk).map(|it| &it.gyration)),
                 span: other
                     .map_or(Vec3::ZERO, |other| standings[own].center - standings[other].center),
                 material: material(0).against(material(1)),
@@ -114,8 +120,9 @@ impl<R: Room> Solver<R> {
             if count == self.contacts.len() {
                 self.contacts.add(ContactRows::default());
             }
-            self.contacts[count].index = index as u32;
-            self.contacts[count].prepare(contact, &setting, &self.movings);
+            let Some(rows) = self.contacts.sure_mut(count) else { break };
+            rows.index = index as u32;
+            rows.prepare(contact, &setting, &self.movings);
             count += 1;
         }
         count
@@ -126,8 +133,8 @@ impl<R: Room> Solver<R> {
         self.joints.cut(0);
         for (index, joint) in problem.joints.iter().enumerate() {
             let indices = [Some(joint.body), joint.base].map(|id| find(problem.bodies, id?));
-            let is_off =
-                indices.into_iter().flatten().any(|index| problem.standings[index].is_disabled);
+            let standings = indices.map(|index| problem.standings.sure(index?));
+            let is_off = standings.into_iter().flatten().any(|it| it.is_disabled);
             if let Some((sides, lighter)) =
                 Sides::new(indices, problem.bodies, &self.bulks).filter(|_| !is_off)
             {
@@ -153,60 +160,68 @@ fn substeps(
 ) {
     let (bodies, rate, records) = (problem.bodies, problem.settings.rate(), &mut *problem.joints);
     let setting = JointSetting { bodies, standings: problem.standings, bulks, rate };
-    joints.iter_mut().for_each(|it| it.aim(&mut records[it.index as usize], &setting, movings));
+    each_joint(joints, records, |it, record| it.aim(record, &setting, movings));
     for _ in 0..problem.settings.substeps {
         bulks.iter().zip(&mut *movings).for_each(|(bulk, moving)| bulk.accelerate(moving));
-        joints.iter().for_each(|it| it.warm_start(&records[it.index as usize], movings));
+        each_joint(joints, records, |it, record| it.warm_start(record, movings));
         contacts.iter().for_each(|it| it.warm_start(movings));
 
-        joints
-            .iter()
-            .for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Correct));
+        each_joint(joints, records, |it, record| it.solve(record, movings, Pass::Correct));
         contacts.iter_mut().for_each(|it| it.solve(movings, Pass::Correct));
 
         movings.iter_mut().for_each(Moving::advance);
-        joints.iter_mut().for_each(|it| it.aim(&mut records[it.index as usize], &setting, movings));
+        each_joint(joints, records, |it, record| it.aim(record, &setting, movings));
 
-        joints
-            .iter()
-            .for_each(|it| it.solve(&mut records[it.index as usize], movings, Pass::Relax));
+        each_joint(joints, records, |it, record| it.solve(record, movings, Pass::Relax));
         contacts.iter_mut().for_each(|it| it.solve(movings, Pass::Relax));
     }
     contacts.iter_mut().for_each(|it| it.bounce(movings));
 }
 
+#[inline(always)]
+fn each_joint(
+    joints: &mut [JointRows],
+    records: &mut [JointRecord],
+    mut visit: impl FnMut(&mut JointRows, &mut JointRecord),
+) {
+    for rows in joints {
+        if let Some(record) = records.sure_mut(rows.index as usize) {
+            visit(rows, record);
+        }
+    }
+}
+
 /// Stores the impulses, and tells the game of each pair that was solved.
 #[inline(never)]
 fn report(problem: &mut Problem, mut rows: &[ContactRows], hooks: &mut dyn Hooks) {
-    let (bodies, contacts) = (problem.bodies, &mut *problem.contacts);
+    let (bodies, Some(mut contacts)) = (problem.bodies, Occupied::new(problem.contacts)) else {
+        return;
+    };
     while let Some(first) = rows.first() {
-        let pair = contacts[first.index as usize].pair();
-        let group;
-        (group, rows) = rows.split_at(
-            rows.iter().take_while(|it| contacts[it.index as usize].pair() == pair).count(),
-        );
+        let pair = contacts[first.index].pair();
+        let count = rows.iter().take_while(|it| contacts[it.index].pair() == pair).count();
+        let group = rows.head(count);
+        rows = rows.tail(count);
         let total: i64 = group.iter().map(|it| it.total).sum();
-        let is_touching =
-            total > 0 || group.iter().any(|it| contacts[it.index as usize].gap() <= TOUCHING);
+        let is_touching = total > 0 || group.iter().any(|it| contacts[it.index].gap() <= TOUCHING);
         let mut was_touching = false;
         for rows in group {
-            let contact = &mut contacts[rows.index as usize];
+            let contact = &mut contacts[rows.index];
             was_touching |= core::mem::replace(&mut contact.is_touching, is_touching);
             rows.store(contact);
         }
-        let hardest =
-            &contacts[group.iter().max_by_key(|it| it.total).unwrap_or(first).index as usize];
+        let hardest = &contacts[group.iter().max_by_key(|it| it.total).unwrap_or(first).index];
         let indices @ [Some(own), _] = [hardest.body, hardest.other].map(|id| find(bodies, id))
         else {
             continue;
         };
         if is_touching {
-            let masses = indices.into_iter().flatten().map(|index| bodies[index].mass);
+            let masses = indices.into_iter().filter_map(|index| Some(bodies.sure(index?)?.mass));
             let lighter = masses.filter(|&mass| mass > 0).min().unwrap_or(0);
             let spot = hardest.spots.iter().max_by_key(|spot| (spot.impulse, -spot.gap));
             hooks.contact(&ContactEvent {
                 phase: if was_touching { Phase::Stayed } else { Phase::Began },
-                point: problem.standings[own].center
+                point: problem.standings.sure(own).map_or(Vec3::ZERO, |it| it.center)
                     + hardest.lead
                     + spot.map_or(Vec3::ZERO, |spot| spot.arm),
                 impulse: Wide::from_bits(exact::saturate_wide(

@@ -9,6 +9,7 @@ use super::numbers::{FINE_BITS, SPEED_BITS, Triple};
 use super::room::sealed::List;
 use super::room::{FixedRoom, Room};
 use super::settings::{Settings, require};
+use crate::small::Sure;
 use crate::{DynamicsError, Error, Id, Memory, Pose, Real, Scene, SceneError, Storage, Vec3, Wide};
 
 /// The bodies and joints that move some colliders of a [`Scene`]. Make a [`FixedDynamics`], a
@@ -213,12 +214,13 @@ impl<R: Room> Dynamics<R> {
     }
 
     pub(super) fn record(&self, id: Id) -> Result<&BodyRecord, Error> {
-        Ok(&self.bodies[find(&self.bodies, id).ok_or(DynamicsError::UnknownBody(id))?])
+        let body = find(&self.bodies, id).and_then(|index| self.bodies.sure(index));
+        Ok(body.ok_or(DynamicsError::UnknownBody(id))?)
     }
 
     pub(super) fn record_mut(&mut self, id: Id) -> Result<&mut BodyRecord, Error> {
-        let index = find(&self.bodies, id).ok_or(DynamicsError::UnknownBody(id))?;
-        Ok(&mut self.bodies[index])
+        let body = find(&self.bodies, id).and_then(|index| self.bodies.sure_mut(index));
+        Ok(body.ok_or(DynamicsError::UnknownBody(id))?)
     }
 
     /// Adds a joint under an id of your choice. Joints have ids of their own.
@@ -245,8 +247,8 @@ impl<R: Room> Dynamics<R> {
     /// # Errors
     /// If there is no such joint.
     pub fn remove_joint(&mut self, id: Id) -> Result<(), Error> {
-        let index = self.joint_index(id).map_err(|_| DynamicsError::UnknownJoint(id))?;
-        stir(&mut self.bodies, &self.joints[index]);
+        let joint = *self.joint_mut(id)?;
+        stir(&mut self.bodies, &joint);
         self.joints.keep(|joint| joint.id != id);
         Ok(())
     }
@@ -261,11 +263,11 @@ impl<R: Room> Dynamics<R> {
         speed: Real,
         strength: impl Into<Wide>,
     ) -> Result<(), Error> {
-        let index = self.joint_index(id).map_err(|_| DynamicsError::UnknownJoint(id))?;
+        let old = self.joint_mut(id)?;
         let motor = Some(Motor { speed, strength: strength.into().to_bits() });
-        let joint = JointRecord { motor, ..self.joints[index] };
+        let joint = JointRecord { motor, ..*old };
         joint.check()?;
-        if core::mem::replace(&mut self.joints[index], joint) != joint {
+        if core::mem::replace(old, joint) != joint {
             stir(&mut self.bodies, &joint);
         }
         Ok(())
@@ -273,7 +275,7 @@ impl<R: Room> Dynamics<R> {
 
     /// A hinge's angle in radians, a slider's travel, or else the distance between the joint's anchors.
     pub fn joint_position<S: Storage>(&self, scene: &Scene<S>, id: Id) -> Option<Real> {
-        let joint = &self.joints[self.joint_index(id).ok()?];
+        let joint = self.joints.sure(self.joint_index(id).ok()?)?;
         let base = joint.base.map_or(Ok(Pose::IDENTITY), |id| pose_of(scene, id)).ok()?;
         let [own, base] =
             [pose_of(scene, joint.body).ok()? * joint.frames[0], base * joint.frames[1]];
@@ -286,6 +288,11 @@ impl<R: Room> Dynamics<R> {
         self.bodies.refill(&source.bodies);
         self.joints.refill(&source.joints);
         self.contacts.refill(&source.contacts);
+    }
+
+    fn joint_mut(&mut self, id: Id) -> Result<&mut JointRecord, DynamicsError> {
+        let joint = self.joint_index(id).ok().and_then(|index| self.joints.sure_mut(index));
+        joint.ok_or(DynamicsError::UnknownJoint(id))
     }
 
     fn joint_index(&self, id: Id) -> Result<usize, usize> {
@@ -325,9 +332,9 @@ impl<R: Room> Dynamics<R> {
 /// Wakes a joint's bodies, and has their contacts found again.
 fn stir(bodies: &mut [BodyRecord], joint: &JointRecord) {
     for id in [Some(joint.body), joint.base].into_iter().flatten() {
-        if let Some(index) = find(bodies, id) {
-            bodies[index].wake();
-            (bodies[index].surroundings, bodies[index].rest) = (0, 0);
+        if let Some(body) = find(bodies, id).and_then(|index| bodies.sure_mut(index)) {
+            body.wake();
+            (body.surroundings, body.rest) = (0, 0);
         }
     }
 }

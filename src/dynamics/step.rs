@@ -14,6 +14,7 @@ use super::room::sealed::List;
 use super::solver::{Problem, Solver};
 use super::state::Dynamics;
 use super::survey::{Standing, survey};
+use crate::small::Sure;
 use crate::{DynamicsError, Error, Id, Memory, Pose, Scene, Storage, Vec3};
 
 /// The memory that a step works in. Nothing in it lasts from one step to the next, so it is not
@@ -137,7 +138,9 @@ impl<R: Room> Dynamics<R> {
             (workspace, StepReport::default());
         moves.cut(0);
         for (index, standing) in standings.iter().enumerate() {
-            let (body, bulk) = (&mut self.bodies[index], &solver.bulks[index]);
+            let found =
+                (self.bodies.sure_mut(index), solver.bulks.sure(index), solver.movings.sure(index));
+            let (Some(body), Some(bulk), Some(moving)) = found else { break };
             let (id, fine_position) = (body.id, body.fine_position);
             body.acceleration = [Vec3::ZERO; 2];
             if standing.is_held {
@@ -147,15 +150,14 @@ impl<R: Room> Dynamics<R> {
             if !bulk.is_moving {
                 continue;
             }
-            let pose = advance(body, standing.pose, &solver.movings[index], bulk, &self.settings);
+            let pose = advance(body, standing.pose, moving, bulk, &self.settings);
             let pose = guarded(scene, &mut self.bodies, index, standing, pose);
             if pose == standing.pose {
                 continue;
             }
             if scene.placed(id).is_some_and(|it| crate::Placed::new(it.shape(), pose).is_ok()) {
                 moves.add((id, pose));
-            } else {
-                let body = &mut self.bodies[index];
+            } else if let Some(body) = self.bodies.sure_mut(index) {
                 (body.velocity, body.angular_velocity) = (Triple::ZERO, Triple::ZERO);
                 (body.fine_position, report.at_edge) = (fine_position, report.at_edge + 1);
                 hooks.at_edge(id);

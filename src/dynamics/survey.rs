@@ -8,6 +8,7 @@ use super::body::{BodyRecord, find};
 use super::numbers::{REAL_BITS, SPEED_BITS, Triple, small_turn};
 use super::settings::Settings;
 use crate::math::exact;
+use crate::small::Sure;
 use crate::{
     Aabb, Collider, Digest, Filter, Geometry, Id, Placed, Pose, Real, Scene, Storage, Vec3, real,
 };
@@ -64,10 +65,10 @@ pub(super) fn survey<S: Storage>(
     bodies: &mut [BodyRecord],
     index: usize,
 ) -> Option<Standing> {
-    let body = &mut bodies[index];
-    let (collider, hz) = (scene.get(body.id)?, settings.ticks());
+    let body = bodies.sure_mut(index)?;
+    let (collider, hz) = (scene.get(body.id)?, settings.ticks().max(1));
     let (shape, pose) = (collider.shape.shape(), collider.pose);
-    let slack = (body.reach / 4).clamp(real!(0.01), real!(0.02));
+    let slack = (body.reach / 4).max(real!(0.01)).min(real!(0.02));
 
     let velocity = body.velocity + Triple::of(body.acceleration[0], SPEED_BITS).over(hz);
     let travel = velocity.over(hz).to_vec3(SPEED_BITS);
@@ -101,7 +102,7 @@ pub(super) fn survey<S: Storage>(
         }
     }
 
-    let body = &mut bodies[index];
+    let body = bodies.sure_mut(index)?;
     (body.contact_pose, body.surroundings) = (contact_pose, hash);
     if is_stale {
         body.wake();
@@ -142,7 +143,7 @@ fn surroundings<S: Storage>(
     let mut sum =
         Digest::of(&(own.shape.shape(), pack(own.layers, own.mask), pack(own.group, flags(own))));
     let mut has_ground = false;
-    if bodies[index].is_dynamic() {
+    if bodies.sure(index).is_some_and(BodyRecord::is_dynamic) {
         // The broad phase may offer too many, so each box is tested here.
         scene.all_around(around, &Filter::ALL.skip_sensors(), |id: Id, ground| {
             if find(bodies, id).is_none()

@@ -181,7 +181,10 @@ const fn first_octant(rise: u64, run: u64) -> u32 {
     while round < 2 {
         let (sin, cos) = sin_cos(phase as u64);
         let left = (times(slope, cos) - sin) as i128;
-        let tangent = (left << BITS) / (cos + times(slope, sin)) as i128;
+        let tangent = match (left << BITS).checked_div((cos + times(slope, sin)) as i128) {
+            Some(tangent) => tangent,
+            None => 0,
+        };
         phase += times(tangent as i64, RADIAN);
         round += 1;
     }

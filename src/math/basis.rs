@@ -5,6 +5,7 @@ use core::ops::Mul;
 use super::Fine;
 use super::dir::is_unit;
 use super::exact::{self, FINE, I3, L3, UNIT_BITS, dot, mul};
+use crate::small::below;
 use crate::{Dir, Rotation, Vec3};
 
 /// The matrix of a rotation in Q30. Each entry is within 2^-31 of the truth, so a vector 1,000 units
@@ -46,11 +47,13 @@ impl Basis {
     }
 
     pub(crate) const fn column(&self, axis: usize) -> I3 {
+        let axis = below(axis, 3);
         [self.rows[0][axis], self.rows[1][axis], self.rows[2][axis]]
     }
 
     pub(crate) const fn inverse(&self) -> Self {
-        Self { rows: [self.column(0), self.column(1), self.column(2)] }
+        let [[a, b, c], [d, e, f], [g, h, i]] = self.rows;
+        Self { rows: [[a, d, g], [b, e, h], [c, f, i]] }
     }
 
     /// The turned vector times 2^30.

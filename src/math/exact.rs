@@ -222,7 +222,7 @@ const fn share_by_digits(part: u128, whole: u128, bits: u32) -> u64 {
     // The whole gets 112 bits. Each digit errs low by less than 1.51, so the rest stays below 2^113.
     let up = whole.leading_zeros().saturating_sub(16) % 128;
     let (mut rest, whole) = (part << up, whole << up);
-    let (divisor, mut share, mut found) = ((whole >> 95) as u32 + 1, 0u128, 0);
+    let (divisor, mut share, mut found) = (((whole >> 95) as u32 & 0x1_FFFF) + 1, 0u128, 0);
     while found < bits {
         let digit = (rest >> 81) as u32 / divisor;
         rest = (rest << 14) - whole * digit as u128;
@@ -238,6 +238,11 @@ pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
         Some(share) => share as i64,
         None => 0,
     }
+}
+
+/// The place of the highest bit that is set, or zero. `ilog2` would link a panic.
+pub(crate) const fn highest_bit(value: u32) -> u32 {
+    31 - (value | 1).leading_zeros()
 }
 
 /// The axis, or the corner of a triangle, after this one. It needs no division.

@@ -116,7 +116,8 @@ impl Vec3 {
         // Each component over the root of its square's share, rounded down: never longer than `limit`.
         let (whole, wanted) = (exact::square(self.to_bits()), limit.mul_wide(limit).to_bits());
         Self::from_bits(self.to_bits().map(|value| {
-            let square = exact::mul_long(exact::mul(value, value), wanted) / i128::from(whole);
+            let square =
+                exact::mul_long(exact::mul(value, value), wanted) / i128::from(whole.max(1));
             (square as u64).isqrt() as i32 * value.signum()
         }))
     }

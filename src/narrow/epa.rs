@@ -132,12 +132,12 @@ impl Polytope<'_> {
                 index += 1;
                 continue;
             }
-            self.faces.swap_remove(index);
-            self.distances.swap_remove(index);
+            swap_remove(&mut self.faces, index);
+            swap_remove(&mut self.distances, index);
             let [a, b, c] = corners;
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 match horizon.iter().position(|&edge| edge == [to, from]) {
-                    Some(twin) => _ = horizon.swap_remove(twin),
+                    Some(twin) => swap_remove(&mut horizon, twin),
                     None => horizon.push([from, to]).ok()?,
                 }
             }
@@ -168,5 +168,11 @@ impl Polytope<'_> {
 
     fn sees(&self, corners: [u8; 3], point: I3) -> bool {
         dot_wide(self.normal(corners), exact::sub(point, self.point(corners[0]))) > 0
+    }
+}
+
+fn swap_remove<T, const N: usize>(items: &mut Vec<T, N, u8>, index: usize) {
+    if let (Some(last), Some(place)) = (items.pop(), items.get_mut(index)) {
+        *place = last;
     }
 }

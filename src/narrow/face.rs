@@ -7,6 +7,7 @@ use crate::Hull;
 use crate::convex::{Core, Curved};
 use crate::math::Fine;
 use crate::math::exact::{self, I3, dot};
+use crate::small::per_axis;
 
 /// A larger face is stood in for by this many of its corners, and a disc by an octagon.
 pub(super) const MAX_CORNERS: usize = 8;
@@ -38,16 +39,15 @@ pub(super) fn face_toward(piece: &Piece, direction: I3, face: &mut Face) {
             points.iter().zip(0..).for_each(|(&point, feature)| corner(point, feature))
         }
         Core::Cuboid(half_extents) => {
-            let axis = [0, 2].into_iter().fold(1, |best, axis| {
-                if direction[axis].abs() > direction[best].abs() { axis } else { best }
-            });
+            let [x, y, z] = direction.map(i32::abs);
+            let axis = if z > x.max(y) { 2 } else { usize::from(x <= y) };
             for (first, second) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
                 // Bit `i` of a corner's name is set when it is on the negative side of axis `i`.
                 let feature = u32::from(direction[axis] < 0) << axis
-                    | first << ((axis + 1) % 3)
-                    | second << ((axis + 2) % 3);
+                    | first << (exact::next(axis))
+                    | second << (exact::next(exact::next(axis)));
                 corner(
-                    [0, 1, 2].map(|i| {
+                    per_axis(|i| {
                         if feature & (1 << i) == 0 { half_extents[i] } else { -half_extents[i] }
                     }),
                     feature,

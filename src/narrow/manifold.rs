@@ -18,6 +18,7 @@ use crate::Dir;
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, FINE, I3, STEP};
+use crate::small::{insertion_sort, sure};
 
 /// Two convex polygons overlap in at most this many corners, and the closest point may be one more.
 const MAX_CANDIDATES: usize = 2 * MAX_CORNERS + 1;
@@ -65,13 +66,7 @@ pub(crate) fn each_contact_point(
             request.normal,
         );
     }
-    for sorted in 1..corners.len() {
-        for index in (0..sorted).rev() {
-            if corners[index].feature > corners[index + 1].feature {
-                corners.swap(index, index + 1);
-            }
-        }
-    }
+    insertion_sort(&mut corners, |corner| corner.feature);
     corners.iter().for_each(visit);
 }
 
@@ -81,10 +76,11 @@ fn add_closest(corners: &mut Vec<ContactPoint, 4, u8>, closest: ContactPoint, no
     if corners.push(closest).is_ok() {
         return;
     }
-    let offsets = [0, 1, 2, 3].map(|corner| corners[corner].point - closest.point);
-    let frame =
-        ContactFrame::new(normal, offsets.map(Fine::length_bound).into_iter().fold(0, i64::max));
-    let corner = &mut corners[gives_way(offsets.map(|offset| frame.place(offset)), [0; 3])];
+    let Some(corners) = sure(corners.first_chunk_mut()) else { return };
+    let offset = |corner: &ContactPoint| corner.point - closest.point;
+    let span = corners.iter().map(|corner| offset(corner).length_bound()).fold(0, i64::max);
+    let frame = ContactFrame::new(normal, span);
+    let corner = gives_way(corners, |corner| frame.place(offset(corner)), [0; 3]);
     *corner = ContactPoint { feature: corner.feature, ..closest };
 }
 
@@ -268,18 +264,18 @@ impl Candidates {
             return;
         }
         let all = &self.candidates;
-        let mut kept: Vec<Candidate, 4, u8> =
-            widest(all.iter(), Candidate::point).into_iter().copied().collect();
+        let mut kept = Vec::<Candidate, 4, u8>::new();
+        widest(all.iter(), Candidate::point).iter().for_each(|&&it| _ = kept.push(it));
         if let Some(deepest) = all.iter().min_by_key(|candidate| candidate.gap())
             && !lacks_closest
             && kept.iter().all(|kept| kept.gap() > deepest.gap() + self.step)
             && kept.push(*deepest).is_err()
+            && let Some(kept) = kept.first_chunk_mut()
         {
-            let corner =
-                gives_way([0, 1, 2, 3].map(|corner| kept[corner].point()), deepest.point());
-            kept[corner] = Candidate { feature: kept[corner].feature, ..*deepest };
+            let corner = gives_way(kept, Candidate::point, deepest.point());
+            *corner = Candidate { feature: corner.feature, ..*deepest };
         }
         self.candidates.clear();
-        self.candidates.extend(kept);
+        kept.iter().for_each(|&it| _ = self.candidates.push(it));
     }
 }

@@ -4,6 +4,7 @@ use crate::convex::{Convex, Core, Support};
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP};
+use crate::small::below;
 use crate::{Aabb, Dir, Real, Rotation, Unit, Vec3};
 
 /// How a shape's own frame lies in the working frame.
@@ -222,7 +223,8 @@ impl<'a> Piece<'a> {
 
     fn tight_bounds(&self) -> Aabb {
         let (mut min, mut max) = (Fine::ZERO, Fine::ZERO);
-        for (axis, direction) in Basis::IDENTITY.rows.into_iter().enumerate() {
+        for axis in 0..3 {
+            let direction = Basis::IDENTITY.rows[axis];
             min[axis] = self.support(exact::neg(direction))[axis];
             max[axis] = self.support(direction)[axis];
         }
@@ -245,10 +247,11 @@ impl<'a> Piece<'a> {
     /// longest edge, and lets the height above that edge only choose among the points there.
     pub(crate) fn barycentrics(&self, point: Fine) -> Option<[Unit; 3]> {
         let Core::Triangle(corners) = self.core else { return None };
-        let edge = |from: usize| exact::sub(corners[(from + 1) % 3], corners[from]);
+        let corner = |index: usize| corners[below(index, 3)];
+        let edge = |from: usize| exact::sub(corner(exact::next(from)), corner(from));
         let first = (0..3).max_by_key(|&from| exact::square(edge(from)))?;
         let (base, apex) = (edge(first), exact::neg(edge((first + 2) % 3)));
-        let point = self.placement.own_point(point) - Fine::of(corners[first]);
+        let point = self.placement.own_point(point) - Fine::of(corner(first));
         let along = Dir::from_lattice(base).unwrap_or(Dir::X);
         let up =
             Dir::from_long(exact::cross(exact::fit(exact::cross(base, apex)), along.to_bits()));

@@ -3,6 +3,7 @@
 use super::face::{Face, MAX_CORNERS};
 use crate::math::Fine;
 use crate::math::exact::{self, I3, mul};
+use crate::small::below;
 
 /// A face with its corners on the lattice.
 pub(super) struct Polygon<'f> {
@@ -75,7 +76,8 @@ impl<'f> Polygon<'f> {
                 .then(|| between([from, to], [along, length]));
         }
         (2..self.face.len()).find_map(|last| {
-            let [p, q, r] = [self.points[0], self.points[last - 1], self.points[last]];
+            let [p, q, r] =
+                [0, last - 1, last].map(|corner| self.points[below(corner, MAX_CORNERS)]);
             let (at_p, at_q, at_r) = (area([q, r], at), area([r, p], at), area([p, q], at));
             ((at_p.max(at_q).max(at_r) > 0) != (at_p.min(at_q).min(at_r) < 0)).then(|| {
                 let on_edge = between([p, q], [at_q.abs(), (at_p + at_q).abs()]);

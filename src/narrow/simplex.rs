@@ -5,6 +5,7 @@
 
 use crate::math::Fine;
 use crate::math::exact::{self, I3, L3, cross, dot, dot_long, dot_wide, mul_long, next, sub};
+use crate::small::Sure;
 
 /// The fine points on `a` and on `b` that make a point of the difference.
 pub(super) type WitnessPair = [Fine; 2];
@@ -91,11 +92,11 @@ impl Simplex {
     fn add_fourth(&mut self, new: &Vertex) {
         const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
         let a = new.point;
-        let old = |index: usize| self.vertices[index].point;
+        let old = |index: usize| self.vertices[index % 4].point;
         let mut inside = true;
         // For each new edge, whether a face that the origin is outside of has it beyond that edge,
         // and whether any face has it on its own side.
-        let (mut beyond, mut within) = ([false; 3], [false; 3]);
+        let (mut beyond, mut within) = ([false; 4], [false; 4]);
         for (first, second) in SIDES {
             if dot_wide(cross(a, old(first)), old(second)) <= 0 {
                 continue;
@@ -106,8 +107,8 @@ impl Simplex {
                 return self.keep_face(new, first, second, region.normal);
             }
             for (edge, past) in [(first, region.past_first), (second, region.past_second)] {
-                beyond[edge] |= past;
-                within[edge] |= !past;
+                beyond[edge % 4] |= past;
+                within[edge % 4] |= !past;
             }
         }
         if inside {
@@ -121,15 +122,18 @@ impl Simplex {
             FaceRegion::new(a, old(edge), after).past_first
                 && FaceRegion::new(a, old(edge), before).past_first
         };
-        let mut edges =
-            (0..3).filter(|&edge| beyond[edge] && !within[edge] && dot(a, sub(old(edge), a)) < 0);
+        let mut edges = (0..3)
+            .filter(|&edge| beyond[edge % 4] && !within[edge % 4] && dot(a, sub(old(edge), a)) < 0);
         match (edges.next(), edges.next()) {
             (None, _) => self.keep_vertex(new),
             (Some(edge), None) => self.keep_edge(new, edge),
             (Some(edge), Some(other)) => {
                 let third = 3 - edge - other;
                 let nearest = [edge, other].into_iter().find(|&edge| clear(edge));
-                self.keep_edge(new, nearest.unwrap_or(if beyond[third] { third } else { edge }));
+                self.keep_edge(
+                    new,
+                    nearest.unwrap_or(if beyond[third % 4] { third } else { edge }),
+                );
             }
         }
     }
@@ -143,7 +147,7 @@ impl Simplex {
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
         // Unguarded, this copy would link `memmove`.
         if other > 0 {
-            self.vertices[0] = self.vertices[other];
+            self.vertices[0] = self.vertices[other % 4];
         }
         self.vertices[1] = *new;
         let (a, edge) = (new.point, sub(self.vertices[0].point, new.point));
@@ -156,7 +160,7 @@ impl Simplex {
     /// `normal` is that of the winding `new`, `first`, `second`.
     fn keep_face(&mut self, new: &Vertex, first: usize, second: usize, normal: L3) {
         // `first`, `second` and the free place are a cyclic order, so that winding is kept.
-        self.vertices[3 - first - second] = *new;
+        self.vertices[(3 - first - second) % 4] = *new;
         self.len = 3;
         self.direction = match dot_wide(normal, new.point).signum() {
             0 => [0; 3],
@@ -195,7 +199,7 @@ impl Simplex {
                 [dot_wide(rs, q), dot_wide(rs, p), dot_wide(pq, s), dot_wide(pq, r)]
             }
         };
-        blend(&weights[..self.len], &origins)
+        blend(weights.head(self.len), &origins)
     }
 
     /// For each of the six axis directions, whether the simplex holds the point `reach` units that
@@ -207,8 +211,8 @@ impl Simplex {
         let mut held = 0b11_1111;
         // The outward windings.
         for [p, q, r] in [[0, 1, 2], [3, 1, 0], [3, 2, 1], [3, 0, 2]] {
-            let (p, q, r) =
-                (self.vertices[p].point, self.vertices[q].point, self.vertices[r].point);
+            let point = |index: usize| self.vertices[index % 4].point;
+            let (p, q, r) = (point(p), point(q), point(r));
             let normal = cross(sub(q, p), sub(r, p));
             let room = dot_wide(normal, p);
             for (axis, part) in normal.into_iter().enumerate() {

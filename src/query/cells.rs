@@ -6,6 +6,7 @@ use crate::math::exact::{I3, STEP};
 use crate::math::time::Time;
 use crate::narrow::{CastResult, RayEntry};
 use crate::shape::{Cells, Side};
+use crate::small::{below, per_axis};
 use crate::volume::SlabEntry;
 use crate::{Dir, MAX_ERROR, Status};
 
@@ -42,7 +43,7 @@ fn shortest(
 #[inline(never)]
 pub(super) fn way_out(cells: &Cells, pieces: &Pieces, normal: Dir) -> Option<WayOut> {
     let (index, bits) = (cells.index(pieces.target_slot), normal.to_bits());
-    let open = [0, 1, 2].map(|axis| {
+    let open = per_axis(|axis| {
         let is_covered = || cells.beyond(index, Side { axis, is_high: bits[axis] > 0 }).is_some();
         if bits[axis] == 0 || is_covered() { 0 } else { bits[axis] }
     });
@@ -101,8 +102,8 @@ pub(super) fn ray_entry(cells: &Cells, index: [u32; 3], from: &I3, to: &I3) -> O
 fn ray_start(cells: &Cells, index: [u32; 3], point: &I3) -> Option<RayEntry> {
     let gap = |index, side: Side| {
         let bounds = cells.cell_box(index);
-        let (low, high, at) =
-            (bounds.min.to_bits()[side.axis], bounds.max.to_bits()[side.axis], point[side.axis]);
+        let axis = below(side.axis, 3);
+        let (low, high, at) = (bounds.min.to_bits()[axis], bounds.max.to_bits()[axis], point[axis]);
         i64::from(if side.is_high { at - high } else { low - at }) * STEP
     };
     let way = shortest(cells, index, None, |side| gap(index, side))?;

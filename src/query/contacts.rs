@@ -10,6 +10,7 @@ use super::touch::{Touch, VisitTouch};
 use crate::math::digest_fields;
 use crate::narrow::{self, ManifoldRequest};
 use crate::shape::Form;
+use crate::small::Sure;
 use crate::{Body, Digest, Digestible, Dir, Id, PieceId, Placed, Real, Status, Vec3};
 
 /// One point of a [`Manifold`].
@@ -65,7 +66,7 @@ pub struct Manifold<A = Id, B = A> {
 impl<A, B> Manifold<A, B> {
     /// The points, in order of feature.
     pub fn points(&self) -> &[Contact] {
-        &self.points[..usize::from(self.len)]
+        self.points.head(self.len.into())
     }
 
     /// Adds a point, if there is room.

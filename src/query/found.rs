@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Sure, heapsort, make_heap, sink};
 use crate::{Digest, Digestible};
 
 /// The results of a query that gives many: the start of the caller's buffer, in canonical order.
@@ -98,13 +98,13 @@ impl<'b, T: Ranked> Collector<'b, T> {
             *free = item;
             self.len += 1;
             if self.len == self.buffer.len() {
-                make_heap(self.buffer);
+                make_heap(self.buffer, T::rank);
             }
             return;
         }
         self.overflowed = true;
         if self.buffer.first().is_some_and(|last| item.rank() < last.rank()) {
-            sink(self.buffer, 0, item);
+            sink(self.buffer, 0, item, T::rank);
         }
     }
 
@@ -114,9 +114,9 @@ impl<'b, T: Ranked> Collector<'b, T> {
     }
 
     pub(crate) fn finish(self) -> Found<'b, T> {
-        let items = &mut self.buffer[..self.len];
+        let items = self.buffer.head_mut(self.len);
         if !items.is_sorted_by_key(T::rank) {
-            heapsort(items);
+            heapsort(items, T::rank);
         }
         Found { items, overflowed: self.overflowed }
     }
@@ -182,16 +182,6 @@ fn sort_by_keys<T: Ranked>(items: &mut [T]) {
     }
 }
 
-/// It needs no stack and little code.
-fn heapsort<T: Ranked>(items: &mut [T]) {
-    make_heap(items);
-    for end in (1..items.len()).rev() {
-        let moved = items[end];
-        items[end] = items[0];
-        sink(&mut items[..end], 0, moved);
-    }
-}
-
 /// A run that is still long after too many partitions goes to heapsort, so that the time is
 /// `n log n` and the stack fixed for any input.
 fn quicksort<T: Ranked, const RUN: usize>(items: &mut [T], sort_run: impl Fn(&mut [T])) {
@@ -206,7 +196,7 @@ fn quicksort<T: Ranked, const RUN: usize>(items: &mut [T], sort_run: impl Fn(&mu
             pending += 1;
         } else {
             if run.len() > RUN {
-                heapsort(run)
+                heapsort(run, T::rank)
             } else {
                 sort_run(run)
             }
@@ -238,28 +228,6 @@ fn insertion_sort<T: Ranked>(items: &mut [T]) {
         }
         items[hole] = item;
     }
-}
-
-fn make_heap<T: Ranked>(items: &mut [T]) {
-    for index in (0..items.len() / 2).rev() {
-        sink(items, index, items[index]);
-    }
-}
-
-/// Puts `item` at `hole` or below it, so that `heap` is a heap again from there down.
-fn sink<T: Ranked>(heap: &mut [T], mut hole: usize, item: T) {
-    let rank = item.rank();
-    while let Some(left) = heap.get(2 * hole + 1) {
-        let child = 2 * hole
-            + 1
-            + usize::from(heap.get(2 * hole + 2).is_some_and(|right| right.rank() > left.rank()));
-        if heap[child].rank() <= rank {
-            break;
-        }
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    heap[hole] = item;
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::found::Collector;
 use super::seam::Colliders;
 use super::{Contact, Found, Manifold};
 use crate::narrow::{ContactFrame, gives_way, widest};
+use crate::small::{Sure, insertion_sort};
 use crate::{Body, Digest, Id, Placed, Real, Status, Unit};
 
 /// The cosine of three degrees. Manifolds whose normals are nearer than that become one.
@@ -27,14 +28,13 @@ impl<'b, A: Copy + Ord, B: Copy + Ord> Merger<'b, A, B> {
 
     /// Adds what `gather` finds, merged. No other group has a manifold of the same two colliders.
     pub(crate) fn add_group(&mut self, gather: impl FnOnce(&mut Collector<Manifold<A, B>>)) {
-        let mut group = Collector::new(&mut self.buffer[self.len..]);
+        let mut group = Collector::new(self.buffer.tail_mut(self.len));
         gather(&mut group);
         let found = group.finish();
         self.overflowed |= found.overflowed();
         let (mut start, end) = (self.len, self.len + found.len());
-        while start < end {
-            let (merged, used) = merge_deepest(&mut self.buffer[start..end]);
-            self.buffer[self.len] = merged;
+        while let Some((merged, used)) = merge_deepest(self.buffer.head_mut(end).tail_mut(start)) {
+            self.buffer.put(self.len, merged);
             (self.len, start) = (self.len + 1, start + used);
         }
     }
@@ -45,26 +45,26 @@ impl<'b, A: Copy + Ord, B: Copy + Ord> Merger<'b, A, B> {
 }
 
 /// Merges the deepest manifold of the first pair of colliders with those like it. They are moved to
-/// the front, and counted.
+/// the front, and counted. `None` if there are none.
 fn merge_deepest<A: Copy + Ord, B: Copy + Ord>(
     manifolds: &mut [Manifold<A, B>],
-) -> (Manifold<A, B>, usize) {
-    let first = manifolds[0];
+) -> Option<(Manifold<A, B>, usize)> {
+    let first = *manifolds.first()?;
     let len = manifolds.iter().take_while(|it| (it.a, it.b) == (first.a, first.b)).count();
     let distance = |it: &&Manifold<A, B>| it.points().iter().map(|point| point.distance).min();
-    let mut merged = *manifolds[..len].iter().min_by_key(distance).unwrap_or(&first);
+    let mut merged = *manifolds.head(len).iter().min_by_key(distance).unwrap_or(&first);
     let mut used = 0;
     for index in 0..len {
-        if manifolds[index].normal.dot(merged.normal) >= ALIKE {
-            manifolds.swap(used, index);
+        if manifolds.sure(index)?.normal.dot(merged.normal) >= ALIKE {
+            manifolds.exchange(used, index);
             used += 1;
         }
     }
-    if manifolds[..used].iter().any(|it| it.status.is_marked()) {
+    if manifolds.head(used).iter().any(|it| it.status.is_marked()) {
         merged.status = Status::Marked;
     }
-    reduce(&manifolds[..used], &mut merged);
-    (merged, used)
+    reduce(manifolds.head(used), &mut merged);
+    Some((merged, used))
 }
 
 /// Gives `merged` the deepest of the manifolds' points, and others that span their area.
@@ -84,16 +84,17 @@ fn reduce<A: Copy, B: Copy>(manifolds: &[Manifold<A, B>], merged: &mut Manifold<
     let mut kept: Vec<Contact, 4, u8> = widest(points, place);
     if kept.iter().all(|kept| kept.distance > deepest.distance + Real::STEP)
         && kept.push(deepest).is_err()
+        && let Some(kept) = kept.first_chunk_mut()
     {
-        let corner = gives_way([0, 1, 2, 3].map(|corner| place(kept[corner])), [0; 3]);
-        kept[corner] = Contact { feature: kept[corner].feature, ..deepest };
+        let corner = gives_way(kept, |&contact| place(contact), [0; 3]);
+        *corner = Contact { feature: corner.feature, ..deepest };
     }
-    kept.sort_unstable_by_key(|contact| (contact.feature >> 2, contact.point.to_bits()));
+    insertion_sort(&mut kept, |contact| (contact.feature >> 2, contact.point.to_bits()));
     merged.clear();
     for (&contact, index) in kept.iter().zip(0..) {
         // Two triangles can give the same feature, so the last two bits tell them apart.
         let twins =
-            kept[..index].iter().filter(|it| it.feature >> 2 == contact.feature >> 2).count();
+            kept.iter().take(index).filter(|it| it.feature >> 2 == contact.feature >> 2).count();
         merged.push(Contact { feature: contact.feature & !3 | twins as u32, ..contact });
     }
 }

@@ -105,7 +105,7 @@ impl Path {
     /// The same for the distance of a known time, with no division: it is 2 to 4 steps past that.
     #[cfg_attr(not(small), inline(always))]
     pub(super) fn reach_past(&self, time: Time, distance: Real) -> Reach {
-        let slack = ((2 * STEP) << 31) >> (self.length | 1).ilog2();
+        let slack = ((2 * STEP) << 31) >> (63 - (self.length | 1).leading_zeros());
         let bits = ((time.0 >> (Time::BITS - 31)) + slack + 1).min(Reach::ALL.0.into());
         if distance == Real::MAX { Reach::ALL } else { Reach(bits as u32) }
     }

@@ -14,6 +14,7 @@ use super::pace::{END, Pace, SPIN_BITS, TIME_BITS};
 use super::stance::{RigidPart, Stance};
 use crate::math::exact::{self, FINE, I3, L3, UNIT_BITS};
 use crate::math::root;
+use crate::small::Sure;
 use crate::{Dir, Vec3, Wide};
 
 /// The most steps that any pair closes from one tick to the next.
@@ -65,7 +66,8 @@ impl Timing {
         // Bits: a change is below 2^48 and a lever below 2^32, so each sum is below 2^56.
         let (mut travel, mut turn, mut levers) = (0, 0, 0);
         for (link, record) in robot.links().skip(1).rev().map(|link| (link, robot.record(link))) {
-            let Pace { length, lever, .. } = frames[usize::from(link)].pace;
+            let Some(frame) = frames.sure(link.into()) else { continue };
+            let Pace { length, lever, .. } = frame.pace;
             lengthen(frames, record.parent(), lever.saturating_add(length));
             let change = change(record).unsigned_abs();
             let arm = if record.turns() { lever } else { 1 << FINE };

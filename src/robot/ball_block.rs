@@ -116,7 +116,8 @@ impl BallBlock {
         let lane = lane % LANES;
         let mut room = i32::from(self.radii[lane]).pow(2);
         for axis in axes {
-            let term = |k: usize| i32::from(self.centers[k][lane]) * i32::from(axis.direction[k]);
+            let term =
+                |k: usize| i32::from(self.centers[k][lane % LANES]) * i32::from(axis.direction[k]);
             let along = (term(0) + term(1) + term(2)) >> 16;
             room -= (i32::from(axis.low) - along).max(along - i32::from(axis.high)).max(0).pow(2);
             if room < 0 {

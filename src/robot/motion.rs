@@ -15,6 +15,7 @@ use super::model::value;
 use super::pace::{END, TIME_BITS};
 use super::stance::Stance;
 use crate::math::exact::{self, UNIT_BITS, mul_long};
+use crate::small::Sure;
 use crate::{Digest, Digestible, Error, Unit, Wide};
 
 /// A straight line in joint space, and how much of it has been checked.
@@ -149,12 +150,11 @@ impl Checker<'_> {
                 let expiry =
                     |span: Option<u64>| span.map_or(u64::MAX, |span| timing.tick_after(time, span));
                 (*link, *expiries) =
-                    (member.link, [expiry(among_parts), expiry(among_obstacles[lane])]);
+                    (member.link, [expiry(among_parts), expiry(among_obstacles[lane % LANES])]);
             }
             for (link, expiries) in expiries {
-                for (lease, expiry) in
-                    frames[usize::from(link)].pace.leases.iter_mut().zip(expiries)
-                {
+                let Some(frame) = frames.sure_mut(link.into()) else { continue };
+                for (lease, expiry) in frame.pace.leases.iter_mut().zip(expiries) {
                     lease.expiry = lease.expiry.min(expiry);
                 }
             }

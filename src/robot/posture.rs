@@ -10,6 +10,7 @@ use super::model::value;
 use super::posed::Posed;
 use super::stance::{Other, OtherShapes, RigidPart, Stance};
 use crate::math::basis::Basis;
+use crate::small::Sure;
 use crate::{Aabb, Error, Found, Id, Placed, Pose, Real, Sphere, Vec3, Wide};
 
 /// A robot in one state, from [`Checker::posture`].
@@ -22,6 +23,7 @@ impl Checker<'_> {
     ///
     /// # Errors
     /// As for [`Robot::link_frames`](super::Robot::link_frames).
+    #[cfg_attr(small, inline(always))]
     pub fn posture<'f>(
         &'f self,
         state: &[Wide],
@@ -178,11 +180,11 @@ impl<'a> Posture<'a> {
                 && point.is_in_world()
                 && stance.members().any(|member| self.covers(&member, point, distance));
             if !is_own {
-                points.swap(kept, index);
+                points.exchange(kept, index);
                 kept += 1;
             }
         }
-        &mut points[..kept]
+        points.head_mut(kept)
     }
 
     fn cube_around(&self, member: &RigidPart<'_>, distance: Real) -> Aabb {

@@ -83,6 +83,7 @@ pub(super) struct Stance<'a> {
 
 impl<'a> Stance<'a> {
     /// Places the links, for which `frames` has just enough room, and checks that all lies in the world.
+    #[cfg_attr(small, inline(always))]
     pub fn new(
         checker: &'a Checker<'a>,
         value: &dyn Fn(LinkRecord<'_>) -> Wide,
@@ -90,7 +91,12 @@ impl<'a> Stance<'a> {
     ) -> Result<Self, Error> {
         checker.robot.place_links(checker.base, value, frames)?;
         let stance = Self { checker, frames };
-        for member in stance.members() {
+        stance.check_in_world()?;
+        Ok(stance)
+    }
+
+    fn check_in_world(self) -> Result<(), Error> {
+        for member in self.members() {
             let room = i64::from((WORLD_RADIUS - MAX_ERROR).to_bits());
             let room = room - i64::from(member.extent().reach);
             let position = member.frame.position;
@@ -100,7 +106,7 @@ impl<'a> Stance<'a> {
                 return Err(Error::OutsideWorld);
             }
         }
-        Ok(stance)
+        Ok(())
     }
 
     /// One more than the last member's number.

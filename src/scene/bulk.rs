@@ -3,6 +3,7 @@
 use super::change::check;
 use super::storage::sealed::Listing;
 use super::{Collider, Scene, Storage};
+use crate::small::{IS_SMALL, Sure, heapsort};
 use crate::{Error, Geometry, Id, SceneError};
 
 /// Up to this many new lines are quicker moved into the directory one by one than sorted with it.
@@ -53,9 +54,10 @@ impl<S: Storage> Arrivals<'_, S> {
         check(&collider.shape, collider.pose)?;
         scene.largest = scene.largest.max(collider.shape.shape().reach());
         let (parts, line) = (scene.storage.parts_mut(), scene.len + self.count as u32);
-        let slot = if line < scene.fresh { parts.directory[line as usize].slot } else { line };
-        parts.directory[line as usize] = Listing { id, slot };
-        parts.slots[slot as usize] = Some((id, collider));
+        let freed = parts.directory.sure(line as usize).filter(|_| line < scene.fresh);
+        let slot = freed.map_or(line, |freed| freed.slot);
+        parts.directory.put(line as usize, Listing { id, slot });
+        parts.slots.put(slot as usize, Some((id, collider)));
         scene.fresh = scene.fresh.max(line + 1);
         self.count += 1;
         Ok(())
@@ -63,10 +65,10 @@ impl<S: Storage> Arrivals<'_, S> {
 
     fn sort(&mut self) -> Result<(), SceneError> {
         let first = self.scene.len as usize;
-        let lines = &mut self.scene.storage.parts_mut().directory[first..][..self.count];
+        let lines = self.scene.storage.parts_mut().directory.tail_mut(first).head_mut(self.count);
         sort_by_id(lines);
-        let twice = lines.windows(2).find(|pair| pair[0].id == pair[1].id);
-        twice.map_or(Ok(()), |pair| Err(SceneError::DuplicateId(pair[0].id)))
+        let twice = lines.iter().zip(lines.iter().skip(1)).find(|(a, b)| a.id == b.id);
+        twice.map_or(Ok(()), |(line, _)| Err(SceneError::DuplicateId(line.id)))
     }
 
     fn admit(&mut self) {
@@ -75,15 +77,22 @@ impl<S: Storage> Arrivals<'_, S> {
         if count >= first.max(1) {
             scene.reindex_all();
         } else {
-            (first..end).for_each(|line| scene.reindex(scene.storage.directory()[line].slot));
+            for line in first..end {
+                if let Some(&Listing { slot, .. }) = scene.storage.directory().sure(line) {
+                    scene.reindex(slot);
+                }
+            }
         }
-        let lines = &mut scene.storage.parts_mut().directory[..end];
+        let lines = scene.storage.parts_mut().directory.head_mut(end);
         if count > MAX_MOVED {
             sort_by_id(lines);
         } else {
             for last in first..end {
-                let line = lines[..last].partition_point(|line| line.id < lines[last].id);
-                lines[line..=last].rotate_right(1);
+                let lines = lines.head_mut(last + 1);
+                if let [before @ .., new] = &*lines {
+                    let line = before.partition_point(|line| line.id < new.id);
+                    lines.tail_mut(line).rotate_up();
+                }
             }
         }
         scene.len = end as u32;
@@ -93,12 +102,17 @@ impl<S: Storage> Arrivals<'_, S> {
 impl<S: Storage> Drop for Arrivals<'_, S> {
     fn drop(&mut self) {
         let (first, parts) = (self.scene.len as usize, self.scene.storage.parts_mut());
-        for line in &parts.directory[first..][..self.count] {
-            parts.slots[line.slot as usize] = None;
+        for line in parts.directory.tail(first).head(self.count) {
+            parts.slots.put(line.slot as usize, None);
         }
     }
 }
 
 fn sort_by_id(lines: &mut [Listing]) {
-    lines.sort_unstable_by_key(|line| line.id);
+    if IS_SMALL {
+        // The standard sort recurses.
+        heapsort(lines, |line| line.id);
+    } else {
+        lines.sort_unstable_by_key(|line| line.id);
+    }
 }

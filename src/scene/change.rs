@@ -2,6 +2,7 @@
 
 use super::storage::sealed::Listing;
 use super::{Collider, Scene, Storage};
+use crate::small::Sure;
 use crate::spatial::broad::EVERYTHING;
 use crate::{
     Aabb, BroadPhase, Error, Geometry, Id, Placed, Pose, Real, Rotation, SceneError, Vec3,
@@ -34,13 +35,13 @@ impl<S: Storage> Scene<S> {
     /// If there is none with this id, or it is in the level.
     pub fn remove(&mut self, id: Id) -> Result<Collider<S::Geometry>, Error> {
         let line = self.line_of(id, 0).map_err(|_| self.missing(id))?;
+        let (parts, unknown) = (self.storage.parts_mut(), SceneError::UnknownId(id));
+        let lines = parts.directory.head_mut(self.len as usize).tail_mut(line);
+        let slot = lines.sure(0).ok_or(unknown)?.slot;
+        lines.rotate_down();
         self.len -= 1;
-        let (parts, last) = (self.storage.parts_mut(), self.len as usize);
-        let freed = parts.directory[line];
-        parts.directory.copy_within(line + 1..=last, line);
-        parts.directory[last] = freed;
-        parts.index.remove(freed.slot);
-        Ok(parts.slots[freed.slot as usize].take().ok_or(SceneError::UnknownId(id))?.1)
+        parts.index.remove(slot);
+        Ok(parts.slots.sure_mut(slot as usize).and_then(Option::take).ok_or(unknown)?.1)
     }
 
     /// Keeps the colliders for which `keep` is true. It is asked by ascending id, and never about
@@ -48,11 +49,12 @@ impl<S: Storage> Scene<S> {
     pub fn retain(&mut self, mut keep: impl FnMut(Id, &Collider<S::Geometry>) -> bool) {
         let (parts, mut kept) = (self.storage.parts_mut(), 0);
         for line in 0..self.len as usize {
-            let Listing { id, slot } = parts.directory[line];
-            if parts.slots[slot as usize].take_if(|(_, collider)| !keep(id, collider)).is_some() {
+            let Some(&Listing { id, slot }) = parts.directory.sure(line) else { break };
+            let Some(content) = parts.slots.sure_mut(slot as usize) else { break };
+            if content.take_if(|(_, collider)| !keep(id, collider)).is_some() {
                 parts.index.remove(slot);
             } else {
-                parts.directory.swap(kept, line);
+                parts.directory.exchange(kept, line);
                 kept += 1;
             }
         }
@@ -62,7 +64,7 @@ impl<S: Storage> Scene<S> {
     /// Takes all colliders out. The capacity, the broad phase and a level stay.
     pub fn clear(&mut self) {
         let parts = self.storage.parts_mut();
-        parts.slots[..self.fresh as usize].fill(None);
+        parts.slots.head_mut(self.fresh as usize).fill(None);
         parts.index.clear();
         (self.len, self.fresh, self.largest) = (0, 0, 0);
     }
@@ -150,7 +152,7 @@ impl<S: Storage> Scene<S> {
         for &(id, pose) in moves {
             let Some(slot) = self.next_slot(id, &mut near) else { continue };
             let parts = self.storage.parts_mut();
-            let Some((_, collider)) = &mut parts.slots[slot as usize] else { continue };
+            let Some(Some((_, collider))) = parts.slots.sure_mut(slot as usize) else { continue };
             let old = core::mem::replace(&mut collider.pose, pose);
             let slid = || slid(&parts.index.get(slot)?, pose.position - old.position);
             let slid = if old.rotation == pose.rotation { slid() } else { None };
@@ -214,10 +216,11 @@ impl<S: Storage> Scene<S> {
     pub(super) fn enlist(&mut self, line: usize, id: Id, collider: Collider<S::Geometry>) -> u32 {
         self.largest = self.largest.max(collider.shape.shape().reach());
         let (parts, len) = (self.storage.parts_mut(), self.len as usize);
-        let slot = if self.len < self.fresh { parts.directory[len].slot } else { self.fresh };
-        parts.directory.copy_within(line..len, line + 1);
-        parts.directory[line] = Listing { id, slot };
-        parts.slots[slot as usize] = Some((id, collider));
+        let lines = parts.directory.head_mut(len + 1);
+        let slot = lines.last().filter(|_| self.len < self.fresh).map_or(self.fresh, |it| it.slot);
+        lines.put(len, Listing { id, slot });
+        lines.tail_mut(line).rotate_up();
+        parts.slots.put(slot as usize, Some((id, collider)));
         self.len += 1;
         self.fresh = self.fresh.max(self.len);
         slot
@@ -252,7 +255,8 @@ impl<S: Storage> Scene<S> {
         id: Id,
     ) -> Result<(u32, &mut Collider<S::Geometry>), SceneError> {
         let slot = self.slot_of(id).ok_or_else(|| self.missing(id))?;
-        let content = self.storage.parts_mut().slots[slot as usize].as_mut();
+        let content =
+            self.storage.parts_mut().slots.sure_mut(slot as usize).and_then(Option::as_mut);
         content.map(|(_, collider)| (slot, collider)).ok_or(SceneError::UnknownId(id))
     }
 
@@ -260,7 +264,7 @@ impl<S: Storage> Scene<S> {
     fn next_slot(&self, id: Id, near: &mut usize) -> Option<u32> {
         let line = self.line_of(id, *near).ok()?;
         *near = line + 1;
-        Some(self.listings()[line].slot)
+        Some(self.listings().sure(line)?.slot)
     }
 }
 

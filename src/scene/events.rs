@@ -4,6 +4,7 @@ use core::cmp::Ordering;
 
 use super::{Pair, Scene, Storage};
 use crate::math::digest_fields;
+use crate::small::Sure;
 use crate::{Digest, Digestible, Error, Real, SceneError};
 
 /// The pairs that touch on one tick, up to `N` of them: the state behind contact and trigger events.
@@ -45,7 +46,7 @@ impl<const N: usize> Touches<N> {
             return Err(SceneError::TooManyTouches { capacity: N as u32 }.into());
         }
         touches.len = found.len() as u32;
-        touches.pairs[touches.len as usize..].fill(Pair::EMPTY);
+        touches.pairs.tail_mut(touches.len as usize).fill(Pair::EMPTY);
         Ok(touches)
     }
 
@@ -59,7 +60,7 @@ impl<const N: usize> Touches<N> {
 
     /// The pairs, by ascending ids.
     pub fn pairs(&self) -> &[Pair] {
-        &self.pairs[..self.len as usize]
+        self.pairs.head(self.len as usize)
     }
 
     /// What changed since an earlier tick, by ascending ids.

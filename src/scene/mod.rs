@@ -29,6 +29,7 @@ pub use snapshot::{Difference, Field, Snapshot};
 pub use storage::HeapStorage;
 pub use storage::{FixedStorage, Storage};
 
+use crate::small::Sure;
 use crate::{BroadPhase, Id, Placed, SceneError};
 use slots::{LEVEL_SLOTS, SlotsById};
 use storage::sealed::Listing;
@@ -160,7 +161,7 @@ impl<S: Storage> Scene<S> {
     }
 
     fn listings(&self) -> &[Listing] {
-        &self.storage.directory()[..self.len as usize]
+        self.storage.directory().head(self.len as usize)
     }
 
     #[inline(always)]
@@ -178,14 +179,14 @@ impl<S: Storage> Scene<S> {
 
     /// The slot of one of the scene's own colliders.
     fn slot_of(&self, id: Id) -> Option<u32> {
-        self.line_of(id, 0).ok().map(|line| self.listings()[line].slot)
+        Some(self.listings().sure(self.line_of(id, 0).ok()?)?.slot)
     }
 
     #[inline(always)]
     fn level_slot_of(&self, id: Id) -> Option<u32> {
         let listings = self.storage.level()?.listings;
         let line = listings.binary_search_by_key(&id.0, |listing| listing.id.0).ok()?;
-        Some(LEVEL_SLOTS + listings[line].slot)
+        Some(LEVEL_SLOTS + listings.sure(line)?.slot)
     }
 
     /// Why a change cannot find `id` among the scene's own colliders.

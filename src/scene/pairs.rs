@@ -3,6 +3,7 @@
 use super::{Collider, Scene, Storage};
 use crate::math::digest_fields;
 use crate::query::{CULL_MARGIN, Collector, Ranked};
+use crate::small::Sure;
 use crate::{Found, Id, Manifold, Placed, Real};
 
 /// Two colliders, the lower id first.
@@ -111,14 +112,14 @@ impl<S: Storage> Scene<S> {
         let mut offer = |batch: &mut [[u32; 2]]| {
             let mut kept = 0;
             for index in 0..batch.len() {
-                let [a, b] = batch[index];
+                let Some(&[a, b]) = batch.sure(index) else { break };
                 if let (Some(first), Some(second)) = (self.slot(a), self.slot(b)) {
-                    batch[kept] =
-                        core::hint::select_unpredictable(first.0 < second.0, [a, b], [b, a]);
+                    let pair = core::hint::select_unpredictable(first.0 < second.0, [a, b], [b, a]);
+                    batch.put(kept, pair);
                     kept += usize::from(first.1.pairs_with(second.1));
                 }
             }
-            for &[a, b] in &batch[..kept] {
+            for &[a, b] in batch.head(kept) {
                 if let (Some((a, lower)), Some((b, higher))) = (self.slot(a), self.slot(b)) {
                     visit(
                         Pair { a, b, is_sensor: lower.is_sensor | higher.is_sensor },
@@ -130,12 +131,12 @@ impl<S: Storage> Scene<S> {
         };
         let (mut batch, mut len) = ([[0; 2]; 16], 0);
         self.close_slots(margin.max(Real::ZERO) + CULL_MARGIN, |a, b| {
-            batch[len] = [a, b];
+            batch.put(len, [a, b]);
             len = (len + 1) % batch.len();
             if len == 0 {
                 offer(&mut batch);
             }
         });
-        offer(&mut batch[..len]);
+        offer(batch.head_mut(len));
     }
 }

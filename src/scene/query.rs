@@ -232,11 +232,11 @@ impl<S: Storage> Scene<S> {
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
         let mut reach = Reach::ALL;
-        small::each_found(
+        small::each_on_trail(
             Reach::ALL,
-            |reach, found| self.slots_along(&cast(), reach, found),
+            |reach, trail, found| self.slots_along(&cast(), reach, trail, found),
             |slot| {
-                // A small processor's walk has not been shortened.
+                // A small processor found this slot before the latest hits.
                 let is_past = IS_SMALL
                     && reach < Reach::ALL
                     && !in_own_frame(|| self.is_in_reach(slot, &cast(), reach));
@@ -270,9 +270,9 @@ impl<S: Storage> Scene<S> {
         mut visit: impl FnMut(Id, &Collider<S::Geometry>) -> bool,
     ) -> bool {
         let mut all = true;
-        small::each_found(
+        small::each_on_trail(
             (),
-            |(), found| self.slots_touching(&bounds.grown(CULL_MARGIN), found),
+            |(), trail, found| self.slots_touching(&bounds.grown(CULL_MARGIN), trail, found),
             |slot| {
                 all = self.seen(slot, filter).is_none_or(|(id, collider)| visit(id, collider));
                 all.then_some(())

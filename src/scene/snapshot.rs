@@ -19,6 +19,7 @@ use super::{Collider, Scene, Storage};
 use crate::cooked::{self, HEADER, Kind, u8_at, u32_at, write};
 use crate::math::digest_fields;
 use crate::shape::record;
+use crate::small::Sure;
 use crate::{CookedError, Digest, Digestible, Error, Geometry, Id, Key, SceneError, Vec3};
 
 const VERSION: u16 = 2;
@@ -111,13 +112,17 @@ impl<'b> Snapshot<'b> {
 
     /// The oldest version that can hold these colliders, on the level with this checksum.
     fn oldest_version(&self, level: u64) -> u16 {
-        let is_first = |entry: &[u8]| record::is_first_version(&entry[SHAPE..]);
+        let is_first = |entry: &[u8]| record::is_first_version(entry.tail(SHAPE));
         if level == 0 && self.entries().all(is_first) { 1 } else { VERSION }
     }
 
     fn entries(&self) -> impl Iterator<Item = &'b [u8]> + use<'b> {
         let mut rest = self.0.get(FIRST_ENTRY..).unwrap_or_default();
-        core::iter::from_fn(move || rest.split_off(..SHAPE + record::len(rest.get(SHAPE..)?)))
+        core::iter::from_fn(move || {
+            let entry;
+            (entry, rest) = rest.split_at_checked(SHAPE + record::len(rest.get(SHAPE..)?))?;
+            Some(entry)
+        })
     }
 }
 
@@ -147,7 +152,7 @@ impl<S: Storage> Scene<S> {
             (buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed })?, FIRST_ENTRY);
         write(bytes, HEADER, self.len.to_le_bytes());
         self.each_entry(|entry| {
-            bytes[at..][..entry.len()].copy_from_slice(entry);
+            bytes.tail_mut(at).start_with(entry);
             at += entry.len();
         });
         let level = self.level_checksum();
@@ -211,7 +216,7 @@ impl<S: Storage> Scene<S> {
                 | flag(collider.is_sensor, SENSOR)
                 | flag(collider.is_enabled, ENABLED);
             write(&mut entry, SHAPE, shape);
-            visit(&entry[..SHAPE + record::len(&shape)]);
+            visit(entry.head(SHAPE + record::len(&shape)));
         }
     }
 }
@@ -237,14 +242,15 @@ fn id_of(entry: &[u8]) -> Id {
 fn is_canonical(entry: &[u8]) -> bool {
     let mut pose = [0; record::POSE_LEN];
     record::write_pose(&mut pose, 0, &record::pose_at(entry, POSE));
-    entry[POSE..LAYERS] == pose && entry[FLAGS] & !(STATIC | SENSOR | ENABLED) == 0
+    entry.get(POSE..LAYERS) == Some(&pose)
+        && cooked::u8_at(entry, FLAGS) & !(STATIC | SENSOR | ENABLED) == 0
 }
 
 fn decode<G: Geometry>(
     entry: &[u8],
     geometry: impl Fn(Key) -> Option<G>,
 ) -> Result<Collider<G>, Error> {
-    let stored = &entry[SHAPE..];
+    let stored = entry.tail(SHAPE);
     let shape = match record::key(stored) {
         None => G::from_static(record::check(stored, &[])?),
         Some(key) => geometry(key)
@@ -273,10 +279,10 @@ fn decode<G: Geometry>(
 
 /// For two entries that are not equal.
 fn first_differing_field(a: &[u8], b: &[u8]) -> Field {
-    let differs = |from: usize, to: usize| a[from..to] != b[from..to];
-    let flags = a[FLAGS] ^ b[FLAGS];
+    let differs = |from: usize, to: usize| a.get(from..to) != b.get(from..to);
+    let flags = cooked::u8_at(a, FLAGS) ^ cooked::u8_at(b, FLAGS);
     let fields = [
-        (Field::Shape, a[SHAPE..] != b[SHAPE..]),
+        (Field::Shape, a.get(SHAPE..) != b.get(SHAPE..)),
         (Field::Position, differs(POSE, ROTATION)),
         (Field::Rotation, differs(ROTATION, LAYERS)),
         (Field::Layers, differs(LAYERS, MASK)),

@@ -5,19 +5,28 @@
 
 use super::slots::LEVEL_SLOTS;
 use super::{Scene, Storage};
+use crate::small::Trail;
+use crate::spatial::broad::STAGES;
 use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Real};
 
 impl<S: Storage> Scene<S> {
     /// Visits at least the slots whose boxes the cast meets.
     #[inline(always)]
-    pub(super) fn slots_along(&self, cast: &Cast, mut reach: Reach, visit: Visit<Reach>) {
+    pub(super) fn slots_along(
+        &self,
+        cast: &Cast,
+        mut reach: Reach,
+        trail: Trail,
+        visit: Visit<Reach>,
+    ) {
         if let Some(level) = self.storage.level() {
-            let walk = |visit: Visit<Reach>| level.index.cast_roughly(cast, reach, visit);
+            let walk =
+                |visit: Visit<Reach>| _ = level.index.cast_roughly(cast, reach, (trail, 0), visit);
             let Some(left) = through_level(reach, walk, visit) else { return };
             reach = left;
         }
-        self.storage.index().cast_roughly(cast, reach, visit);
+        self.storage.index().cast_roughly(cast, reach, (trail, STAGES), visit);
     }
 
     /// Whether the cast touches a slot's box within `reach`.
@@ -33,13 +42,16 @@ impl<S: Storage> Scene<S> {
 
     /// Visits the slots whose boxes touch `query`.
     #[inline(always)]
-    pub(super) fn slots_touching(&self, query: &Aabb, visit: Visit<()>) {
+    pub(super) fn slots_touching(&self, query: &Aabb, trail: Trail, visit: Visit<()>) {
         if let Some(level) = self.storage.level()
-            && level.index.each_touching(query, &mut |slot| visit(LEVEL_SLOTS + slot)).is_none()
+            && level
+                .index
+                .each_touching(query, (trail, 0), &mut |slot| visit(LEVEL_SLOTS + slot))
+                .is_none()
         {
             return;
         }
-        self.storage.index().each_touching(query, visit);
+        self.storage.index().each_touching(query, (trail, STAGES), visit);
     }
 
     /// Visits the slots whose boxes are within `radius` of `query`.
@@ -65,7 +77,7 @@ impl<S: Storage> Scene<S> {
             if self.slot(own).is_some_and(|(_, collider)| !collider.is_static)
                 && let Some(bounds) = self.storage.index().get(own)
             {
-                level.index.each_touching(&bounds.grown(margin), &mut |slot| {
+                level.index.each_touching(&bounds.grown(margin), (Trail::NONE, 0), &mut |slot| {
                     visit(own, LEVEL_SLOTS + slot);
                     Some(())
                 });

@@ -1,8 +1,9 @@
 //! The volume, centre of mass and inertia of a solid shape of one density.
 
-use super::mass_moments::{Moments, Precise};
+use super::mass_moments::{Moments, Precise, over};
 use super::{Element, Form, Shape};
 use crate::math::digest_fields;
+use crate::small::below;
 use crate::{DynamicsError, Error, Real, Vec3, Wide};
 
 /// Fifth powers of this fit [`Precise`], and the volume of a ball of it fits a [`Wide`].
@@ -78,7 +79,10 @@ impl Shape<'_> {
             return Err(DynamicsError::NotSolid.into());
         }
         let center = whole.center();
-        let spread = |i: usize, j: usize| whole.second[i][j] / whole.volume - center[i] * center[j];
+        let spread = |i: usize, j: usize| {
+            let (i, j) = (below(i, 3), below(j, 3));
+            over(whole.second[i][j], whole.volume) - center[i] * center[j]
+        };
         let entry = |i: usize, j: usize| match i == j {
             true => spread((i + 1) % 3, (i + 1) % 3) + spread((i + 2) % 3, (i + 2) % 3),
             false => -spread(i.min(j), i.max(j)),

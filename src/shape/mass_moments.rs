@@ -9,6 +9,7 @@ use crate::convex::{Convex, Core, Curved, Support};
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::I3;
+use crate::small::below;
 use crate::{Dir, Hull, Pose};
 
 /// Holds the fifth power of any length from a millimetre to a kilometre.
@@ -21,6 +22,20 @@ const PI: Precise = Saturating(I64F64::PI);
 /// A rounded surface is sampled along the directions of a cube with this many cells from the middle
 /// of a face to its edge.
 const CELLS: i32 = 16;
+
+/// A quotient that saturates. The operator would link a panic.
+pub(super) fn over(Saturating(value): Precise, Saturating(divisor): Precise) -> Precise {
+    let is_negative = value.is_negative() != divisor.is_negative();
+    Saturating(value.checked_div(divisor).unwrap_or(if is_negative {
+        I64F64::MIN
+    } else {
+        I64F64::MAX
+    }))
+}
+
+fn part(value: Precise, divisor: i32) -> Precise {
+    over(value, whole(divisor))
+}
 
 fn whole(value: i32) -> Precise {
     Saturating(I64F64::from_num(value))
@@ -62,7 +77,7 @@ impl Moments {
 
     /// The volume is not zero.
     pub(super) fn center(&self) -> PrecisePoint {
-        self.first.map(|moment| moment / self.volume)
+        self.first.map(|moment| over(moment, self.volume))
     }
 
     pub(super) fn plus(&self, other: &Self) -> Self {
@@ -108,21 +123,19 @@ impl Moments {
     /// A box with slabs on its faces, quarter cylinders on its edges and octants on its corners.
     fn rounded_box(half_extents: I3, radius: i32) -> Self {
         let (half, r) = (half_extents.map(length), length(radius));
-        let (disc, ball) = (PI * r * r, PI * r * r * r * whole(4) / whole(3));
+        let (disc, ball) = (PI * r * r, part(PI * r * r * r * whole(4), 3));
         // Across an axis the section is a rounded rectangle: whole along the box, then shrinking.
         let along = |axis: usize| {
+            let axis = below(axis, 3);
             let (a, b, c) = (half[axis], half[(axis + 1) % 3], half[(axis + 2) % 3]);
             let (face, girth) = (whole(4) * b * c, whole(4) * (b + c));
             let section = face + girth * r + disc;
             // The moments of one cap about its base.
-            let cap = face * r + girth * disc / whole(4) + ball / whole(2);
-            let cap_first = (face / whole(2) + girth * r / whole(3) + disc / whole(4)) * r * r;
-            let cap_second =
-                (face * r / whole(3) + girth * disc / whole(16) + ball / whole(10)) * r * r;
-            let square = section * a * a * a / whole(3)
-                + cap * a * a
-                + whole(2) * a * cap_first
-                + cap_second;
+            let cap = face * r + part(girth * disc, 4) + part(ball, 2);
+            let cap_first = (part(face, 2) + part(girth * r, 3) + part(disc, 4)) * r * r;
+            let cap_second = (part(face * r, 3) + part(girth * disc, 16) + part(ball, 10)) * r * r;
+            let square =
+                part(section * a * a * a, 3) + cap * a * a + whole(2) * a * cap_first + cap_second;
             (whole(2) * (section * a + cap), whole(2) * square)
         };
         Self::diagonal(along(0).0, [NONE; 3], from_fn(|axis| along(axis).1))
@@ -132,15 +145,10 @@ impl Moments {
         let (h, r) = (length(curved.half_height), length(curved.radius));
         let cylinder = whole(2) * PI * r * r * h;
         let (volume, first, across, along) = if curved.pointed {
-            let volume = cylinder / whole(3);
-            (
-                volume,
-                -volume * h / whole(2),
-                r * r * whole(3) / whole(20),
-                h * h * whole(2) / whole(5),
-            )
+            let volume = part(cylinder, 3);
+            (volume, part(-volume * h, 2), part(r * r * whole(3), 20), part(h * h * whole(2), 5))
         } else {
-            (cylinder, NONE, r * r / whole(4), h * h / whole(3))
+            (cylinder, NONE, part(r * r, 4), part(h * h, 3))
         };
         Self::diagonal(volume, [NONE, first, NONE], [across, along, across].map(|it| it * volume))
     }
@@ -172,7 +180,8 @@ impl Moments {
                 // The cells widen outward, so that each spans about the same angle.
                 let warp = |k: i32| k * (3 * CELLS * CELLS + k * k);
                 let mut toward = [0; 3];
-                (toward[axis], toward[(axis + 1) % 3]) = (warp(side * CELLS), warp(side * u));
+                (toward[below(axis, 3)], toward[(axis + 1) % 3]) =
+                    (warp(side * CELLS), warp(side * u));
                 toward[(axis + 2) % 3] = warp(v);
                 let toward = Dir::from_lattice(toward).unwrap_or(Dir::Y).to_bits();
                 let on_core = match core.support(toward) {
@@ -203,7 +212,8 @@ impl Moments {
         self.volume += weight;
         for i in 0..3 {
             self.first[i] += weight * sum[i];
-            for j in 0..=i {
+            for j in 0..i + 1 {
+                let j = below(j, 3);
                 self.second[i][j] +=
                     weight * (a[i] * a[j] + b[i] * b[j] + c[i] * c[j] + sum[i] * sum[j]);
                 self.second[j][i] = self.second[i][j];
@@ -214,9 +224,9 @@ impl Moments {
     /// Takes the factors of [`add_facet`](Self::add_facet) out.
     fn of_facets(&self) -> Self {
         Self {
-            volume: self.volume / whole(6),
-            first: self.first.map(|it| it / whole(24)),
-            second: self.second.map(|row| row.map(|it| it / whole(120))),
+            volume: part(self.volume, 6),
+            first: self.first.map(|it| part(it, 24)),
+            second: self.second.map(|row| row.map(|it| part(it, 120))),
         }
     }
 }

@@ -14,6 +14,7 @@
 use core::array::from_fn;
 use core::ops::Range;
 
+use crate::small::{IS_SMALL, Sure, below, heapsort, sure};
 use crate::{Aabb, Key, Vec3};
 
 /// A point's number takes three bytes while the tree is built.
@@ -48,7 +49,7 @@ impl TreeLayout {
 
     /// The places of a node's points in the sorted order.
     fn ranks(self, node: u32) -> Range<usize> {
-        let depth = node.ilog2();
+        let depth = node.checked_ilog2().unwrap_or(0);
         // Bits: at most 2^20 nodes at one depth, and 2^24 points.
         let start = |place: u32| ((u64::from(place) * self.count as u64) >> depth) as usize;
         start(node - (1 << depth))..start(node - (1 << depth) + 1)
@@ -67,12 +68,12 @@ impl<'a> PointTree<'a> {
     pub(super) fn build(points: &[Vec3], key: Key, buffer: &mut [Vec3]) {
         let layout = TreeLayout::of(points.len());
         // The room for the copy of the points serves for sorting first.
-        let (front, rest) = buffer.split_at_mut(points.len());
+        let (front, rest) = buffer.divide_mut(points.len());
         sort(points, layout, front);
-        for (numbers, entries) in rest.iter_mut().zip(front.chunks(3)) {
-            *numbers = Vec3::from_bits(from_fn(|at| entries.get(at).map_or(0, number_in)));
+        for (numbers, row) in rest.iter_mut().zip(0..points.len().div_ceil(3)) {
+            *numbers = Vec3::from_bits(from_fn(|at| front.get(3 * row + at).map_or(0, number_in)));
         }
-        front.copy_from_slice(points);
+        front.start_with(points);
         for node in (Self::ROOT..2 * layout.leaves).rev() {
             let tree = PointTree { buffer, layout };
             let bounds = if tree.is_leaf(node) {
@@ -80,10 +81,11 @@ impl<'a> PointTree<'a> {
             } else {
                 tree.bounds(2 * node).union(&tree.bounds(2 * node + 1))
             };
-            buffer[layout.corners(node)..][..2].copy_from_slice(&[bounds.min, bounds.max]);
+            buffer.put(layout.corners(node), bounds.min);
+            buffer.put(layout.corners(node) + 1, bounds.max);
         }
-        buffer[buffer.len() - 1] =
-            Vec3::from_bits([points.len() as i32, key.0 as i32, (key.0 >> 32) as i32]);
+        let last = [points.len() as i32, key.0 as i32, (key.0 >> 32) as i32];
+        buffer.put(buffer.len() - 1, Vec3::from_bits(last));
     }
 
     /// The view of a buffer that [`build`](Self::build) filled.
@@ -92,14 +94,20 @@ impl<'a> PointTree<'a> {
     }
 
     pub(super) const fn points_in(buffer: &'a [Vec3]) -> &'a [Vec3] {
-        match buffer {
-            [rest @ .., last] => rest.split_at(last.x.to_bits() as usize).0,
-            [] => buffer,
+        let [rest @ .., last] = buffer else { return buffer };
+        match sure(rest.split_at_checked(last.x.to_bits() as usize)) {
+            Some((points, _)) => points,
+            None => rest,
         }
     }
 
+    #[inline(always)]
+    fn entry(&self, index: usize) -> Vec3 {
+        self.buffer.sure(index).copied().unwrap_or_default()
+    }
+
     pub(super) fn key(&self) -> Key {
-        let [_, low, high] = self.buffer[self.buffer.len() - 1].to_bits().map(i32::cast_unsigned);
+        let [_, low, high] = self.entry(self.buffer.len() - 1).to_bits().map(i32::cast_unsigned);
         Key(u64::from(high) << 32 | u64::from(low))
     }
 
@@ -111,15 +119,15 @@ impl<'a> PointTree<'a> {
     #[inline]
     pub(super) fn bounds(&self, node: u32) -> Aabb {
         let at = self.layout.corners(node);
-        Aabb { min: self.buffer[at], max: self.buffer[at + 1] }
+        Aabb { min: self.entry(at), max: self.entry(at + 1) }
     }
 
     /// The points below a node, with their numbers.
     #[inline]
     pub(super) fn members(&self, node: u32) -> impl Iterator<Item = (u32, Vec3)> {
         self.layout.ranks(node).map(|rank| {
-            let number = self.buffer[self.layout.count + rank / 3].to_bits()[rank % 3] as u32;
-            (number, self.buffer[number as usize])
+            let number = self.entry(self.layout.count + rank / 3).to_bits()[rank % 3] as u32;
+            (number, self.entry(number as usize))
         })
     }
 }
@@ -140,11 +148,17 @@ fn sort(points: &[Vec3], layout: TreeLayout, entries: &mut [Vec3]) {
         *entry = Vec3::from_bits(from_fn(word));
     }
     for node in PointTree::ROOT..layout.leaves {
-        let (run, lower) = (&mut entries[layout.ranks(node)], layout.ranks(2 * node).len());
+        let Some(run) = sure(entries.get_mut(layout.ranks(node))) else { continue };
         // A sample is enough, since a near tie may go either way.
-        let sample = run.iter().copied().step_by(run.len() / 16);
+        let sample = run.iter().copied().step_by((run.len() / 16).max(1));
         let (axis, _) = longest_side(&Aabb::from_points(sample));
-        run.select_nth_unstable_by_key(lower, |entry| entry.to_bits()[axis]);
+        let rank = |entry: &Vec3| entry.to_bits()[below(axis, 3)];
+        if IS_SMALL {
+            // The standard selection recurses.
+            heapsort(run, rank);
+        } else {
+            run.select_nth_unstable_by_key(layout.ranks(2 * node).len(), rank);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 use crate::math::Scale;
 use crate::math::exact::{self, FINE, I3};
+use crate::small::per_axis;
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Real, Vec3};
 
@@ -21,10 +22,10 @@ fn extent(scale: &Scale, axis: usize, steps: i64) -> i64 {
 
 pub(super) fn bounds(scale: &Scale, query: &Aabb) -> Aabb {
     let (min, max) = (query.min.to_bits(), query.max.to_bits());
-    let ends = [0, 1, 2].map(|axis| {
+    let ends = per_axis(|axis| {
         let low = scale.undo(axis, i64::from(min[axis]) - ROUNDING);
         let high = scale.undo(axis, i64::from(max[axis]) + ROUNDING);
-        [low.min(high) - 1, low.max(high) + 1].map(|end| end.clamp(-FAR, FAR) as i32)
+        [low.min(high) - 1, low.max(high) + 1].map(|end| exact::within(end, -FAR, FAR) as i32)
     });
     Aabb::new(Vec3::from_bits(ends.map(|end| end[0])), Vec3::from_bits(ends.map(|end| end[1])))
 }
@@ -81,7 +82,7 @@ pub(super) fn cast(
 #[inline]
 fn whole(scale: &Scale, cast: &Cast) -> Option<Cast> {
     let half = cast.extent.to_bits();
-    let half = [0, 1, 2].map(|axis| extent(scale, axis, half[axis].into()));
+    let half = per_axis(|axis| extent(scale, axis, half[axis].into()));
     let (from, to) = (scale.undo_near(cast.from.to_bits())?, scale.undo_near(cast.to.to_bits())?);
     let [from, to, extent] = [from, to, half.map(exact::saturate)].map(Vec3::from_bits);
     (exact::bit_length(half) <= 29).then_some(Cast { from, to, extent })

@@ -83,7 +83,7 @@ impl Cast {
     /// How far the cast gets before it first touches a box, rounded up. The test itself is exact.
     pub fn entry(&self, bounds: &Aabb) -> Option<Reach> {
         let SlabEntry { part, whole, .. } = self.exact_entry(bounds)?;
-        Some(Reach((u64::from(part) << 31).div_ceil(whole.into()) as u32))
+        Some(Reach((u64::from(part) << 31).div_ceil(whole.max(1).into()) as u32))
     }
 
     /// Whether the cast touches a box within `reach`, exactly.

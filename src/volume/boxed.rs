@@ -2,6 +2,7 @@
 
 use super::{Aabb, Cloud, SweptBox, Volume};
 use crate::math::exact;
+use crate::small::per_axis;
 use crate::{Vec3, cooked};
 
 impl Volume for Aabb {
@@ -28,8 +29,8 @@ impl Volume for Aabb {
         let (min, max) = (exact::widen(self.min.to_bits()), exact::widen(self.max.to_bits()));
         let motion = swept.motion;
         // The box grown by the extent, seen from the start. Bits: below 2^34.
-        let low = [0, 1, 2].map(|a| min[a] - swept.extent[a] - swept.from[a]);
-        let high = [0, 1, 2].map(|a| max[a] + swept.extent[a] - swept.from[a]);
+        let low = per_axis(|a| min[a] - swept.extent[a] - swept.from[a]);
+        let high = per_axis(|a| max[a] + swept.extent[a] - swept.from[a]);
         if (0..3).any(|a| low[a] > motion[a].max(0) || high[a] < motion[a].min(0)) {
             return None;
         }
@@ -41,7 +42,7 @@ impl Volume for Aabb {
                 + exact::mul_long(high[j] - low[j], motion[i].abs());
             distance.abs() > radius
         };
-        let nearest_corner = [0, 1, 2].map(|a| if swept.heading[a] < 0 { high[a] } else { low[a] });
+        let nearest_corner = per_axis(|a| if swept.heading[a] < 0 { high[a] } else { low[a] });
         (!(is_apart(0, 1) | is_apart(1, 2) | is_apart(2, 0)))
             .then(|| swept.progress(nearest_corner))
     }

@@ -3,6 +3,7 @@
 use super::{Aabb, Cloud, Slab, SweptBox, Volume, Window};
 use crate::cooked;
 use crate::math::exact::I3;
+use crate::small::below;
 
 const NORMALS: [I3; 9] = [
     [1, 0, 0],
@@ -22,6 +23,7 @@ pub(crate) struct Dop([[i32; 2]; 9]);
 
 impl Dop {
     fn slab(&self, index: usize) -> Slab {
+        let index = below(index, NORMALS.len());
         let [low, high] = self.0[index].map(i64::from);
         Slab { normal: NORMALS[index], low, high }
     }

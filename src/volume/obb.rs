@@ -7,6 +7,7 @@
 use super::{Aabb, Cloud, Slab, SweptBox, Volume, Window, coarsen};
 use crate::cooked;
 use crate::math::exact::{self, I3, L3};
+use crate::small::per_axis;
 
 /// The first axis, and a vector that lies with it in the plane of the second.
 type ObbAxes = [[i8; 3]; 2];
@@ -30,7 +31,7 @@ fn axes(frame: ObbAxes) -> [I3; 3] {
 
 /// The shift that makes a height along `axis` fit an `i32`.
 fn height_shift(axis: I3) -> u32 {
-    axis.iter().map(|component| component.unsigned_abs()).sum::<u32>().max(1).ilog2()
+    exact::highest_bit(axis.iter().map(|component| component.unsigned_abs()).sum())
 }
 
 /// The point that `score` rates highest.
@@ -68,7 +69,7 @@ impl Obb {
 
     fn slabs(&self) -> [Slab; 3] {
         let axes = axes(self.frame);
-        [0, 1, 2].map(|i| {
+        per_axis(|i| {
             let [low, high] = self.heights[i].map(|h| i64::from(h) << height_shift(axes[i]));
             Slab { normal: axes[i], low, high }
         })

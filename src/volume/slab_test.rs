@@ -22,7 +22,9 @@ impl Aabb {
         };
         let (min, max) = (self.min.to_bits(), self.max.to_bits());
         let (mut entry, mut exit, mut entered_by) = ((0, 1), (1, 1), None);
-        for axis in [1, 0, 2] {
+        for turn in 0..3 {
+            // Y, X, Z.
+            let axis = if turn < 2 { 1 - turn } else { 2 };
             let (start, extent) = (i64::from(from[axis]), i64::from(extents[axis]));
             let low = i64::from(min[axis]) - extent - start;
             let high = i64::from(max[axis]) + extent - start;

@@ -56,7 +56,8 @@ fn runs_fill(
 fn search_is_sound(hull: Hull) -> bool {
     let (layout, vertices) = (hull.layout(), hull.vertex_count());
     let fan = |vertex| hull.run(layout.fans(), vertex);
-    let mut starts = hull.bytes[layout.starts()].chunks(layout.index_size()).map(layout::index);
+    let Some(bytes) = hull.bytes.get(layout.starts()) else { return false };
+    let mut starts = bytes.chunks(layout.index_size().max(1)).map(layout::index);
     starts.all(|start| start < layout.counts.vertices)
         && runs_fill(fan, vertices, usize::from(vertices > 1), 2 * layout.counts.edges)
         && (0..vertices).flat_map(|vertex| hull.neighbours(vertex)).all(|other| other < vertices)
@@ -70,7 +71,7 @@ fn faces_are_sound(hull: Hull) -> bool {
 
 fn face_is_sound(hull: Hull, face: u32) -> bool {
     let (facing, len) = (hull.facing(face), hull.face_len(face));
-    let corner = |k: u32| hull.point(hull.face_vertex(face, k % len));
+    let corner = |k: u32| hull.point(hull.face_vertex(face, k % len.max(1)));
     (0..len).all(|k| {
         hull.face_vertex(face, k) < hull.vertex_count()
             && facing.height(corner(k)) == 0

@@ -5,6 +5,7 @@
 use super::{Hull, support};
 use crate::math::exact::{self, FINE, I3};
 use crate::math::{Fine, Scale};
+use crate::small::per_axis;
 use crate::{Dir, Real};
 
 impl Hull<'_> {
@@ -34,7 +35,7 @@ impl Hull<'_> {
     pub(super) fn scaled_normal(&self, scale: &Scale, face: u32) -> Dir {
         if scale.is_even() {
             let (normal, by) = (self.unscaled_normal(face).to_bits(), scale.bits());
-            return Dir::trusted([0, 1, 2].map(|axis| normal[axis] * by[axis].signum()));
+            return Dir::trusted(per_axis(|axis| normal[axis] * by[axis].signum()));
         }
         scale.normal(self.facing(face).normal).unwrap_or(Dir::Y)
     }
@@ -46,7 +47,7 @@ impl Hull<'_> {
         let (mut best, mut lean_squared, mut length_squared) = (0, 0, 1);
         for face in 0..self.face_count() {
             let own = self.unscaled_normal(face).to_bits();
-            let normal = [0, 1, 2].map(|i| (exact::mul(own[i], weights[i]) >> 30) as i32);
+            let normal = per_axis(|i| (exact::mul(own[i], weights[i]) >> 30) as i32);
             let lean = (exact::dot(normal, direction) >> 30).max(0);
             let length = exact::dot(normal, normal);
             if exact::mul_long(lean * lean, length_squared) > exact::mul_long(lean_squared, length)

@@ -6,6 +6,7 @@
 
 use super::layout::{HullLayout, SCANNED, coordinates, index};
 use crate::math::exact::{self, I3, L3, dot};
+use crate::small::Sure;
 
 fn sector([x, y, z]: [i32; 3]) -> usize {
     let (a, b, c) = (x.unsigned_abs(), y.unsigned_abs(), z.unsigned_abs());
@@ -58,7 +59,7 @@ fn search<const POINT: usize, const INDEX: usize>(
 
     if INDEX == 1 && vertices.len() <= SCANNED {
         let mut best = (0, height(vertices.first()?));
-        for (number, vertex) in (1..).zip(&vertices[1..]) {
+        for (number, vertex) in (1..).zip(vertices.tail(1)) {
             let candidate = (number, height(vertex));
             best = if candidate.1 > best.1 { candidate } else { best };
         }

@@ -5,7 +5,7 @@ use crate::cooked::{self, Kind};
 use crate::feature::CompoundOn;
 use crate::shape::{ConvexPart, record};
 use crate::spatial::Tree;
-use crate::{CookedError, Error, Pose, Shape, WORLD_RADIUS};
+use crate::{CookedError, Error, Hull, Pose, Shape, WORLD_RADIUS};
 
 impl<'a> Compound<'a> {
     /// Checks cooked bytes, at any alignment.
@@ -28,12 +28,12 @@ impl<'a> Compound<'a> {
         }
         for index in 0..count {
             let (entry, hull) = compound.entry(index);
-            // Only a hull may be checked here, or a compound inside a compound would recurse.
-            if record::key(&entry[RECORD..]).is_some() && cooked::kind(hull) != Ok(Kind::Hull) {
-                return Err(malformed);
-            }
-            let part =
-                (record::check(&entry[RECORD..], hull).map_err(inner)?, record::pose_at(entry, 0));
+            // Only a hull may be opened here, or a compound inside a compound would recurse.
+            let hull =
+                record::key(&entry[RECORD..]).map(|_| Hull::from_bytes(hull).map(Shape::Hull));
+            let shape =
+                hull.transpose().and_then(|hull| record::check_opened(&entry[RECORD..], hull));
+            let part = (shape.map_err(inner)?, record::pose_at(entry, 0));
             if part_reach(&part).is_none_or(|reach| reach > compound.reach())
                 || matches!(part.0, Shape::Scaled(_)) && !compound.has_scaled_parts()
             {

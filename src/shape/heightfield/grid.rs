@@ -100,7 +100,7 @@ impl<S: GridSource> HeightGrid<S> {
 
     /// The lowest level of the pyramid that has at most two blocks a side.
     pub fn top_level(&self) -> u32 {
-        ((self.cells[0] - 1) | (self.cells[1] - 1) | 1).ilog2()
+        exact::highest_bit((self.cells[0] - 1) | (self.cells[1] - 1))
     }
 
     /// The bytes of one stored level. Level 0, the cells, is read from the samples.
@@ -114,7 +114,8 @@ impl<S: GridSource> HeightGrid<S> {
     }
 
     pub fn bounds(&self) -> Aabb {
-        let [x, z] = [0, 1].map(|axis| self.cells[axis] as i32 * self.spacing[axis]);
+        let (x, z) =
+            (self.cells[0] as i32 * self.spacing[0], self.cells[1] as i32 * self.spacing[1]);
         Aabb::new(
             Vec3::from_bits([0, self.heights[0], 0]),
             Vec3::from_bits([x, self.heights[1], z]),
@@ -168,7 +169,8 @@ impl<S: GridSource> HeightGrid<S> {
 
     /// The cell of a triangle.
     pub fn cell_of(&self, slot: u32) -> Place {
-        [slot / 2 % self.cells[0], slot / 2 / self.cells[0]]
+        let columns = self.cells[0].max(1);
+        [slot / 2 % columns, slot / 2 / columns]
     }
 
     /// The first and last of the cells that hold all that `region` touches of the grid.
@@ -182,7 +184,8 @@ impl<S: GridSource> HeightGrid<S> {
     /// The same along X (side 0) or Z (side 1) alone.
     pub fn cells_between(&self, side: usize, [low, high]: [i32; 2]) -> [u32; 2] {
         let cell = |steps: i32| {
-            (steps.max(0) as u32 / self.spacing[side] as u32).min(self.cells[side] - 1)
+            (steps.max(0) as u32 / (self.spacing[side % 2] as u32).max(1))
+                .min(self.cells[side % 2] - 1)
         };
         // A region that starts on a border touches the cell before it.
         [cell(low.saturating_sub(1)), cell(high)]

@@ -50,7 +50,8 @@ impl<S: GridSource> Heights<S> {
             [([-1, 0], [-1, 1]), ([0, 0], [1, 1]), ([0, -1], [1, -1])],
             [([0, 0], [0, 0]), ([0, 1], [0, 2]), ([1, 0], [2, 0])],
         ];
-        let moved = |by: [i32; 2]| [0, 1].map(|axis| cell[axis].wrapping_add_signed(by[axis]));
+        let moved =
+            |by: [i32; 2]| [cell[0].wrapping_add_signed(by[0]), cell[1].wrapping_add_signed(by[1])];
         let mut inner = 0;
         for (edge, (neighbour, far)) in beyond[half].into_iter().enumerate() {
             if grid.is_solid(moved(neighbour)) {

@@ -8,6 +8,7 @@ use core::convert::identity;
 use super::grid::{HeightGrid, MAX_LEVEL, Place, each_place};
 use super::source::GridSource;
 use crate::cooked;
+use crate::math::exact;
 use crate::shape::store::{Store, StoreMut};
 use crate::small::IS_SMALL;
 use crate::spatial::tree::lattice::Lattice;
@@ -118,7 +119,7 @@ pub(super) fn walk<G: NodeTest>(
 ) -> Option<()> {
     // Start on the lowest level at which 2 by 2 blocks cover those cells.
     let beyond = last[0].saturating_sub(first[0]).max(last[1].saturating_sub(first[1]));
-    let number = beyond.next_power_of_two().ilog2().min(grid.top_level());
+    let number = exact::highest_bit(beyond.next_power_of_two()).min(grid.top_level());
     let corner = [first[0] >> number, first[1] >> number];
     if IS_SMALL {
         walk_by_turns(grid, lattice, (number, corner), test, visit)
@@ -246,11 +247,12 @@ struct Strips<'a, S, G> {
 
 impl<S: GridSource, G: NodeTest> Strips<'_, S, G> {
     fn border(&self, block: u32) -> i32 {
-        (block << self.level).min(self.grid.cells[self.side]) as i32 * self.grid.spacing[self.side]
+        (block << self.level).min(self.grid.cells[self.side % 2]) as i32
+            * self.grid.spacing[self.side % 2]
     }
 
     fn strip(&self, block: u32) -> Strip<G::Reading> {
-        let (axis, last) = (2 * self.side, self.grid.blocks(self.level)[self.side] - 1);
+        let (axis, last) = (2 * self.side, self.grid.blocks(self.level)[self.side % 2] - 1);
         if block > last {
             return Strip { block: last, reading: G::NOWHERE };
         }

@@ -194,7 +194,7 @@ pub(in crate::shape) fn edit(
                 undo(Edit::Height(place, old));
                 [
                     place.map(|along| along.saturating_sub(1)),
-                    [0, 1].map(|i| place[i].min(grid.cells[i] - 1)),
+                    [place[0].min(grid.cells[0] - 1), place[1].min(grid.cells[1] - 1)],
                 ]
             }
             Edit::Hole(cell, is_hole) => {

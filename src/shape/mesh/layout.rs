@@ -5,6 +5,7 @@
 //! lie in [`patches`](super::patches) instead.
 
 use crate::math::exact::I3;
+use crate::small::Sure;
 use crate::spatial::tree::MAX_PRIMITIVES;
 use crate::{TreeKind, Vec3, cooked};
 
@@ -55,7 +56,7 @@ impl Width {
     /// The first three numbers of a row.
     pub fn triple(self, row: &[u8; 12]) -> [u32; 3] {
         let number = |at: usize| {
-            let bytes = row[at..].first_chunk().unwrap_or(&[0; 4]);
+            let bytes = row.tail(at).first_chunk().unwrap_or(&[0; 4]);
             u32::from_le_bytes(*bytes) & self.mask()
         };
         [number(0), number(self.bytes()), number(2 * self.bytes())]

@@ -20,4 +20,4 @@ mod shapes;
 pub(crate) use fields::{
     LEN, POSE_LEN, convex, is_first_version, key, len, pose_at, rounding, scale, write_pose,
 };
-pub(crate) use shapes::{check, encode, geometry, trusted};
+pub(crate) use shapes::{check, check_opened, encode, geometry, trusted};

@@ -54,7 +54,15 @@ pub(crate) fn geometry<'a>(shape: &Shape<'a>) -> &'a [u8] {
 
 /// The shape, if the record is just what [`encode`] gives for it. `geometry` is checked in full.
 pub(crate) fn check<'a>(record: &[u8], geometry: &'a [u8]) -> Result<Shape<'a>, Error> {
-    let shape = match key(record).map(|_| Shape::from_bytes(geometry)).transpose()? {
+    check_opened(record, key(record).map(|_| Shape::from_bytes(geometry)).transpose()?)
+}
+
+/// The same, with the geometry that the record names, if it names any.
+pub(crate) fn check_opened<'a>(
+    record: &[u8],
+    geometry: Option<Shape<'a>>,
+) -> Result<Shape<'a>, Error> {
+    let shape = match geometry {
         Some(Shape::Hull(hull)) => hull.rounded(rounding(record)).map(Shape::Hull),
         Some(shape) => Ok(shape),
         None => primitive(record),

@@ -6,6 +6,7 @@ use crate::math::basis::Basis;
 use crate::math::exact::{self, FINE};
 use crate::math::{Fine, Scale};
 use crate::shape::ConvexPart;
+use crate::small::below;
 use crate::{Aabb, Dir, PieceId, Pose, Vec3};
 
 /// One of a cell's six faces, by where it looks in the shape's frame.
@@ -61,6 +62,7 @@ impl<'a> Cells<'a> {
     /// odd width starts a step early.
     #[inline(always)]
     fn span(&self, axis: usize, along: u32) -> [i32; 2] {
+        let axis = below(axis, 3);
         let width = self.widths[axis];
         let start = (i64::from(self.tree.frame.first[axis]) + i64::from(along)) * width;
         let [a, b] = [start, start + width].map(|fine| exact::round_shift(fine, FINE) as i32);
@@ -111,10 +113,10 @@ impl<'a> Cells<'a> {
             let span = self.span(side.axis, index);
             i64::from(span[usize::from(side.is_high)]) << FINE
         };
-        let (mut last, mut length) = (index, 0);
+        let (mut last, mut length, axis) = (index, 0, below(side.axis, 3));
         while length <= most {
             let Some(next) = self.beyond(last, side) else { return Some(length) };
-            (last, length) = (next, (face(next[side.axis]) - face(index[side.axis])).abs());
+            (last, length) = (next, (face(next[axis]) - face(index[axis])).abs());
         }
         None
     }

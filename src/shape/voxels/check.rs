@@ -28,7 +28,9 @@ fn has_its_blocks(tree: &Occupancy, length: usize) -> bool {
     {
         return false;
     }
-    let mut path = heapless::Vec::<(u32, u32), 8>::from_iter([(ROOT, 0)]);
+    // It has a place for each level.
+    let mut path = heapless::Vec::<(u32, u32), 8>::new();
+    _ = path.push((ROOT, 0));
     let mut next = ROOT + words;
     while let Some((block, bit)) = path.pop() {
         let level = top - path.len() as u32;
@@ -43,7 +45,8 @@ fn has_its_blocks(tree: &Occupancy, length: usize) -> bool {
                 return false;
             }
             next += words;
-            path.extend([(block, bit), (child, 0)]);
+            _ = path.push((block, bit));
+            _ = path.push((child, 0));
             continue;
         }
         // On to the next child, or to the parent's.
@@ -51,7 +54,7 @@ fn has_its_blocks(tree: &Occupancy, length: usize) -> bool {
         while let Some((_, 63)) = at {
             at = path.pop();
         }
-        path.extend(at.map(|(block, bit)| (block, bit + 1)));
+        _ = at.map(|(block, bit)| path.push((block, bit + 1)));
     }
     next == end
 }

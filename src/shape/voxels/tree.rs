@@ -7,6 +7,7 @@
 use crate::cooked::HEADER;
 use crate::math::exact;
 use crate::shape::store::Store;
+use crate::small::per_axis;
 use crate::{Digest, EditError, Error, WORLD_RADIUS};
 
 pub(in crate::shape) const VERSION: u16 = 1;
@@ -75,13 +76,13 @@ impl VoxelFrame {
         if cell < LEAST_CELL {
             return Err(EditError::CellSize.into());
         }
-        let counts = [0, 1, 2].map(|axis| i64::from(last[axis]) - i64::from(first[axis]) + 1);
+        let counts = per_axis(|axis| i64::from(last[axis]) - i64::from(first[axis]) + 1);
         if counts.iter().any(|count| !(1..=1 << (2 * LEVELS)).contains(count))
             || counts.iter().product::<i64>() > i64::from(u32::MAX)
         {
             return Err(EditError::GridSize.into());
         }
-        let far = [0, 1, 2].map(|axis| {
+        let far = per_axis(|axis| {
             let cells = i64::from(first[axis]).abs().max((i64::from(last[axis]) + 1).abs());
             cells * i64::from(cell) + i64::from(cell & 1)
         });
@@ -105,7 +106,8 @@ impl VoxelFrame {
     #[inline(always)]
     pub fn top(&self) -> u32 {
         let [x, y, z] = self.counts;
-        (x.wrapping_sub(1) | y.wrapping_sub(1) | z.wrapping_sub(1) | 4).ilog2() / 2 % LEVELS as u32
+        exact::highest_bit(x.wrapping_sub(1) | y.wrapping_sub(1) | z.wrapping_sub(1) | 4) / 2
+            % LEVELS as u32
     }
 
     pub fn block_words(&self) -> u32 {
@@ -127,7 +129,7 @@ impl VoxelFrame {
     }
 
     pub fn index_of(&self, cell: [i32; 3]) -> Result<Index, EditError> {
-        let index = [0, 1, 2].map(|axis| cell[axis].wrapping_sub(self.first[axis]) as u32);
+        let index = per_axis(|axis| cell[axis].wrapping_sub(self.first[axis]) as u32);
         if self.holds(index) { Ok(index) } else { Err(EditError::CellOutside(cell)) }
     }
 
@@ -137,7 +139,7 @@ impl VoxelFrame {
     }
 
     pub fn cell_at(&self, index: Index) -> [i32; 3] {
-        [0, 1, 2].map(|axis| self.first[axis].wrapping_add_unsigned(index[axis]))
+        per_axis(|axis| self.first[axis].wrapping_add_unsigned(index[axis]))
     }
 
     /// A cell's slot, which is also the `part` of its hits.

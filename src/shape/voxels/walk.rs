@@ -8,6 +8,7 @@ use super::cells::Cells;
 use super::tree::{Index, LEVELS, ROOT, bits, child_origin};
 use crate::Aabb;
 use crate::math::exact::{self, FINE};
+use crate::small::{below, per_axis};
 use crate::spatial::{Cast, Radius, Reach};
 
 /// The fraction bits of a length in cells.
@@ -29,8 +30,8 @@ const BELOW: [[u64; 5]; 3] = {
 /// The children on a level that hold any of the cells from `low` to `high`, counted from their first.
 #[inline(always)]
 fn between(axis: usize, [low, high]: [i64; 2], level: u32) -> u64 {
-    let below = |place: i64| BELOW[axis % 3][place.clamp(0, 4) as usize];
-    below((high >> (2 * level)) + 1) & !below(low >> (2 * level))
+    let under = |place: i64| BELOW[axis % 3][exact::within(place, 0, 4) as usize];
+    under((high >> (2 * level)) + 1) & !under(low >> (2 * level))
 }
 
 /// One axis of the grid's own space.
@@ -49,11 +50,11 @@ impl Ruler {
     #[inline(always)]
     fn new(first: i32, width: i64, before: Option<&Self>) -> Self {
         let (sign, width) = (width.signum(), width.abs().max(4 << FINE));
-        let bits = width.ilog2();
+        let bits = width.checked_ilog2().unwrap_or(0);
         let reciprocal = match before {
             Some(before) if before.width == width => before.reciprocal,
             // Bits: the divisor is 2^32 to 2^33.
-            _ => (1 << 62) / ((width << (62 - bits)) >> 30),
+            _ => (1 << 62) / ((width << (62 - bits)) >> 30).max(1),
         };
         let start = (i64::from(first) * width) >> FINE;
         Self { sign, start, width, reciprocal, shift: bits + 30 - FINE - CELL }
@@ -125,18 +126,20 @@ struct Surround {
 
 impl Surround {
     fn new(rulers: &[Ruler; 3], query: &Aabb, squared: u64) -> Self {
-        let ends = [0, 1, 2].map(|axis| rulers[axis].ends(query, axis));
+        let ends = per_axis(|axis| rulers[axis].ends(query, axis));
         Self { widths: rulers.map(|ruler| ruler.width), ends, squared }
     }
 
     /// The squared gap along an axis to each of four children.
     #[inline(always)]
     fn gaps(&self, axis: usize, origin: Index, level: u32) -> [u64; 4] {
+        let axis = below(axis, 3);
         let ([low, high], width) = (self.ends[axis], self.widths[axis]);
-        let border =
-            |place: i64| ((i64::from(origin[axis]) + (place << (2 * level))) * width) >> FINE;
-        let gap =
-            |place| (border(place) - high).max(low - border(place + 1)).clamp(0, 1 << 31) as u64;
+        let first = i64::from(origin[axis]);
+        let border = |place: i64| ((first + (place << (2 * level))) * width) >> FINE;
+        let gap = |place| {
+            exact::within((border(place) - high).max(low - border(place + 1)), 0, 1 << 31) as u64
+        };
         [gap(0).pow(2), gap(1).pow(2), gap(2).pow(2), gap(3).pow(2)]
     }
 }
@@ -150,7 +153,7 @@ impl Sought for Surround {
 
     #[inline]
     fn take(&self, left: &mut u64, origin: Index, level: u32) -> Option<u32> {
-        let [x, y, z] = [0, 1, 2].map(|axis| self.gaps(axis, origin, level));
+        let [x, y, z] = per_axis(|axis| self.gaps(axis, origin, level));
         let mut nearest = (u64::MAX, None);
         for bit in bits(*left) {
             let gap = x[bit as usize & 3] + y[bit as usize >> 2 & 3] + z[bit as usize >> 4 & 3];
@@ -193,15 +196,16 @@ struct Passage {
 impl Passage {
     #[inline(always)]
     fn new(rulers: &[Ruler; 3], cast: &Cast, reach: Reach) -> Self {
-        let place = |point: [i32; 3]| [0, 1, 2].map(|i| rulers[i].cells(rulers[i].steps(point[i])));
+        let place = |point: [i32; 3]| per_axis(|i| rulers[i].cells(rulers[i].steps(point[i])));
         let (from, half) = (place(cast.from.to_bits()), cast.extent.to_bits());
         let span = exact::sub_long(place(cast.to.to_bits()), from);
-        let extent = [0, 1, 2].map(|i| rulers[i].cells(i64::from(half[i]) + MARGIN) + 4);
+        let extent = per_axis(|i| rulers[i].cells(i64::from(half[i]) + MARGIN) + 4);
         let [x, y, z] = span.map(i64::abs);
         let main = if x >= y.max(z) { 0 } else { 1 + usize::from(z > y) };
         // Bits: both spans are cut to 31 bits, so a slope errs by under 2^-28.
         let down = exact::bit_length(span).saturating_sub(31);
         let drift = |axis: usize| {
+            let (axis, main) = (below(axis, 3), below(main, 3));
             let slope = ((span[axis] >> down) << 31).checked_div(span[main] >> down).unwrap_or(0);
             let middle = from[axis] - exact::scale(from[main], slope, 31);
             // The kept slope errs by under one for each of the 2^16 cells of a grid.
@@ -339,7 +343,7 @@ impl Cells<'_> {
         let rulers = self.rulers();
         let range =
             |axis: usize| rulers[axis].ends(query, axis).map(|end| rulers[axis].cells(end) >> CELL);
-        self.walk(CellRange([0, 1, 2].map(range)), visit);
+        self.walk(CellRange(per_axis(range)), visit);
     }
 
     /// Visits at least each filled cell within `radius` of `query`, nearer first.

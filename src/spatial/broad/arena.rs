@@ -4,6 +4,7 @@
 //! length cannot be computed from a const parameter. All zeros is the empty state.
 
 use super::tree::{DynamicNode, NODE_WORDS};
+use crate::small::Sure;
 use crate::{Aabb, Vec3};
 
 /// The most items an index can hold. It bounds the tree's height, and so every walk's stack.
@@ -130,9 +131,14 @@ impl<'a> Regions<'a> {
     #[inline]
     pub fn of(words: &'a [i32]) -> Self {
         let capacity = capacity_of(words);
-        let (records, rest) = words.split_at(capacity * RECORD_WORDS);
-        let (table, nodes) = rest.split_at(capacity * TABLE_WORDS);
+        let (records, rest) = words.split_at_checked(capacity * RECORD_WORDS).unwrap_or_default();
+        let (table, nodes) = rest.split_at_checked(capacity * TABLE_WORDS).unwrap_or_default();
         Self { records: records.as_chunks().0, nodes: nodes.as_chunks::<NODE_WORDS>().0, table }
+    }
+
+    #[inline(always)]
+    pub fn record(&self, item: u32) -> &'a ItemRecord {
+        self.records.sure(item as usize).unwrap_or(&[0; _])
     }
 }
 
@@ -147,9 +153,21 @@ impl<'a> RegionsMut<'a> {
     #[inline]
     pub fn of(words: &'a mut [i32]) -> Self {
         let capacity = capacity_of(words);
-        let (records, rest) = words.split_at_mut(capacity * RECORD_WORDS);
-        let (table, nodes) = rest.split_at_mut(capacity * TABLE_WORDS);
+        let (records, rest) = words.divide_mut(capacity * RECORD_WORDS);
+        let (table, nodes) = rest.divide_mut(capacity * TABLE_WORDS);
         Self { records: records.as_chunks_mut().0, nodes: nodes.as_chunks_mut().0, table }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, item: u32) -> Aabb {
+        self.records.sure(item as usize).unwrap_or(&[0; _]).bounds()
+    }
+
+    #[inline(always)]
+    pub fn change(&mut self, item: u32, change: impl FnOnce(&mut ItemRecord)) {
+        if let Some(record) = self.records.sure_mut(item as usize) {
+            change(record);
+        }
     }
 }
 
@@ -192,8 +210,8 @@ impl RecordFields for ItemRecord {
 
     #[inline]
     fn set_bounds(&mut self, bounds: &Aabb) {
-        self[..3].copy_from_slice(&bounds.min.to_bits());
-        self[3..6].copy_from_slice(&bounds.max.to_bits());
+        let ([a, b, c], [x, y, z]) = (bounds.min.to_bits(), bounds.max.to_bits());
+        *self = [a, b, c, x, y, z, self[HOME], self[NEXT]];
     }
 
     fn home(&self) -> Home {
@@ -226,28 +244,34 @@ impl RecordFields for ItemRecord {
 /// Doubly linked chains of records. A link is the item plus one, so that zero ends a chain.
 pub(super) mod chain {
     use super::{Home, ItemRecord, NEXT, RecordFields};
+    use crate::small::{Occupied, Sure, sure};
 
     pub fn push(records: &mut [ItemRecord], head: &mut i32, item: u32, home: Home) {
+        let Some(mut records) = sure(Occupied::new(records)) else { return };
         if *head != 0 {
             records[*head as usize - 1].set_home(home, item + 1);
         }
-        records[item as usize].set_home(home, 0);
-        records[item as usize][NEXT] = core::mem::replace(head, item as i32 + 1);
+        records[item].set_home(home, 0);
+        records[item][NEXT] = core::mem::replace(head, item as i32 + 1);
     }
 
     /// [`push`] for a chain that keeps its static items last, so that a walk can stop at the first.
     pub fn push_sorted(records: &mut [ItemRecord], head: &mut i32, item: u32, home: Home) {
-        let is_static = records[item as usize].is_static();
+        let is_static = records.sure(item as usize).is_some_and(RecordFields::is_static);
         let ahead = items(records, *head).take_while(|(_, it)| is_static && !it.is_static());
-        let Some((before, _)) = ahead.last() else { return push(records, head, item, home) };
-        let mut rest = records[before as usize][NEXT];
+        let Some((before, mut rest)) = ahead.last().map(|(item, record)| (item, record[NEXT]))
+        else {
+            return push(records, head, item, home);
+        };
         push(records, &mut rest, item, home);
-        records[before as usize][NEXT] = rest;
-        records[item as usize].set_home(home, before + 1);
+        let Some(mut records) = sure(Occupied::new(records)) else { return };
+        records[before][NEXT] = rest;
+        records[item].set_home(home, before + 1);
     }
 
     pub fn unlink(records: &mut [ItemRecord], head: &mut i32, item: u32) {
-        let record = records[item as usize];
+        let Some(mut records) = sure(Occupied::new(records)) else { return };
+        let record = records[item];
         match record.back() {
             0 => *head = record[NEXT],
             before => records[before as usize - 1][NEXT] = record[NEXT],

@@ -8,6 +8,8 @@ use super::arena::{Home, ItemRecord, RecordFields, Regions, RegionsMut, chain};
 use super::cells::{Block, Cell, CellChoice, Tiling};
 use super::measure::{padded, size, squared};
 use super::slabs::{TickSlabs, position};
+use crate::math::exact;
+use crate::small::Sure;
 use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
@@ -29,20 +31,23 @@ impl Grid {
 
     /// Adds an item whose record already has its box.
     pub fn insert(&mut self, arena: &mut RegionsMut, item: u32) {
-        let bounds = arena.records[item as usize].bounds();
+        let bounds = arena.bounds(item);
         self.cover(&bounds);
-        let head = &mut arena.table[self.bucket(&bounds)];
-        chain::push_sorted(arena.records, head, item, Home::Grid);
+        if let Some(head) = arena.table.sure_mut(self.bucket(&bounds)) {
+            chain::push_sorted(arena.records, head, item, Home::Grid);
+        }
     }
 
     /// Takes out an item that was put in with the box `old`.
     pub fn remove(&self, arena: &mut RegionsMut, item: u32, old: &Aabb) {
-        chain::unlink(arena.records, &mut arena.table[self.bucket(old)], item);
+        if let Some(head) = arena.table.sure_mut(self.bucket(old)) {
+            chain::unlink(arena.records, head, item);
+        }
     }
 
     /// Follows a change of the box in the item's record.
     pub fn update(&mut self, arena: &mut RegionsMut, item: u32, old: &Aabb) {
-        let bounds = arena.records[item as usize].bounds();
+        let bounds = arena.bounds(item);
         if self.cells.cell(bounds.min.to_bits()) == self.cells.cell(old.min.to_bits()) {
             self.cover(&bounds);
         } else {
@@ -91,9 +96,13 @@ impl Grid {
         let [mut start, end] = inside.fractions();
         let (from, to) = (cast.from.to_bits(), cast.to.to_bits());
         let longest = (0..3).fold(1, |most, axis| from[axis].abs_diff(to[axis]).max(most));
-        let stride = ((u64::from(self.cells.width) << 31) / u64::from(longest)).clamp(1, 1 << 30);
+        let stride = exact::within(
+            (i64::from(self.cells.width) << 31) / i64::from(longest.max(1)),
+            1,
+            1 << 30,
+        ) as u64;
         // The cells of a step: its length, the box and the boxes in the grid, and the rounding.
-        let across = |half: i32| 2 * u64::from(half.unsigned_abs() / self.cells.width) + 2;
+        let across = |half: i32| 2 * u64::from(half.unsigned_abs() / self.cells.width.max(1)) + 2;
         let [x, y, z] = cast.extent.to_bits().map(across);
         let cells =
             [x, y, z].into_iter().fold(u64::from(end - start) / stride + 1, u64::saturating_mul);
@@ -133,7 +142,7 @@ impl Grid {
             let is_last = around.contains(&self.occupied);
             let outer = if is_last { u64::MAX } else { squared(radius) };
             let mut offer = |item: u32| {
-                let gap = arena.records[item as usize].bounds().gap_squared(bounds);
+                let gap = arena.record(item).bounds().gap_squared(bounds);
                 let is_due = searched < Some(gap) && gap <= outer.min(reach.squared());
                 if is_due { visit(item).map(|answer| reach = reach.min(answer)) } else { Some(()) }
             };
@@ -196,7 +205,8 @@ impl Grid {
         mut visit: impl FnMut(u32, &Aabb) -> bool,
     ) -> bool {
         self.cells.each(block, except, |cell, bucket| {
-            let items = chain::items(arena.records, arena.table[bucket]);
+            let items =
+                chain::items(arena.records, arena.table.sure(bucket).map_or(0, |&head| head));
             items.take_while(|(_, record)| !(skips_static && record.is_static())).all(
                 |(item, record)| {
                     let bounds = record.bounds();

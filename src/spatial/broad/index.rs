@@ -9,6 +9,7 @@ use super::arena::{HeapArena, MAX_CAPACITY};
 use super::grid::Grid;
 use super::measure::{EVERYTHING, is_inside_out, padded};
 use super::tree::{DynamicTree, MAX_HEIGHT};
+use crate::small::{Sure, Trail};
 use crate::spatial::{Cast, Radius, Reach, Search, Visit};
 use crate::{Aabb, Error, Real, SceneError};
 
@@ -18,6 +19,11 @@ const MAX_LISTED: usize = 8;
 const MAX_UNTENDED: usize = 128;
 /// The greatest height of such a tree, whose casts need that much less stack.
 const UNTENDED_HEIGHT: usize = 4;
+
+/// The list, the tree and the grid are walked in turn.
+pub(crate) const STAGES: u8 = 3;
+/// For a walk that is not left and taken up again.
+const WHOLE: (Trail, u8) = (Trail::NONE, 0);
 
 /// A broad phase over your own boxes, which may come, move and go. Items are numbered from zero
 /// up to the capacity.
@@ -168,13 +174,14 @@ impl<A: Arena> BoxIndex<A> {
     /// Takes an item out, and returns the box it had.
     pub fn remove(&mut self, item: u32) -> Option<Aabb> {
         let (bounds, has_tree) = (self.get(item)?, self.tree().is_some());
+        let home = self.regions().record(item).home();
         let arena = &mut RegionsMut::of(self.arena.words_mut());
-        match (arena.records[item as usize].home(), enabled(self.grid.as_ref())) {
+        match (home, enabled(self.grid.as_ref())) {
             (Home::Tree, _) if has_tree => self.tree.remove(arena, item),
             (Home::Grid, Some(grid)) => grid.remove(arena, item, &bounds),
             _ => chain::unlink(arena.records, &mut self.list, item),
         }
-        arena.records[item as usize].set_home(Home::Absent, 0);
+        arena.change(item, |record| record.set_home(Home::Absent, 0));
         Some(bounds)
     }
 
@@ -204,30 +211,52 @@ impl<A: Arena> BoxIndex<A> {
             arena.table.fill(0);
         }
         for item in 0..arena.records.len() as u32 {
-            match (arena.records[item as usize].home(), enabled(self.grid.as_mut())) {
-                (Home::Grid, Some(grid)) => grid.insert(arena, item),
-                (Home::List, _) => chain::push(arena.records, &mut self.list, item, Home::List),
+            match (
+                arena.records.sure(item as usize).map(RecordFields::home),
+                enabled(self.grid.as_mut()),
+            ) {
+                (Some(Home::Grid), Some(grid)) => grid.insert(arena, item),
+                (Some(Home::List), _) => {
+                    chain::push(arena.records, &mut self.list, item, Home::List)
+                }
                 _ => {}
             }
         }
     }
 
-    /// [`Search::cast`], but it may also visit boxes that the cast just misses.
-    pub(crate) fn cast_roughly(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
+    /// [`Search::cast`], but it may also visit boxes that the cast just misses. It takes
+    /// [`STAGES`] of the trail, from `stage` on.
+    pub(crate) fn cast_roughly(
+        &self,
+        cast: &Cast,
+        mut reach: Reach,
+        (trail, stage): (Trail, u8),
+        visit: Visit<Reach>,
+    ) -> Option<()> {
         let arena = self.regions();
-        let reach = self.listed().try_fold(reach, |reach, (item, found)| {
-            Some(if meets(cast, &found, reach) { visit(item)?.min(reach) } else { reach })
-        });
-        let reach = reach.and_then(|reach| match (self.tree(), self.capacity()) {
-            (None, _) => Some(reach),
-            (Some(tree), ..=MAX_UNTENDED) => {
-                tree.cast::<UNTENDED_HEIGHT>(arena.nodes, cast, reach, visit)
+        if trail.enters(stage) {
+            for (item, found) in self.listed(trail) {
+                if meets(cast, &found, reach) {
+                    reach = visit(item)?.min(reach);
+                }
             }
-            (Some(tree), _) => tree.cast::<MAX_HEIGHT>(arena.nodes, cast, reach, visit),
-        });
-        if let Some((grid, reach)) = self.grid().zip(reach) {
-            grid.cast(arena, cast, reach, visit);
         }
+        if let Some(tree) = self.tree()
+            && trail.enters(stage + 1)
+        {
+            reach = match self.capacity() {
+                ..=MAX_UNTENDED => {
+                    tree.cast::<UNTENDED_HEIGHT>(arena.nodes, cast, reach, trail, visit)?
+                }
+                _ => tree.cast::<MAX_HEIGHT>(arena.nodes, cast, reach, trail, visit)?,
+            };
+        }
+        if let Some(grid) = self.grid()
+            && trail.enters(stage + 2)
+        {
+            grid.cast(arena, cast, reach, visit)?;
+        }
+        Some(())
     }
 
     /// Whether the cast touches an item's box within `reach`.
@@ -236,33 +265,50 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// [`Search::overlap`] behind a pointer. `None` if the visitor stopped the walk.
-    pub(crate) fn each_touching(&self, query: &Aabb, visit: Visit<()>) -> Option<()> {
-        self.each_touching_of::<false>(query, visit)
+    pub(crate) fn each_touching(
+        &self,
+        query: &Aabb,
+        stages: (Trail, u8),
+        visit: Visit<()>,
+    ) -> Option<()> {
+        self.each_touching_of::<false>(query, stages, visit)
     }
 
     #[inline(always)]
     fn each_touching_of<const SKIPS_STATIC: bool>(
         &self,
         query: &Aabb,
+        (trail, stage): (Trail, u8),
         visit: Visit<()>,
     ) -> Option<()> {
         let arena = self.regions();
         if query.is_empty() {
             return Some(());
         }
-        self.listed()
-            .filter(|(_, found)| found.overlaps(query))
-            .filter(|(item, _)| !(SKIPS_STATIC && arena.records[*item as usize].is_static()))
-            .try_for_each(|(item, _)| visit(item))?;
-        self.tree()
-            .map_or(Some(()), |tree| tree.overlap::<SKIPS_STATIC>(arena.nodes, query, visit))?;
-        self.grid().map_or(Some(()), |grid| grid.overlap::<SKIPS_STATIC>(arena, query, visit))
+        if trail.enters(stage) {
+            for (item, found) in self.listed(trail) {
+                if found.overlaps(query) && !(SKIPS_STATIC && arena.record(item).is_static()) {
+                    visit(item)?;
+                }
+            }
+        }
+        if let Some(tree) = self.tree()
+            && trail.enters(stage + 1)
+        {
+            tree.overlap::<SKIPS_STATIC>(arena.nodes, query, trail, visit)?;
+        }
+        if let Some(grid) = self.grid()
+            && trail.enters(stage + 2)
+        {
+            grid.overlap::<SKIPS_STATIC>(arena, query, visit)?;
+        }
+        Some(())
     }
 
     /// [`Search::nearest`] with a radius, which may pass what a [`Real`] holds.
     pub(crate) fn nearest_within(&self, query: &Aabb, reach: Radius, visit: Visit<Radius>) {
         let arena = self.regions();
-        let reach = self.listed().try_fold(reach, |reach, (item, found)| {
+        let reach = self.listed(Trail::NONE).try_fold(reach, |reach, (item, found)| {
             Some(if reach.spans(&found, query) { visit(item)?.min(reach) } else { reach })
         });
         let reach = reach.and_then(|reach| {
@@ -292,12 +338,12 @@ impl<A: Arena> BoxIndex<A> {
                 });
             }
         }
-        for (a, bounds) in self.listed() {
-            let is_static = arena.records[a as usize].is_static();
+        for (a, bounds) in self.listed(Trail::NONE) {
+            let is_static = arena.record(a).is_static();
             let walk = if is_static { Self::each_touching_of::<true> } else { Self::each_touching };
-            walk(self, &padded(&bounds, margin), &mut |b| {
+            walk(self, &padded(&bounds, margin), WHOLE, &mut |b| {
                 // Two listed items find each other, and the lower one reports it.
-                if a < b || arena.records[b as usize].home() != Home::List {
+                if a < b || arena.record(b).home() != Home::List {
                     visit(a, b);
                 }
                 Some(())
@@ -308,9 +354,9 @@ impl<A: Arena> BoxIndex<A> {
     /// Says whether an item is static: [`pairs`](Self::pairs) never looks at two that are. A change
     /// takes the item out, so give it its box afterwards.
     pub(crate) fn set_static(&mut self, item: u32, is_static: bool) {
-        if self.regions().records[item as usize].is_static() != is_static {
+        if self.regions().record(item).is_static() != is_static {
             self.remove(item);
-            RegionsMut::of(self.arena.words_mut()).records[item as usize].set_static(is_static);
+            RegionsMut::of(self.arena.words_mut()).change(item, |it| it.set_static(is_static));
         }
     }
 
@@ -323,12 +369,12 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     fn edit(&mut self, item: u32, bounds: &Aabb) {
-        let (home, old) = (self.home_for(bounds), self.regions().records[item as usize]);
+        let (home, old) = (self.home_for(bounds), *self.regions().record(item));
         if home != old.home() {
             self.remove(item);
         }
         let arena = &mut RegionsMut::of(self.arena.words_mut());
-        arena.records[item as usize].set_bounds(bounds);
+        arena.change(item, |record| record.set_bounds(bounds));
         match (home, home == old.home(), enabled(self.grid.as_mut())) {
             (Home::Tree, true, _) => {
                 self.tree.update(arena, item, arena.records.len() > MAX_UNTENDED)
@@ -346,8 +392,10 @@ impl<A: Arena> BoxIndex<A> {
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());
-        let record = &mut arena.records[item as usize];
-        if home == Home::Tree && record.home() == Home::Tree {
+        if let Some(record) = arena.records.sure_mut(item as usize)
+            && home == Home::Tree
+            && record.home() == Home::Tree
+        {
             record.set_bounds(bounds);
             DynamicTree::stage(arena, item);
         } else {
@@ -364,9 +412,10 @@ impl<A: Arena> BoxIndex<A> {
     /// Records a box, and nothing else: the next call must be this one or a rebuild.
     pub(crate) fn write(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
-        let record = &mut RegionsMut::of(self.arena.words_mut()).records[item as usize];
-        record.set_bounds(bounds);
-        record.set_home(home, 0);
+        RegionsMut::of(self.arena.words_mut()).change(item, |record| {
+            record.set_bounds(bounds);
+            record.set_home(home, 0);
+        });
     }
 
     fn check(&self, item: usize, bounds: &Aabb) -> Result<(), SceneError> {
@@ -403,9 +452,12 @@ impl<A: Arena> BoxIndex<A> {
         enabled(self.grid.as_ref())
     }
 
-    fn listed(&self) -> impl Iterator<Item = (u32, Aabb)> {
-        chain::items(self.regions().records, self.list)
-            .map(|(item, record)| (item, record.bounds()))
+    fn listed(&self, trail: Trail) -> impl Iterator<Item = (u32, Aabb)> {
+        let first = trail.place().map_or(self.list, |[item, _]| item as i32 + 1);
+        chain::items(self.regions().records, first).map(move |(item, record)| {
+            trail.mark([item, 0]);
+            (item, record.bounds())
+        })
     }
 }
 
@@ -418,10 +470,10 @@ impl<A: Arena> defmt::Format for BoxIndex<A> {
 
 impl<A: Arena> Search for BoxIndex<A> {
     fn cast(&self, cast: &Cast, mut reach: Reach, mut visit: impl FnMut(u32) -> Option<Reach>) {
-        let records = self.regions().records;
+        let arena = self.regions();
         if !cast.is_empty() {
-            self.cast_roughly(cast, reach, &mut |item| {
-                if cast.touches(&records[item as usize].bounds(), reach) {
+            self.cast_roughly(cast, reach, WHOLE, &mut |item| {
+                if cast.touches(&arena.record(item).bounds(), reach) {
                     reach = reach.min(visit(item)?);
                 }
                 Some(reach)
@@ -430,7 +482,7 @@ impl<A: Arena> Search for BoxIndex<A> {
     }
 
     fn overlap(&self, query: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        self.each_touching(query, &mut |item| visit(item).then_some(()));
+        self.each_touching(query, WHOLE, &mut |item| visit(item).then_some(()));
     }
 
     fn nearest(&self, query: &Aabb, reach: Real, mut visit: impl FnMut(u32) -> Option<Real>) {

@@ -13,6 +13,7 @@ mod tests;
 mod tree;
 
 pub use arena::{Arena, FixedArena};
+pub(crate) use index::STAGES;
 pub use index::{BoxIndex, FixedBoxIndex};
 pub use points::PointGrid;
 #[cfg(feature = "alloc")]

@@ -133,8 +133,9 @@ impl<L: Lanes> Times<L> {
 pub(super) fn apart<L: Lanes>(lanes: L, rows: &[Planes; 6], min: I3, max: I3) -> u8 {
     if !L::IS_SIMD {
         return (0..8).fold(0, |bits, lane| {
-            let on =
-                |axis: usize| (rows[axis][lane] > max[axis]) | (rows[3 + axis][lane] < min[axis]);
+            let on = |axis: usize| {
+                (rows[axis][lane % 8] > max[axis]) | (rows[3 + axis][lane % 8] < min[axis])
+            };
             bits | u8::from(on(0) | on(1) | on(2)) << lane
         });
     }

@@ -10,6 +10,7 @@
 
 use super::node_test::{MAX_KEYED, Planes, TimeScale, Times};
 use crate::simd::Lanes;
+use crate::small::below;
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
@@ -37,7 +38,7 @@ impl TickAxis {
         let coarsen = 18u32.saturating_sub(to.abs_diff(from).leading_zeros()).max(2);
         let travel = (to.abs_diff(from) >> coarsen).max(1);
         let magnify = travel.leading_zeros() - 18;
-        let slope = (((1 << (TICK_BITS + 16)) - 1) / (travel << magnify)) as i16;
+        let slope = (((1 << (TICK_BITS + 16)) - 1) / (travel << magnify).max(1)) as i16;
         // One coarse step for the rounding of the travel, and one for that of the coordinates.
         let upper = ((i64::from(from) + i64::from(extent)) >> coarsen) as i32 + 2;
         let lower = ((i64::from(from) - i64::from(extent)) >> coarsen) as i32 - 2;
@@ -115,10 +116,11 @@ impl TickSlabs {
     #[cfg_attr(small, inline(never))]
     pub fn keys<L: Lanes>(&self, lanes: L, rows: &[Planes; 6], count: usize) -> Times<L> {
         let (mut entries, mut exits) = (Times::splat(lanes, 0), Times::splat(lanes, TICKS));
-        for (index, axis) in self.axes.iter().enumerate() {
-            let (near, far) = if axis.backwards { (3 + index, index) } else { (index, 3 + index) };
-            entries.raise(&rows[near], axis.leading, &axis.scale);
-            exits.lower(&rows[far], axis.trailing, &axis.scale);
+        for (index, axis) in (0..3).zip(&self.axes) {
+            let (low, high) = (&rows[below(index, 3)], &rows[3 + below(index, 3)]);
+            let (near, far) = if axis.backwards { (high, low) } else { (low, high) };
+            entries.raise(near, axis.leading, &axis.scale);
+            exits.lower(far, axis.trailing, &axis.scale);
         }
         entries.keys(exits, count as i16)
     }

@@ -7,6 +7,7 @@
 //! Each wall stands 65,535 cells from the *opposite* side of the tree's bounds. That spends the
 //! spare range on a margin, in which a probe from just outside the bounds needs no clipping.
 
+use crate::small::{Sure, below};
 use crate::volume::Aabb;
 
 pub(crate) type Insets = [u16; 6];
@@ -55,6 +56,7 @@ impl Lattice {
 
     /// The insets of a low and a high face that lie within the bounds.
     pub fn pair(&self, axis: usize, low: i32, high: i32) -> [u16; 2] {
+        let axis = below(axis, 3);
         let inset = |steps: i32| (steps.wrapping_neg() >> self.shift).wrapping_sub(1) as u16;
         [inset(self.max[axis].wrapping_sub(low)), inset(high.wrapping_sub(self.min[axis]))]
     }
@@ -73,6 +75,8 @@ pub(super) fn area(sums: [u16; 3], insets: &[u16]) -> u64 {
 }
 
 /// The cells between a box's faces on one axis.
+#[inline(always)]
 pub(super) fn width(sums: [u16; 3], insets: &[u16], axis: usize) -> u16 {
-    sums[axis].wrapping_sub(insets[2 * axis]).wrapping_sub(insets[2 * axis + 1])
+    let [low, high] = insets.as_chunks().0.sure(axis).copied().unwrap_or_default();
+    sums[below(axis, 3)].wrapping_sub(low).wrapping_sub(high)
 }

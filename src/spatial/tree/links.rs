@@ -6,6 +6,7 @@ use super::lattice::Lattice;
 use super::node_ref::{NodeRef, Slots};
 use super::nodes::{BUILT_COST, HEADER, KIND, MAX_DEPTH, MAX_PRIMITIVES, Nodes};
 use super::{TreeKind, boxtree, compressed, partition, volumes, wide};
+use crate::small::Sure;
 use crate::{Aabb, CookedError, Error, Real, cooked};
 
 /// Every coordinate in a tree is under this in magnitude, so differences fit an `i32`.
@@ -137,7 +138,7 @@ impl<'a> Nodes<'a> {
 
     /// The leaves of a checked `wide` tree, in the order in which [`relink`](super::relink) places them.
     pub fn wide_leaves(&self) -> impl Iterator<Item = Slots> {
-        wide::leaves(&self.nodes()[..self.node_count() as usize], self.root())
+        wide::leaves(self.nodes().head(self.node_count() as usize), self.root())
     }
 
     /// For an `aabb` tree, its expected cost now over its cost when it was built.

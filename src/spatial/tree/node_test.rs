@@ -3,7 +3,8 @@
 
 use super::lattice::{Insets, Lattice};
 use super::nodes::Nodes;
-use crate::small::IS_SMALL;
+use crate::math::exact;
+use crate::small::{IS_SMALL, below, per_axis};
 use crate::spatial::{Cast, Probe, Radius, Reach};
 use crate::volume::Aabb;
 
@@ -171,6 +172,7 @@ impl LatticeSlabs {
     fn set_motions(&mut self, lattice: &Lattice, motions: [u32; 3]) -> bool {
         let mut all = 0;
         for (axis, motion) in motions.into_iter().enumerate() {
+            let axis = below(axis, 3);
             let limit = (motion.saturating_add(motion >> 13) >> lattice.shift).saturating_add(1);
             self.limits[axis] = limit.min(0xffff) as u16;
             self.scales[axis] = (WHOLE - 1) / limit;
@@ -185,11 +187,13 @@ impl LatticeSlabs {
     fn aim_clipped(&mut self, lattice: &Lattice, cast: &Cast) -> Option<()> {
         let (mut remainders, motions) = self.survey(lattice, cast);
         let part = |axis: usize, share: u32| {
-            (u64::from(motions[axis]) * u64::from(share)).div_ceil(1 << 31)
+            (u64::from(motions[below(axis, 3)]) * u64::from(share)).div_ceil(1 << 31)
         };
         let mut outside = [0; 2];
         for (end, share) in (0..).zip(&mut outside) {
-            let face = |axis: usize| 2 * axis + usize::from((self.leads[axis] ^ end) & 1);
+            let face = |axis: usize| {
+                below(2 * axis + usize::from((self.leads[below(axis, 3)] ^ end) & 1), 6)
+            };
             // The axis on which this end takes longest to get inside.
             let (mut gap, mut motion) = (0, 1);
             for axis in 0..3 {
@@ -213,7 +217,7 @@ impl LatticeSlabs {
         // shortens gaps.
         let wall = (0x1_0000 << lattice.shift) - 1;
         self.set_starts(lattice, &remainders.map(|remainder| remainder.min(wall)));
-        self.set_motions(lattice, [0, 1, 2].map(|axis| part(axis, span) as u32));
+        self.set_motions(lattice, per_axis(|axis| part(axis, span) as u32));
         Some(())
     }
 }
@@ -248,6 +252,7 @@ impl NodeTest for LatticeSlabs {
     }
 
     fn cut(&self, interval: &mut Interval, face: usize, inset: u16) {
+        let face = below(face, 6);
         let axis = face / 2;
         let gap = i32::from(inset) - i32::from(self.starts[face]);
         // A branch costs a small processor less than the rest.
@@ -261,7 +266,7 @@ impl NodeTest for LatticeSlabs {
     }
 
     fn starts_below(&self, axis: usize, _: u16) -> bool {
-        self.leads[axis] == 0
+        self.leads[below(axis, 3)] == 0
     }
 
     fn rank(&self, interval: Interval) -> Option<u32> {
@@ -286,8 +291,9 @@ impl LatticeVicinity {
     const FAR: i64 = 1 << 28;
 
     pub fn new(lattice: &Lattice, query: &Aabb, radius: Radius) -> Self {
-        let starts = remainders_of(lattice, query)
-            .map(|steps| 0xffff - (steps >> lattice.shift).clamp(-Self::FAR, Self::FAR) as i32);
+        let starts = remainders_of(lattice, query).map(|steps| {
+            0xffff - exact::within(steps >> lattice.shift, -Self::FAR, Self::FAR) as i32
+        });
         let mut vicinity = Self { starts, max_square: 1 << 60, shift: lattice.shift };
         vicinity.shrink(radius);
         vicinity
@@ -315,12 +321,13 @@ impl NodeTest for LatticeVicinity {
     }
 
     fn cut(&self, gaps: &mut [u32; 3], face: usize, inset: u16) {
+        let face = below(face, 6);
         let gap = i32::from(inset) - self.starts[face];
         gaps[face / 2] = gap.max(gaps[face / 2] as i32) as u32;
     }
 
     fn starts_below(&self, axis: usize, inset: u16) -> bool {
-        self.starts[2 * axis] < i32::from(inset)
+        self.starts[below(2 * axis, 6)] < i32::from(inset)
     }
 
     fn rank(&self, [x, y, z]: [u32; 3]) -> Option<u64> {

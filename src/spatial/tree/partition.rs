@@ -14,7 +14,8 @@ use super::MAX_DEPTH;
 use super::exact_probe::ExactProbe;
 use super::node_ref::{NodeRef, VisitLeaf};
 use crate::cooked;
-use crate::math::exact::I3;
+use crate::math::exact::{self, I3};
+use crate::small::{Sure, below};
 use crate::volume::{Slab, axis_normal};
 
 /// The normal is the number of an axis, and the heights are `i32`s.
@@ -50,7 +51,7 @@ impl Divider {
         let height = |at| cooked::u64_at(node, NORMAL + at).cast_signed();
         Self {
             normal: [0, 2, 4].map(|at| cooked::u16_at(node, NORMAL + at).cast_signed().into()),
-            heights: [6, 14, 22].map(|at| height(at).clamp(-Slab::OPEN, Slab::OPEN)),
+            heights: [6, 14, 22].map(|at| exact::within(height(at), -Slab::OPEN, Slab::OPEN)),
         }
     }
 
@@ -67,7 +68,7 @@ impl Divider {
 
     fn side(&self, side: usize) -> Slab {
         let [low, plane, high] = self.heights;
-        let (low, high) = [(-Slab::OPEN, plane), (low, high), (plane, Slab::OPEN)][side];
+        let (low, high) = [(-Slab::OPEN, plane), (low, high), (plane, Slab::OPEN)][below(side, 3)];
         Slab { normal: self.normal, low, high }
     }
 }
@@ -100,8 +101,9 @@ pub(super) fn walk<P: ExactProbe, const N: usize>(
             let Some(cell) = probe.cut(cell, &divider.side(side)) else { continue };
             let Some(rank) = probe.rank(cell) else { continue };
             let is_farther = |other: &&(NodeRef, P::Cell)| probe.rank(other.1) > Some(rank);
-            let place = siblings + pending[siblings..].iter().filter(is_farther).count();
-            let _ = pending.insert(place, (child(node, side), cell));
+            let place = siblings + pending.tail(siblings).iter().filter(is_farther).count();
+            let _ = pending.push((child(node, side), cell));
+            pending.tail_mut(place).rotate_up();
         }
     }
     visited

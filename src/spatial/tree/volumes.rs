@@ -10,6 +10,7 @@ use super::exact_probe::ExactProbe;
 use super::item::{self, Primitives};
 use super::node_ref::{NodeRef, VisitLeaf};
 use crate::cooked;
+use crate::small::Sure;
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
 
 const LINKS: usize = 8;
@@ -30,7 +31,7 @@ pub(super) fn child(node: &[u8], side: usize) -> NodeRef {
 }
 
 fn volume<V: Volume>(node: &[u8], side: usize) -> V {
-    V::read(&node[LINKS + side * V::BYTES..])
+    V::read(node.tail(LINKS + side * V::BYTES))
 }
 
 fn set_volume<V: Volume>(node: &mut [u8], side: usize, volume: &V) {

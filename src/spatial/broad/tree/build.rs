@@ -1,9 +1,10 @@
 //! Changing the whole tree at once: refitting its boxes, and building it anew.
 
-use super::edit::{attach, leaf_entry};
+use super::edit::{TreeMut, attach, leaf_entry};
 use super::node::{Child, LANES, NodeFields};
 use super::{DynamicNode, DynamicTree, INSERTION_WEAR};
 use crate::Aabb;
+use crate::small::{Occupied, Sure, below};
 use crate::spatial::broad::arena::{Home, RecordFields, RegionsMut};
 use crate::spatial::broad::measure::log_area;
 use core::array::from_fn;
@@ -34,7 +35,7 @@ struct BuildTask {
 impl BuildTask {
     /// Uses as few lanes as can hold the run. Shared evenly, each is then at least half full.
     fn filling(node: u32, level: u8, start: u32, end: u32) -> Self {
-        let lanes = (end - start).div_ceil((LANES as u32).pow(level.into())) as u8;
+        let lanes = (end - start).div_ceil((LANES as u32).pow(level.into()).max(1)) as u8;
         Self { start, end, node, level, lanes }
     }
 }
@@ -42,6 +43,7 @@ impl BuildTask {
 impl DynamicTree {
     /// Refits the nodes after [`stage`](Self::stage). Returns whether the tree is still good.
     pub fn refit(&mut self, nodes: &mut [DynamicNode]) -> bool {
+        let Some(nodes) = &mut Occupied::new(nodes) else { return true };
         self.refits += 1;
         self.fit(nodes) <= self.built_area + MAX_GROWTH && self.refits <= MAX_REFITS
     }
@@ -63,48 +65,47 @@ impl DynamicTree {
             *key = [x, y, z, item];
             count += 1;
         }
-        if count == 0 {
-            return;
-        }
+        let arena = (count > 0).then(|| TreeMut::new(arena.records, arena.nodes));
+        let Some(arena) = &mut arena.flatten() else { return };
         self.built_items = count;
-        self.height = (count - 1).max(1).ilog2() / LANES.ilog2() + 1;
-        self.root = self.allocate(arena.nodes);
-        let arena = &mut RegionsMut { records: arena.records, nodes: arena.nodes, table: &mut [] };
+        self.height = (count - 1).checked_ilog2().unwrap_or(0) / const { LANES.ilog2() } + 1;
+        self.root = self.allocate(&mut arena.nodes);
         let mut tasks = [BuildTask::filling(self.root, self.height as u8 - 1, 0, count); MAX_TASKS];
         let mut pending = 1;
         while pending > 0 {
-            let task = tasks[pending - 1];
-            let run = &mut keys[task.start as usize..task.end as usize];
+            let task = tasks[below(pending - 1, MAX_TASKS)];
+            let run = keys.head_mut(task.end as usize).tail_mut(task.start as usize);
             if task.level == 0 {
                 for &[.., item] in &*run {
                     attach(arena, task.node, 0, &leaf_entry(arena, item as u32));
                 }
                 pending -= 1;
             } else if task.lanes == 1 {
-                let child = self.allocate(arena.nodes);
+                let child = self.allocate(&mut arena.nodes);
                 let unfitted = Child { child, bounds: Aabb::EMPTY, is_static: false };
                 attach(arena, task.node, task.level.into(), &unfitted);
-                tasks[pending - 1] =
+                tasks[below(pending - 1, MAX_TASKS)] =
                     BuildTask::filling(child, task.level - 1, task.start, task.end);
             } else {
                 let lanes = task.lanes / 2;
-                let lower = run.len() * usize::from(lanes) / usize::from(task.lanes);
+                let lower = run.len() * usize::from(lanes) / usize::from(task.lanes).max(1);
                 select(run, lower, widest_axis(run));
                 let middle = task.start + lower as u32;
-                tasks[pending - 1] = BuildTask { start: middle, lanes: task.lanes - lanes, ..task };
-                tasks[pending] = BuildTask { end: middle, lanes, ..task };
+                tasks[below(pending - 1, MAX_TASKS)] =
+                    BuildTask { start: middle, lanes: task.lanes - lanes, ..task };
+                tasks[below(pending, MAX_TASKS)] = BuildTask { end: middle, lanes, ..task };
                 pending += 1;
             }
         }
-        self.built_area = self.fit(arena.nodes);
+        self.built_area = self.fit(&mut arena.nodes);
     }
 
     /// Makes every box the union of those below it. Returns the mean [`log_area`] of the nodes.
-    fn fit(&mut self, nodes: &mut [DynamicNode]) -> u32 {
+    fn fit(&mut self, nodes: &mut Occupied<DynamicNode>) -> u32 {
         let (mut node, mut lane, mut level, mut total) = (self.root, 0, self.height, 0);
         let mut count = 0;
         while level > 0 {
-            let here = &nodes[node as usize];
+            let here = &nodes[node];
             if level > 1 && lane < here.count() {
                 (node, lane, level) = (here.child(lane), 0, level - 1);
             } else if node == self.root {
@@ -114,8 +115,8 @@ impl DynamicTree {
                 let (place, bounds, is_static) = (here.parent(), here.union(), here.is_static());
                 (total, count) = (total + u64::from(log_area(&bounds)), count + 1);
                 (node, lane, level) = (place.node(), place.lane() + 1, level + 1);
-                nodes[node as usize].set_lane(place.lane(), &bounds);
-                nodes[node as usize].set_static(place.lane(), is_static);
+                nodes[node].set_lane(place.lane(), &bounds);
+                nodes[node].set_static(place.lane(), is_static);
             }
         }
         total.checked_div(count).unwrap_or(0) as u32
@@ -143,20 +144,21 @@ fn select(mut keys: &mut [SortKey], mut lower: usize, axis: usize) {
         if lower == 0 || lower >= keys.len() {
             return;
         }
-        let [a, b, c] = [1, 2, 3].map(|quarter| rank(&keys[keys.len() * quarter / 4]));
+        let [a, b, c] =
+            [1, 2, 3].map(|quarter| keys.sure(keys.len() * quarter / 4).map_or(0, rank));
         let pivot = a.max(b).min(a.min(b).max(c));
         // The pivot is above some key and not above itself, so both sides shrink.
         let pivot = if keys.len() == 2 { a.max(b) } else { pivot };
-        let mut below = 0;
+        let mut before = 0;
         for index in 0..keys.len() {
-            let is_below = rank(&keys[index]) < pivot;
-            keys.swap(below, index);
-            below += usize::from(is_below);
+            let is_before = keys.sure(index).is_some_and(|key| rank(key) < pivot);
+            keys.exchange(before, index);
+            before += usize::from(is_before);
         }
-        if lower < below {
-            keys = &mut keys[..below];
+        if lower < before {
+            keys = keys.head_mut(before);
         } else {
-            (keys, lower) = (&mut keys[below..], lower - below);
+            (keys, lower) = (keys.tail_mut(before), lower - before);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A node of the dynamic tree: up to eight boxes, stored by coordinate so that they test at once.
 
 use crate::simd::Lanes;
+use crate::small::below;
 use crate::spatial::broad::node_test::{Planes, apart};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
@@ -75,7 +76,7 @@ pub(super) trait NodeFields {
 
 #[cfg_attr(not(small), inline(always))]
 fn row(node: &DynamicNode, row: usize) -> &[i32; LANES] {
-    &node.as_chunks().0[row]
+    &node.as_chunks().0[below(row, NODE_WORDS / LANES)]
 }
 
 impl NodeFields for DynamicNode {

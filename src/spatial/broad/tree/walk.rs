@@ -4,6 +4,7 @@ use super::node::{LANES, NodeFields};
 use super::{DynamicNode, DynamicTree, MAX_HEIGHT};
 use crate::Aabb;
 use crate::simd::{self, Lanes, Plain};
+use crate::small::{IS_SMALL, Sure, Trail, below};
 use crate::spatial::broad::measure::{padded, rough_log};
 use crate::spatial::broad::node_test::{NO_KEY, Times};
 use crate::spatial::broad::slabs::TickSlabs;
@@ -18,11 +19,12 @@ impl DynamicTree {
         nodes: &[DynamicNode],
         cast: &Cast,
         reach: Reach,
+        trail: Trail,
         visit: Visit<Reach>,
     ) -> Option<Reach> {
         match simd::baseline() {
-            Some(lanes) => self.cast_with::<HEIGHT>(lanes, nodes, cast, reach, visit),
-            None => self.cast_with::<HEIGHT>(Plain, nodes, cast, reach, visit),
+            Some(lanes) => self.cast_with::<HEIGHT>(lanes, nodes, cast, reach, trail, visit),
+            None => self.cast_with::<HEIGHT>(Plain, nodes, cast, reach, trail, visit),
         }
     }
 
@@ -32,6 +34,7 @@ impl DynamicTree {
         nodes: &[DynamicNode],
         cast: &Cast,
         mut reach: Reach,
+        trail: Trail,
         visit: Visit<Reach>,
     ) -> Option<Reach> {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
@@ -40,8 +43,9 @@ impl DynamicTree {
         let mut frames = [(0, Times::splat(lanes, NO_KEY)); HEIGHT];
         let (mut depth, mut index) = (0, self.root);
         loop {
-            let node = &nodes[index as usize];
+            let node = node_at(nodes, index);
             let mut keys = slabs.keys(lanes, node.planes(), node.count());
+            (0..trail.finished_at(depth)).for_each(|_| _ = keys.take_least());
             loop {
                 let nearest = keys.take_least();
                 if nearest > limit {
@@ -49,26 +53,27 @@ impl DynamicTree {
                         return Some(reach);
                     }
                     depth -= 1;
-                    (index, keys) = frames[depth];
+                    (index, keys) = frames[below(depth, HEIGHT)];
+                    trail.finished(depth);
                     continue;
                 }
-                let child = nodes[index as usize].child(nearest as usize);
+                let child = node_at(nodes, index).child(nearest as usize);
                 if depth < leaves {
-                    // The runner-up is likely to be next, and can load while this child is searched.
-                    let runner_up = { keys }.take_least();
-                    let lane = if runner_up > limit { nearest } else { runner_up };
-                    let words = &nodes[nodes[index as usize].child(lane as usize) as usize];
-                    // Every sixteenth word and the last lie on all of its cache lines.
-                    words
-                        .iter()
-                        .step_by(16)
-                        .chain(words.last())
-                        .for_each(|word| lanes.prefetch(word));
-                    frames[depth] = (index, keys);
+                    if !IS_SMALL {
+                        // The runner-up is likely to be next, and can load while this child is searched.
+                        let runner_up = { keys }.take_least();
+                        let lane = if runner_up > limit { nearest } else { runner_up };
+                        let words = node_at(nodes, node_at(nodes, index).child(lane as usize));
+                        // Every sixteenth word and the last lie on all of its cache lines.
+                        let lines = words.iter().step_by(16).chain(words.last());
+                        lines.for_each(|word| lanes.prefetch(word));
+                    }
+                    frames[below(depth, HEIGHT)] = (index, keys);
                     (depth, index) = (depth + 1, child);
                     break;
                 }
                 let answer = visit(child)?;
+                trail.finished(depth);
                 if answer < reach {
                     (reach, limit) = (answer, slabs.last_key(answer));
                 }
@@ -81,11 +86,12 @@ impl DynamicTree {
         &self,
         nodes: &[DynamicNode],
         bounds: &Aabb,
+        trail: Trail,
         visit: Visit<()>,
     ) -> Option<()> {
         match simd::baseline() {
-            Some(lanes) => self.overlap_with::<SKIPS_STATIC>(lanes, nodes, bounds, visit),
-            None => self.overlap_with::<SKIPS_STATIC>(Plain, nodes, bounds, visit),
+            Some(lanes) => self.overlap_with::<SKIPS_STATIC>(lanes, nodes, bounds, trail, visit),
+            None => self.overlap_with::<SKIPS_STATIC>(Plain, nodes, bounds, trail, visit),
         }
     }
 
@@ -94,33 +100,37 @@ impl DynamicTree {
         lanes: impl Lanes,
         nodes: &[DynamicNode],
         bounds: &Aabb,
+        trail: Trail,
         visit: Visit<()>,
     ) -> Option<()> {
         let Some(leaves) = self.leaf_depth() else { return Some(()) };
         let mut frames = [(0, 0u8); MAX_HEIGHT];
         let (mut depth, mut index) = (0, self.root);
         loop {
-            let mut touched = nodes[index as usize].overlapping(lanes, bounds);
+            let mut touched = node_at(nodes, index).overlapping(lanes, bounds);
             if SKIPS_STATIC {
-                touched &= !nodes[index as usize].statics();
+                touched &= !node_at(nodes, index).statics();
             }
+            (0..trail.finished_at(depth)).for_each(|_| touched &= touched.wrapping_sub(1));
             loop {
                 if touched == 0 {
                     if depth == 0 {
                         return Some(());
                     }
                     depth -= 1;
-                    (index, touched) = frames[depth];
+                    (index, touched) = frames[below(depth, MAX_HEIGHT)];
+                    trail.finished(depth);
                     continue;
                 }
-                let child = nodes[index as usize].child(touched.trailing_zeros() as usize);
+                let child = node_at(nodes, index).child(touched.trailing_zeros() as usize);
                 touched &= touched - 1;
                 if depth < leaves {
-                    frames[depth] = (index, touched);
+                    frames[below(depth, MAX_HEIGHT)] = (index, touched);
                     (depth, index) = (depth + 1, child);
                     break;
                 }
                 visit(child)?;
+                trail.finished(depth);
             }
         }
     }
@@ -137,7 +147,7 @@ impl DynamicTree {
         let Some(leaves) = self.leaf_depth() else { return Some(reach) };
         // A frame keeps only the logarithms of the gaps, which is enough to order and to cull.
         let frame = |index: u32| -> (u32, [u16; LANES]) {
-            let node = &nodes[index as usize];
+            let node = node_at(nodes, index);
             let gap = |lane| rough_log(node.lane(lane).gap_squared(bounds));
             (index, from_fn(|lane| if lane < node.count() { gap(lane) } else { u16::MAX }))
         };
@@ -145,17 +155,17 @@ impl DynamicTree {
         frames[0] = frame(self.root);
         let mut depth = 0;
         loop {
-            let (index, gaps) = &mut frames[depth];
-            let node = &nodes[*index as usize];
-            let lane = (0..LANES).min_by_key(|&lane| gaps[lane]).unwrap_or(0);
-            if core::mem::replace(&mut gaps[lane], u16::MAX) > rough_log(reach.squared()) {
+            let (index, gaps) = &mut frames[below(depth, MAX_HEIGHT)];
+            let node = node_at(nodes, *index);
+            let lane = (0..LANES).min_by_key(|&lane| gaps[lane % LANES]).unwrap_or(0);
+            if core::mem::replace(&mut gaps[lane % LANES], u16::MAX) > rough_log(reach.squared()) {
                 if depth == 0 {
                     return Some(reach);
                 }
                 depth -= 1;
             } else if depth < leaves {
                 depth += 1;
-                frames[depth] = frame(node.child(lane));
+                frames[below(depth, MAX_HEIGHT)] = frame(node.child(lane));
             } else if reach.spans(&node.lane(lane), bounds) {
                 reach = reach.min(visit(node.child(lane))?);
             }
@@ -182,7 +192,7 @@ impl DynamicTree {
         let mut frames = [([0; 2], 0u64); MAX_HEIGHT];
         let (mut depth, mut pair, mut second_bounds) = (0, [self.root; 2], self.bounds);
         loop {
-            let [first, second] = pair.map(|index| &nodes[index as usize]);
+            let [first, second] = pair.map(|index| node_at(nodes, index));
             let mut matrix = if pair[0] != pair[1] {
                 let rows = first.overlapping(lanes, &padded(&second_bounds, margin));
                 close_lanes(lanes, first, rows, second, margin)
@@ -196,15 +206,15 @@ impl DynamicTree {
                         return;
                     }
                     depth -= 1;
-                    (pair, matrix) = frames[depth];
+                    (pair, matrix) = frames[below(depth, MAX_HEIGHT)];
                     continue;
                 }
                 let bit = matrix.trailing_zeros() as usize;
                 matrix &= matrix - 1;
-                let [first, second] = pair.map(|index| &nodes[index as usize]);
+                let [first, second] = pair.map(|index| node_at(nodes, index));
                 let children = [first.child(bit / LANES), second.child(bit % LANES)];
                 if depth < leaves {
-                    frames[depth] = (pair, matrix);
+                    frames[below(depth, MAX_HEIGHT)] = (pair, matrix);
                     (depth, pair, second_bounds) = (depth + 1, children, second.lane(bit % LANES));
                     break;
                 }
@@ -216,6 +226,11 @@ impl DynamicTree {
     fn leaf_depth(&self) -> Option<usize> {
         (self.height as usize).checked_sub(1)
     }
+}
+
+#[inline(always)]
+fn node_at(nodes: &[DynamicNode], index: u32) -> &DynamicNode {
+    nodes.sure(index as usize).unwrap_or(&[0; _])
 }
 
 const DIAGONAL: u64 = 0x8040_2010_0804_0201;
