@@ -37,8 +37,9 @@ fn main() -> io::Result<()> {
 
     let memory = if target.starts_with("thumbv6m") {
         println!("cargo::rustc-cfg=microbit");
-        // This one gets more RAM, so that a stack far past its limit is measured and does not crash.
+        // These get more RAM, so that a stack far past its limit is measured and does not crash.
         println!("cargo::rustc-link-arg-bin=worst=--defsym=_stack_start=0x20008000");
+        println!("cargo::rustc-link-arg-bin=proof=--defsym=_stack_start=0x20020000");
         MICROBIT
     } else if target.starts_with("thumbv7") {
         MPS2

@@ -9,6 +9,8 @@ mod hosted;
 #[cfg(target_os = "none")]
 pub mod meter;
 pub mod random;
+#[cfg(feature = "shapes")]
+pub mod shelf;
 #[cfg(feature = "suite")]
 pub mod suite;
 #[cfg(not(target_family = "wasm"))]

@@ -17,6 +17,17 @@ pub fn instructions(work: &mut dyn FnMut()) -> u32 {
 /// Runs `work` and finds how many bytes of stack it wrote to.
 #[inline(never)]
 pub fn stack(work: &mut dyn FnMut()) -> usize {
+    painted(|| black_box(work)())
+}
+
+/// The same for one function, with no frame of a closure above it.
+#[inline(never)]
+pub fn stack_of<T>(function: fn(&mut T), argument: &mut T) -> usize {
+    painted(|| function(argument))
+}
+
+#[inline(always)]
+fn painted(work: impl FnOnce()) -> usize {
     unsafe extern "C" {
         /// The end of the statics, from the runtime's linker script.
         static __sheap: u8;
@@ -33,7 +44,7 @@ pub fn stack(work: &mut dyn FnMut()) -> usize {
         unsafe { word(address).write_volatile(PAINT) };
         address += 4;
     }
-    black_box(work)();
+    work();
     address = bottom;
     // SAFETY: as above.
     while address < top && unsafe { word(address).read_volatile() } == PAINT {

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 
 use crate::platform::{Machine, Platform};
-use crate::process::{self, cargo, target_dir};
+use crate::process::{self, Tool, cargo, target_dir};
 
 /// Names the folder of a Rust toolchain that has the standard library's sources.
 const TOOLCHAIN: &str = "SAMEHIT_CROSS_RUST";
@@ -23,6 +23,13 @@ const PROFILE: [&str; 6] = [
     "debug=false",
     "codegen-units=1",
     "build-override.debug=false",
+];
+
+/// Makes [`Profile::Release`] the profile of the firmware example.
+pub const FIRMWARE_PROFILE: [(&str, &str); 3] = [
+    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z"),
+    ("CARGO_PROFILE_RELEASE_LTO", "true"),
+    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"),
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -118,6 +125,19 @@ fn folder(platform: Platform) -> PathBuf {
 fn ask_rustc(arguments: &[&str]) -> Option<PathBuf> {
     let answer = Command::new("rustc").args(arguments).stderr(Stdio::null()).output().ok()?;
     answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().into())
+}
+
+/// One of LLVM's programs: the cross toolchain's, the usual toolchain's, or the one on `PATH`.
+pub fn llvm_tool(program: &'static str) -> Result<Command> {
+    let toolchains = env::var_os(TOOLCHAIN).map(PathBuf::from).into_iter();
+    let host = ask_rustc(&["--print", "host-tuple"]).unwrap_or_default();
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let inside = Path::new("lib/rustlib").join(host).join("bin").join(file);
+    let mut paths = toolchains.chain(ask_rustc(&["--print", "sysroot"])).map(|it| it.join(&inside));
+    match paths.find(|path| path.is_file()) {
+        Some(path) => Ok(Command::new(path)),
+        None => Tool { program, install: "rustup component add llvm-tools" }.command(),
+    }
 }
 
 fn is_installed(triple: &str) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::cross::{Build, Profile};
+use crate::cross::{Build, FIRMWARE_PROFILE, Profile};
 use crate::image::Image;
 use crate::platform::{BOARDS, M0, M4, Platform};
 use crate::platforms::RUNNER;
@@ -161,13 +161,7 @@ pub fn panda() -> Result<()> {
         output(cargo(RUNNER).args(["run", "--features=robot", "--bin", name]).envs(environment))
     };
     let (here, path_here) = (run_here("robot")?, run_here("plan")?);
-    // The firmware example's profile.
-    let environment = [
-        environment[0],
-        ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z"),
-        ("CARGO_PROFILE_RELEASE_LTO", "true"),
-        ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"),
-    ];
+    let environment = [&environment[..], &FIRMWARE_PROFILE].concat();
     let build = Build {
         folder: RUNNER,
         profile: Profile::Release,

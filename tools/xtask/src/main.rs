@@ -16,6 +16,7 @@ mod package;
 mod platform;
 mod platforms;
 mod process;
+mod prove;
 mod race;
 mod released;
 mod robot;
@@ -39,6 +40,7 @@ usage: cargo xtask TASK
   footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
   footprint --bodies          the RAM of a dozen rigid bodies on the Cortex-M4
   firmware                    run the firmware example and check its size
+  prove [ARGUMENTS]           bound the stack and rule out panics on the boards; see prove --help
   fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
   fuzz --replay [NAME...]     replay the corpus here, and compare with aarch64 or powerpc
   package                     install from git, and run the README's examples from outside
@@ -70,6 +72,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["footprint", "--panda"] => footprint::panda(),
         ["footprint", "--bodies"] => footprint::bodies(),
         ["firmware"] => firmware::run(),
+        ["prove", rest @ ..] => prove::run(rest),
         ["fuzz", "--replay", names @ ..] => fuzz::replay(names),
         ["fuzz", seconds, names @ ..] => fuzz::run(seconds, names),
         ["lint", "host"] => lint::host(),
