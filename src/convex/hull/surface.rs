@@ -32,21 +32,27 @@ pub(super) fn position(site: &Site) -> Point {
     [site[0], site[1], site[2]].map(u32::cast_signed)
 }
 
-/// A heapsort, since the standard library's sort recurses.
+/// Moves the coordinates alone. It is a heapsort, since the standard library's sort recurses.
 pub(super) fn sort_by<K: Ord>(sites: &mut [Site], key: impl Fn(&Site) -> K) {
     let len = sites.len();
     for step in (0..len + len / 2).rev() {
         let (mut parent, end) = if step >= len { (step - len, len) } else { (0, step) };
         if step < len {
-            sites.swap(0, end);
+            exchange(sites, 0, end);
         }
         while let Some(child) =
             (2 * parent + 1..end.min(2 * parent + 3)).max_by_key(|&child| key(&sites[child]))
             && key(&sites[child]) > key(&sites[parent])
         {
-            sites.swap(parent, child);
+            exchange(sites, parent, child);
             parent = child;
         }
+    }
+}
+
+fn exchange(sites: &mut [Site], first: usize, second: usize) {
+    if let Ok([first, second]) = sites.get_disjoint_mut([first, second]) {
+        first[..NEXT].swap_with_slice(&mut second[..NEXT]);
     }
 }
 

@@ -58,7 +58,7 @@ proptest! {
 
     /// The ends lie on or a step beside half cells, where a rounding would lose a cell.
     #[test]
-    fn a_short_segment_visits_every_triangle_whose_box_it_meets(
+    fn a_short_segment_visits_every_triangle_whose_box_it_meets_on_its_side_of_the_diagonal(
         spacing in prop::array::uniform2((1..1i32 << 25, 0..25u32)),
         top in (0..1i32 << 28, 0..28u32),
         segments in prop::collection::vec(
@@ -82,7 +82,13 @@ proptest! {
             field.heights().cast(&cast, reach, |_, slot| (visited.push(slot), Some(reach)).1);
             for (facet, slot) in field.triangles().zip(0u32..) {
                 let visits = visited.iter().filter(|&&visited| visited == slot).count();
-                let is_met = cast.touches(&bounds_of(&facet.corners), reach);
+                let [a, b, c] = facet.corners;
+                let [start, end, own] = if slot % 2 == 0 { [b, c, a] } else { [a, b, c] };
+                let side = |point: Vec3| {
+                    crate::math::exact::cross(end.steps_from(start), point.steps_from(start))[1].signum()
+                };
+                let is_across = side(from) == -side(own) && side(to) == -side(own);
+                let is_met = cast.touches(&bounds_of(&facet.corners), reach) && !is_across;
                 prop_assert!(visits <= 1 && visits >= usize::from(is_met), "{slot}");
             }
         }
