@@ -11,12 +11,13 @@ use crate::{bindings, firmware, race, robot};
 const DENY: [&str; 3] = ["--", "-D", "warnings"];
 
 /// Each workspace that builds for this machine, with the arguments that reach all its code.
-const HOSTED: [(&str, &[&str]); 8] = [
+const HOSTED: [(&str, &[&str]); 9] = [
     ("", &["--workspace", "--all-targets", "--all-features"]),
     ("benches", &["--all-targets", "--all-features"]),
     ("fuzz", &["--all-targets", "--all-features"]),
     ("examples/lockstep", &["--all-targets"]),
     (robot::PLANNER, &["--all-targets"]),
+    (bindings::C_LIBRARY, &[]),
     (bindings::SCENARIO, &["--all-targets"]),
     ("examples/cook-in-build", &["--all-targets"]),
     (
@@ -77,6 +78,12 @@ pub fn boards() -> Result<()> {
     run(library.command("clippy", &[AARCH64])?.args(DENY))?;
     run(library.command("clippy", &[WASM_SIMD])?.args(DENY))?;
     run(module.command("clippy", &[WASM, RV32])?.args(DENY))?;
+    let c = Build {
+        folder: bindings::C_LIBRARY,
+        arguments: &["--no-default-features"],
+        ..Build::default()
+    };
+    run(c.command("clippy", &[M3])?.args(DENY))?;
     run(runner.command("clippy", &[M3])?.args(DENY))?;
     run(firmware::BUILD.command("clippy", &[firmware::BOARD])?.arg("--all-features").args(DENY))
 }

@@ -1,7 +1,10 @@
 //! The other languages: each one's lints, tests and quick start, and one scenario that all must play
 //! to the same digest.
 
-#[allow(dead_code)]
+mod c;
+mod csharp;
+mod declarations;
+mod generated;
 mod readme;
 
 use std::fs;
@@ -9,9 +12,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::process::{cargo, output, target_dir};
+use crate::process::{cargo, output, root, target_dir};
 use crate::table;
 
+pub const C_LIBRARY: &str = c::FOLDER;
 pub const SCENARIO: &str = "bindings/scenario";
 
 struct Binding {
@@ -25,9 +29,15 @@ struct Binding {
 
 type Transcripts = Vec<(&'static str, String)>;
 
-const BINDINGS: &[Binding] = &[];
+const BINDINGS: &[Binding] = &[
+    Binding { name: "c", is_default: true, check: c::check },
+    Binding { name: "csharp", is_default: true, check: csharp::check },
+];
 
 pub fn run(names: &[&str]) -> Result<()> {
+    if names == ["--write"] {
+        return generated::write();
+    }
     let known: Vec<_> = BINDINGS.iter().map(|binding| binding.name).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(name)) {
         bail!("there is no binding `{name}`; choose from {}", known.join(", "));
@@ -54,6 +64,15 @@ fn folder(name: &str) -> Result<PathBuf> {
     let folder = target_dir().join("bindings").join(name);
     fs::create_dir_all(&folder)?;
     Ok(folder)
+}
+
+/// The files of one kind in a folder of the checkout, in order.
+fn files(folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(root().join(folder))?.map(|entry| Ok(entry?.path()));
+    let mut paths = entries.collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths.sort();
+    Ok(paths)
 }
 
 fn compare(name: &str, lines: &str, reference: &str) -> Result<()> {
