@@ -20,6 +20,7 @@ mod crowds;
 #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
 mod edits;
 mod generator;
+mod outlines;
 mod pairs;
 mod pins;
 mod record;
@@ -83,6 +84,9 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "terrain-edits", scenario: edits::terrain },
     Section { name: "masses", scenario: bodies::masses },
     Section { name: "bodies", scenario: bodies::steps },
+    Section { name: "outlines", scenario: outlines::segments },
+    #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
+    Section { name: "world-outlines", scenario: outlines::of_worlds },
 ];
 
 /// What came of running a [`Section`].

@@ -32,4 +32,6 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("terrain-edits", 0x12622d9885d9a799),
     ("masses", 0xd7b7b51a0568ff04),
     ("bodies", 0x18bb2d9dccbb38b1),
+    ("outlines", 0x439e3fe4d139955f),
+    ("world-outlines", 0xde017d16359c84e0),
 ];
