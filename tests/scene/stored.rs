@@ -43,3 +43,22 @@ fn files_with_voxels_terrain_and_scales_still_open_and_answer() {
         assert_eq!(question.ask(&found), question.ask(&expected));
     }
 }
+
+#[test]
+fn a_snapshot_on_a_level_still_opens_on_that_level_alone() {
+    let stored = open(include_bytes!("fixtures/snapshot-2-level.bin"));
+    let floor = Collider::new(Cuboid::new(vec3!(9, 1, 9)).unwrap()).with_static(true);
+    let mut levels = [FixedScene::<1>::new(), FixedScene::new()];
+    levels[0].insert(Id(0), floor).unwrap();
+    levels[1].insert(Id(0), floor.at(Vec3::X)).unwrap();
+    let [mut scene, mut elsewhere] =
+        levels.each_ref().map(|level| FixedScene::<1>::new().with_level(level).unwrap());
+    scene.restore(stored, |_| None).unwrap();
+    let hits = &mut [RayHit::EMPTY; 4];
+    let hits = scene.raycast_all(Ray::between(vec3!(2, 9, 0), vec3!(2, 0, 0)), Filter::ALL, hits);
+    assert!(
+        hits.iter().map(|hit| (hit.id, hit.point.y)).eq([(Id(7), real!(3.5)), (Id(0), real!(1))])
+    );
+    let refusal = elsewhere.restore(stored, |_| None);
+    assert!(matches!(refusal, Err(Error::Scene(SceneError::WrongLevel { .. }))));
+}

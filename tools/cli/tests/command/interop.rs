@@ -117,3 +117,24 @@ fn a_characters_state_comes_back_bit_for_bit() {
     stored["ground"]["normal"] = json!([0, 2, 0]);
     assert!(from_value::<CharacterState>(stored).is_err());
 }
+
+/// And this.
+#[test]
+fn edits_and_scaled_shapes_keep_their_stored_forms() -> Result<(), Error> {
+    use samehit::Edit;
+    let one = 1 << 16;
+    for (edit, stored, bits) in [
+        (Edit::Fill([1, -2, 3], 7), json!({"fill": [[1, -2, 3], 7]}), [7, 1, -2, 3]),
+        (Edit::Clear([1, -2, 3]), json!({"clear": [1, -2, 3]}), [-1, 1, -2, 3]),
+        (Edit::Height([4, 5], real!(1)), json!({"height": [[4, 5], one]}), [-2, 4, 5, one]),
+        (Edit::Hole([4, 5], true), json!({"hole": [[4, 5], true]}), [-3, 4, 5, 1]),
+    ] {
+        assert_eq!((from_value::<Edit>(stored).unwrap(), Edit::from_bits(bits)?), (edit, edit));
+    }
+    let hull = HullBuilder::new(&[Vec3::X, Vec3::Y]).build()?;
+    let rounded = SharedShape::copy_of(Hull::from_bytes(&hull)?.rounded(real!(1))?);
+    let stored =
+        json!({"scaled": {"bytes": hull, "rounding": one, "scale": [2 * one, -2 * one, 2 * one]}});
+    assert_eq!(from_value::<SharedShape>(stored).unwrap(), rounded.scaled(vec3!(2, -2, 2))?);
+    Ok(())
+}
