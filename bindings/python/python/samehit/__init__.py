@@ -1,0 +1,58 @@
+"""Collision queries, rigid bodies and robot checks that give the same bits on every machine.
+
+Floats are rounded once, on the way in, to steps of `STEP`. All that follows is integer.
+"""
+
+from ._native import (
+    RESULTS_VERSION,
+    STEP,
+    BodyState,
+    Character,
+    CharacterState,
+    Checker,
+    Clearance,
+    Contact,
+    Dynamics,
+    Error,
+    Filter,
+    Impact,
+    Joint,
+    MotionCheck,
+    MotionChecks,
+    Pose,
+    Proximity,
+    RayHit,
+    RayHits,
+    Robot,
+    Scene,
+    Shape,
+    Step,
+    SweepHit,
+)
+
+__all__ = [
+    "RESULTS_VERSION",
+    "STEP",
+    "BodyState",
+    "Character",
+    "CharacterState",
+    "Checker",
+    "Clearance",
+    "Contact",
+    "Dynamics",
+    "Error",
+    "Filter",
+    "Impact",
+    "Joint",
+    "MotionCheck",
+    "MotionChecks",
+    "Pose",
+    "Proximity",
+    "RayHit",
+    "RayHits",
+    "Robot",
+    "Scene",
+    "Shape",
+    "Step",
+    "SweepHit",
+]
