@@ -39,7 +39,7 @@ pub fn run() -> Result<()> {
 }
 
 /// Commits the checkout as it is now to a new repository, and gives that one's URL.
-fn snapshot(repository: &Path) -> Result<String> {
+pub fn snapshot(repository: &Path) -> Result<String> {
     process::run(Command::new("git").args(["init", "--quiet", "--bare"]).arg(repository))?;
     for arguments in [&["add", "--all"][..], &["commit", "--quiet", "--message=Snapshot"]] {
         let mut git = Command::new("git");

@@ -1,10 +1,12 @@
 //! The other languages: each one's lints, tests and quick start, and one scenario that all must play
 //! to the same digest.
 
+mod bevy;
 mod c;
 mod csharp;
 mod declarations;
 mod generated;
+mod python;
 mod readme;
 
 use std::fs;
@@ -32,6 +34,10 @@ type Transcripts = Vec<(&'static str, String)>;
 const BINDINGS: &[Binding] = &[
     Binding { name: "c", is_default: true, check: c::check },
     Binding { name: "csharp", is_default: true, check: csharp::check },
+    Binding { name: "python", is_default: true, check: python::check },
+    Binding { name: "python-git", is_default: false, check: python::from_git },
+    Binding { name: "python-speed", is_default: false, check: python::race },
+    Binding { name: "bevy", is_default: false, check: bevy::check },
 ];
 
 pub fn run(names: &[&str]) -> Result<()> {
