@@ -3,6 +3,8 @@
 mod answers;
 mod boxes;
 mod building;
+mod depths;
+mod grazes;
 mod heightfields;
 mod meshes;
 mod stored;

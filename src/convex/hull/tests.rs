@@ -262,6 +262,17 @@ fn simplified_hull_is_snug_whatever_the_proportions() {
 }
 
 #[test]
+fn a_large_budget_is_used_up_and_as_snug() {
+    let points = globe(6000, [1e8, 3e7, 5e7]);
+    let build = |builder: HullBuilder| builder.build().unwrap();
+    let bytes =
+        [build(HullBuilder::new(&points)), build(HullBuilder::new(&points).max_vertices(2500))];
+    let [whole, simple] = bytes.each_ref().map(|bytes| Hull::from_bytes(bytes).unwrap());
+    assert!((2400..=2500).contains(&simple.vertex_count()) && holds(simple, &points));
+    assert!(volume(simple) < 1.004 * volume(whole), "{}", volume(simple) / volume(whole));
+}
+
+#[test]
 fn dirty_buffers_at_any_alignment_give_the_same_bytes() {
     let points = globe(40, [1e6; 3]);
     let builder = HullBuilder::new(&points).max_vertices(12);
