@@ -7,8 +7,14 @@ use core::f64::consts::TAU;
 use crate::{Angle, Dir, Error, Real, Rotation, Turns, Unit, Vec3, Wide};
 
 /// The nearest integer, ties to even.
+#[inline]
 fn nearest(value: f64) -> Result<i64, Error> {
+    // Near this, floats are the integers. So the sum rounds with no call, and no branch on the sign.
+    const SHIFT: f64 = (3u64 << 51) as f64;
     const LIMIT: f64 = (1u64 << 63) as f64;
+    if value.abs() < SHIFT / 4.0 {
+        return Ok((value + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64);
+    }
     let rounded = libm::roundeven(value);
     if (-LIMIT..LIMIT).contains(&rounded) { Ok(rounded as i64) } else { Err(Error::OutOfRange) }
 }
@@ -20,6 +26,7 @@ macro_rules! conversions {
             ///
             /// # Errors
             /// [`Error::OutOfRange`] if it is NaN or does not fit.
+            #[inline]
             pub fn from_f64(value: f64) -> Result<Self, Error> {
                 let bits = nearest(value * Self::ONE.to_bits() as f64)?;
                 bits.try_into().map(Self::from_bits).map_err(|_| Error::OutOfRange)
@@ -68,6 +75,7 @@ impl Vec3 {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] if a component is NaN or does not fit.
+    #[inline]
     pub fn from_f64([x, y, z]: [f64; 3]) -> Result<Self, Error> {
         Ok(Self::new(Real::from_f64(x)?, Real::from_f64(y)?, Real::from_f64(z)?))
     }
@@ -81,6 +89,7 @@ impl Vec3 {
     }
 
     /// The components, exactly.
+    #[inline]
     pub fn to_f64(self) -> [f64; 3] {
         self.to_array().map(Real::to_f64)
     }
@@ -122,6 +131,7 @@ impl Dir {
     }
 
     /// The components, exactly.
+    #[inline]
     pub fn to_f64(self) -> [f64; 3] {
         self.to_array().map(Unit::to_f64)
     }
@@ -150,5 +160,22 @@ impl Rotation {
     /// The quaternion `x, y, z, w` in the nearest `f32`s.
     pub fn to_f32(self) -> [f32; 4] {
         self.to_xyzw().map(Unit::to_f32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_short_way_rounds_as_the_long_way_does() {
+        for power in 0..62 {
+            for quarters in -9..=9 {
+                let tie = (1u64 << power) as f64 + f64::from(quarters) / 4.0;
+                for value in
+                    [tie, tie.next_up(), tie.next_down()].into_iter().flat_map(|it| [it, -it])
+                {
+                    assert_eq!(super::nearest(value), Ok(libm::roundeven(value) as i64), "{value}");
+                }
+            }
+        }
     }
 }
