@@ -16,6 +16,7 @@ pub struct BufferRoom<'m>(PhantomData<&'m ()>);
 /// The room of a `BufferDynamics`, as the parameters of a [`FixedRoom`](super::FixedRoom) give it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub struct Capacities {
     /// The most bodies.
     pub bodies: usize,
@@ -25,6 +26,19 @@ pub struct Capacities {
     pub joints: usize,
     /// The most pieces of the ground or of another body that one body can be near.
     pub pieces: usize,
+}
+
+impl Capacities {
+    /// These capacities, and 32 pieces.
+    pub const fn new(bodies: usize, contacts: usize, joints: usize) -> Self {
+        Self { bodies, contacts, joints, pieces: 32 }
+    }
+
+    /// Sets the [`pieces`](Self::pieces).
+    #[must_use]
+    pub const fn with_pieces(self, pieces: usize) -> Self {
+        Self { pieces, ..self }
+    }
 }
 
 impl Room for BufferRoom<'_> {}

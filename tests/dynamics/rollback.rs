@@ -269,7 +269,7 @@ fn a_stored_snapshot_of_version_1_opens_and_plays_on() {
     assert!((0.29..=0.301).contains(&lab.at(Id(1))[0]), "{:?}", lab.at(Id(1)));
 }
 
-const ROOM: Capacities = Capacities { bodies: 30, contacts: 256, joints: 3, pieces: 32 };
+const ROOM: Capacities = Capacities::new(30, 256, 3);
 
 #[test]
 fn lent_memory_plays_and_rolls_back_as_the_heap_does() {
@@ -293,18 +293,15 @@ fn too_little_lent_memory_changes_nothing() {
     let memory = &mut Budget(usize::MAX);
     assert!(BufferDynamics::new_in(ROOM, &mut Budget(1000)).is_err());
     assert!(Workspace::new_in(ROOM, &mut Budget(1000)).is_err());
-    let mut lent = BufferDynamics::new_in(Capacities { joints: 2, ..ROOM }, memory).unwrap();
+    let mut lent = BufferDynamics::new_in(Capacities::new(30, 256, 2), memory).unwrap();
     assert!(lent.copy_from(&dynamics).is_err());
     assert_eq!(lent.bodies().len(), 0);
 
     let mut lent = BufferDynamics::new_in(ROOM, memory).unwrap();
     lent.copy_from(&dynamics).unwrap();
     let before = lent.checksum(&scene);
-    for less in [
-        Capacities { bodies: 2, ..ROOM },
-        Capacities { contacts: 2, ..ROOM },
-        Capacities { joints: 2, ..ROOM },
-    ] {
+    for less in [Capacities::new(2, 256, 3), Capacities::new(30, 2, 3), Capacities::new(30, 256, 2)]
+    {
         let report = lent.step(&mut scene, &mut Workspace::new_in(less, memory).unwrap());
         assert_eq!((report.held as usize, lent.checksum(&scene)), (lent.bodies().len(), before));
     }

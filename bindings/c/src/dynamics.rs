@@ -137,12 +137,9 @@ fn carve(
     wanted: SamehitCapacities,
     arena: &mut Arena,
 ) -> Outcome<(*mut Sealed<SamehitDynamics>, SamehitDynamics)> {
-    let room = Capacities {
-        bodies: wanted.bodies as usize,
-        contacts: wanted.contacts as usize,
-        joints: wanted.joints as usize,
-        pieces: if wanted.pieces == 0 { 32 } else { wanted.pieces as usize },
-    };
+    let [bodies, contacts, joints] = [wanted.bodies, wanted.contacts, wanted.joints];
+    let room = Capacities::new(bodies as usize, contacts as usize, joints as usize);
+    let room = if wanted.pieces == 0 { room } else { room.with_pieces(wanted.pieces as usize) };
     let (place, state) = (arena.take(1), BufferDynamics::new_in(room, arena));
     let workspace = (wanted.is_for_copies == 0).then(|| Workspace::new_in(room, arena));
     Ok((place.ok_or(SHORT)?, SamehitDynamics { state: state?, workspace: workspace.transpose()? }))
