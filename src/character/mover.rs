@@ -70,7 +70,7 @@ impl<'b> Log<'b> {
 }
 
 impl<'m, S: Storage> Mover<'m, S> {
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn new(
         character: &'m Character<'m>,
         scene: &'m Scene<S>,

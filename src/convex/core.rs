@@ -90,7 +90,7 @@ impl Core<'_> {
     }
 
     /// A point that lies farthest along `direction`, which is shorter than 2^31.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn support(&self, direction: I3) -> Support {
         let toward = |extent: i32, sign: i32| if sign < 0 { -extent } else { extent };
         Support::Lattice(match self {

@@ -40,7 +40,7 @@ impl core::ops::DerefMut for Spots {
 }
 
 impl Packed for Spots {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn pack(&self, sink: &mut impl Sink) {
         self.len.pack(sink);
         self.iter().for_each(|spot| spot.pack(sink));

@@ -223,7 +223,7 @@ impl ContactRows {
     }
 
     /// Solves the spots together, and returns the sum of their impulses.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn press<const N: usize>(&mut self, movings: &mut [Moving], pass: Pass) -> i64 {
         let [body, other] = self.sides.of(movings);
         let straight = |a: &Screw, b: &Screw| (a.linear - b.linear).short_dot(self.axes[0]);

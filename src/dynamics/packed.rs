@@ -81,7 +81,7 @@ pub(super) trait Packed: Sized {
 macro_rules! packed_fields {
     ($name:ident: $($field:ident),+) => {
         impl $crate::dynamics::packed::Packed for $name {
-            #[cfg_attr(not(small), inline(always))]
+            #[cfg_attr(not(compact), inline(always))]
             fn pack(&self, sink: &mut impl $crate::dynamics::packed::Sink) {
                 $($crate::dynamics::packed::Packed::pack(&self.$field, sink);)+
             }
@@ -104,7 +104,7 @@ pub(super) use packed_fields;
 macro_rules! packed_integers {
     ($($name:ty),+) => {$(
         impl Packed for $name {
-            #[cfg_attr(not(small), inline(always))]
+            #[cfg_attr(not(compact), inline(always))]
             fn pack(&self, sink: &mut impl Sink) {
                 sink.put(self.to_le_bytes());
             }
@@ -124,7 +124,7 @@ packed_integers!(u8, u16, u32, i16, i32, i64);
 macro_rules! packed_as {
     ($($name:ty: $plain:ty, $to:expr, $from:expr;)+) => {$(
         impl $crate::dynamics::packed::Packed for $name {
-            #[cfg_attr(not(small), inline(always))]
+            #[cfg_attr(not(compact), inline(always))]
             fn pack(&self, sink: &mut impl $crate::dynamics::packed::Sink) {
                 let to: fn(Self) -> $plain = $to;
                 $crate::dynamics::packed::Packed::pack(&to(*self), sink);
@@ -153,7 +153,7 @@ packed_as! {
 packed_fields!(Pose: position, rotation);
 
 impl<T: Packed + Copy + Default, const N: usize> Packed for [T; N] {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn pack(&self, sink: &mut impl Sink) {
         for item in self {
             item.pack(sink);

@@ -29,7 +29,7 @@ impl Basis {
     }
 
     /// Turns one lattice vector of any length to within 0.2 step, as a fine vector.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn turn_precisely(rotation: Rotation, vector: I3) -> Fine {
         if rotation.is_identity() {
             Fine::of(vector)
@@ -62,14 +62,14 @@ impl Basis {
     }
 
     /// Turns a lattice vector to a fine one.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) const fn turn_to_fine(&self, vector: I3) -> Fine {
         let [x, y, z] = self.products(vector);
         Fine([x >> (UNIT_BITS - FINE), y >> (UNIT_BITS - FINE), z >> (UNIT_BITS - FINE)])
     }
 
     /// Turns a vector shorter than 2^31, and rounds it to its own scale.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) const fn turn(&self, vector: I3) -> I3 {
         round_row(self.products(vector))
     }
@@ -105,7 +105,7 @@ const fn round_row(row: L3) -> I3 {
 }
 
 /// The matrix of `q / |q|` in Q60, within 2^-55.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn precise_rows(rotation: Rotation) -> [L3; 3] {
     let [x, y, z, w] = rotation.to_bits();
     let (xx, yy, zz, ww) = (mul(x, x), mul(y, y), mul(z, z), mul(w, w));

@@ -7,6 +7,7 @@ use super::Fine;
 use super::exact::{self, I3, L3, UNIT_BITS, saturate};
 use super::root::{self, Root};
 use super::vector::write_list;
+use crate::small::HAS_NARROW_WORDS;
 use crate::{Angle, Digest, Digestible, Error, Real, Unit, Vec3};
 
 const ONE: i32 = 1 << UNIT_BITS;
@@ -111,7 +112,7 @@ impl Dir {
 
     /// A fine vector's length along this direction. It allows for the direction being a hair off
     /// unit length, which would cost 2 steps across the world.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) const fn measure(self, vector: Fine) -> i64 {
         let length = vector.along(self.0);
         let excess = (exact::square(self.0) as i64 - (1 << 60)) >> 2;
@@ -136,7 +137,12 @@ impl Dir {
     /// The direction of a fine vector that is about `steps` long, which is 1 to 2^31. It takes no
     /// root if that is nearly exact.
     pub(crate) fn of_length(Fine([x, y, z]): Fine, steps: i32) -> Option<Self> {
-        let reciprocal = (1 << 62) / i64::from(steps.max(1));
+        let steps = steps.max(1);
+        let reciprocal = if HAS_NARROW_WORDS {
+            exact::share(1, steps as u128, 62) as i64
+        } else {
+            (1 << 62) / i64::from(steps)
+        };
         let unit = |fine: i64| exact::scale(fine, reciprocal, 62 + exact::FINE - UNIT_BITS) as i32;
         let scaled = [unit(x), unit(y), unit(z)];
         if is_unit(exact::square(scaled)) { Some(Self(scaled)) } else { Self::from_long([x, y, z]) }
@@ -151,7 +157,7 @@ impl Dir {
         ))
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) const fn from_lattice(vector: I3) -> Option<Self> {
         match Root::of(exact::square(vector)) {
             Some(length) => Some(Self::over(vector, length)),
@@ -164,14 +170,14 @@ impl Dir {
         Self::from_long(vector.0)
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) const fn from_long(vector: L3) -> Option<Self> {
         let down = exact::bit_length(vector).saturating_sub(31);
         let [x, y, z] = vector;
         Self::from_lattice([
-            exact::shorten(x, down) as i32,
-            exact::shorten(y, down) as i32,
-            exact::shorten(z, down) as i32,
+            exact::shorten_to_word(x, down),
+            exact::shorten_to_word(y, down),
+            exact::shorten_to_word(z, down),
         ])
     }
 }

@@ -3,7 +3,8 @@
 //! Callers keep to the bit budget that each function states. The world's radius is under 2^30 steps,
 //! so a difference of two points is shorter than 2^31.
 
-use crate::small::HAS_NARROW_WORDS;
+use super::halves;
+use crate::small::{HAS_NARROW_WORDS, HAS_NO_DIVISION, IS_COMPACT};
 
 /// A vector of steps, or a direction of any length.
 pub(crate) type I3 = [i32; 3];
@@ -52,8 +53,14 @@ pub(crate) const fn mul(a: i32, b: i32) -> i64 {
     a as i64 * b as i64
 }
 
+#[inline]
 pub(crate) const fn mul_long(a: i64, b: i64) -> i128 {
-    a as i128 * b as i128
+    if HAS_NARROW_WORDS { halves::mul_long(a, b) } else { a as i128 * b as i128 }
+}
+
+#[inline]
+pub(crate) const fn mul_mixed(a: i64, b: i32) -> i128 {
+    if HAS_NARROW_WORDS { halves::mul_mixed(a, b) } else { a as i128 * b as i128 }
 }
 
 /// Bits: the product of the two lengths is below 2^63.
@@ -76,20 +83,34 @@ pub(crate) const fn cross(a: I3, b: I3) -> L3 {
 }
 
 /// Exact for any two vectors: below 2^96.
+#[inline]
 pub(crate) const fn dot_wide(a: L3, b: I3) -> i128 {
-    if HAS_NARROW_WORDS { dot_by_halves(&a, &b) } else { dot_long(a, widen(b)) }
+    mul_mixed(a[0], b[0]) + mul_mixed(a[1], b[1]) + mul_mixed(a[2], b[2])
 }
 
-/// [`dot_wide`] in six 32-bit products.
-const fn dot_by_halves(a: &L3, b: &I3) -> i128 {
-    let (mut sum, mut axis) = (0, 0);
-    while axis < 3 {
-        let low = a[axis] as u32 as i64 * b[axis] as i64;
-        let high = mul((a[axis] >> 32) as i32, b[axis]) + (low >> 32);
-        sum += (high as i128) << 32 | low as u32 as i128;
-        axis += 1;
+/// [`dot_wide`] over 2^30, to the nearest. Bits: `a` is below 2^61, and the result below 2^62.
+#[inline]
+pub(crate) const fn along(a: L3, unit: I3) -> i64 {
+    if !HAS_NARROW_WORDS {
+        return round_shift_wide(dot_wide(a, unit), UNIT_BITS);
     }
-    sum
+    let ([x, y, z], [u, v, w]) =
+        ([halves::split(a[0]), halves::split(a[1]), halves::split(a[2])], widen(unit));
+    halves::join_rounded(x.0 * u + y.0 * v + z.0 * w, x.1 * u + y.1 * v + z.1 * w)
+}
+
+/// `length * unit / 2^30`, to the nearest. Bits: the length is below 2^61.
+#[inline]
+pub(crate) const fn stretch(unit: I3, length: i64) -> L3 {
+    if !HAS_NARROW_WORDS {
+        return scale_long(widen(unit), length, UNIT_BITS);
+    }
+    let ((high, low), [x, y, z]) = (halves::split(length), widen(unit));
+    [
+        halves::join_rounded(high * x, low * x),
+        halves::join_rounded(high * y, low * y),
+        halves::join_rounded(high * z, low * z),
+    ]
 }
 
 /// Bits: the product of the two lengths is below 2^127.
@@ -99,11 +120,10 @@ pub(crate) const fn dot_long(a: L3, b: L3) -> i128 {
 
 /// Exact for any two vectors.
 pub(crate) const fn cross_wide(a: L3, b: I3) -> H3 {
-    let b = widen(b);
     [
-        mul_long(a[1], b[2]) - mul_long(a[2], b[1]),
-        mul_long(a[2], b[0]) - mul_long(a[0], b[2]),
-        mul_long(a[0], b[1]) - mul_long(a[1], b[0]),
+        mul_mixed(a[1], b[2]) - mul_mixed(a[2], b[1]),
+        mul_mixed(a[2], b[0]) - mul_mixed(a[0], b[2]),
+        mul_mixed(a[0], b[1]) - mul_mixed(a[1], b[0]),
     ]
 }
 
@@ -181,7 +201,7 @@ pub(crate) const fn fit(a: L3) -> I3 {
     } else {
         // Halving first leaves room for the rounding, whatever the magnitude.
         let down = bits - UNIT_BITS - 1;
-        [halve(shorten(a[0], down)), halve(shorten(a[1], down)), halve(shorten(a[2], down))]
+        [halved(a[0], down), halved(a[1], down), halved(a[2], down)]
     }
 }
 
@@ -190,8 +210,30 @@ pub(crate) const fn shorten(value: i64, shift: u32) -> i64 {
     (value + ((value >> 63) & ((1 << shift) - 1))) >> shift
 }
 
-const fn halve(value: i64) -> i32 {
-    round_shift(value, 1) as i32
+/// [`shorten`] for a result that fits 32 bits.
+#[inline]
+pub(crate) const fn shorten_to_word(value: i64, shift: u32) -> i32 {
+    if HAS_NARROW_WORDS {
+        with_sign_of(value, (value.unsigned_abs() >> shift) as u32)
+    } else {
+        shorten(value, shift) as i32
+    }
+}
+
+/// That over two, to the nearest. Bits: before the halving it is below 2^31.
+#[inline]
+const fn halved(value: i64, shift: u32) -> i32 {
+    if HAS_NARROW_WORDS {
+        with_sign_of(value, ((value.unsigned_abs() >> shift) as u32 + 1) >> 1)
+    } else {
+        round_shift(shorten(value, shift), 1) as i32
+    }
+}
+
+#[inline(always)]
+pub(super) const fn with_sign_of(value: i64, magnitude: u32) -> i32 {
+    let sign = (value >> 63) as i32;
+    (magnitude as i32 ^ sign).wrapping_sub(sign)
 }
 
 /// The same direction within 2^-60 radians, scaled down by a power of two until it fits 62 bits.
@@ -206,33 +248,34 @@ pub(crate) const fn narrow(a: H3) -> L3 {
 /// Exact while `whole < 2^(128 - bits)`; beyond that the operands lose low bits first, which moves
 /// the result by at most 1.
 pub(crate) const fn share(part: u128, whole: u128, bits: u32) -> u64 {
+    if HAS_NO_DIVISION && IS_COMPACT {
+        return halves::share_by_bits(part, whole, bits);
+    }
+    if HAS_NARROW_WORDS && whole >> 63 == 0 {
+        return if whole == 0 { 0 } else { halves::share_of_64(part as u64, whole as u64, bits) };
+    }
     let down = bits.saturating_sub(whole.leading_zeros());
     let (part, whole) = (part >> down, whole >> down);
     if whole == 0 {
         0
     } else if HAS_NARROW_WORDS {
-        share_by_digits(part, whole, bits)
+        halves::share_of_128(part, whole, bits)
     } else {
         ((part << bits) / whole) as u64
     }
 }
 
-/// The same quotient in digits of 14 bits, where a 32-bit compiler would find it bit by bit.
-const fn share_by_digits(part: u128, whole: u128, bits: u32) -> u64 {
-    // The whole gets 112 bits. Each digit errs low by less than 1.51, so the rest stays below 2^113.
-    let up = whole.leading_zeros().saturating_sub(16) % 128;
-    let (mut rest, whole) = (part << up, whole << up);
-    let (divisor, mut share, mut found) = (((whole >> 95) as u32 & 0x1_FFFF) + 1, 0u128, 0);
-    while found < bits {
-        let digit = (rest >> 81) as u32 / divisor;
-        rest = (rest << 14) - whole * digit as u128;
-        (share, found) = ((share << 14) + digit as u128, found + 14);
-    }
-    ((share + (rest >= whole) as u128) >> ((found - bits) % 16)) as u64
-}
-
 /// `2^31 * part / whole` to within 2, for `part <= whole`, by one 64-bit division. Zero if `whole` is.
-pub(crate) const fn rough_share(part: u128, whole: u128) -> i64 {
+pub(crate) const fn rough_share(mut part: u128, mut whole: u128) -> i64 {
+    if HAS_NARROW_WORDS {
+        debug_assert!(part <= whole || whole == 0);
+        while whole >> 64 != 0 {
+            (part, whole) = (part >> 32, whole >> 32);
+        }
+        let down = 32u32.saturating_sub((whole as u64).leading_zeros());
+        let (part, whole) = (part as u64 >> down, whole as u64 >> down);
+        return if whole == 0 { 0 } else { halves::share_of_64(part, whole, 31) as i64 };
+    }
     let down = 96u32.saturating_sub(whole.leading_zeros());
     match (((part >> down) as u64) << 31).checked_div((whole >> down) as u64) {
         Some(share) => share as i64,
@@ -248,34 +291,4 @@ pub(crate) const fn highest_bit(value: u32) -> u32 {
 /// The axis, or the corner of a triangle, after this one. It needs no division.
 pub(crate) const fn next(index: usize) -> usize {
     if index < 2 { index + 1 } else { 0 }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_forms_for_32_bit_processors_are_exact() {
-        let number = |seed: u32, bits: u32| {
-            let half = |salt: u32| u128::from(crate::Digest::of(&[seed, salt]));
-            // Runs of equal bits are where carries and digit guesses go wrong.
-            let pattern =
-                [half(0) << 64 | half(1), u128::MAX, 1 << 127, (1 << 127) + (1 << 110) - 1];
-            pattern[half(2) as usize % 4] >> (128 - bits)
-        };
-        for seed in 0..100_000 {
-            let bits = 16 + seed % 47;
-            let whole = number(seed, 1 + seed / 47 % (128 - bits)).max(1);
-            for part in [number(!seed, 128) % whole, whole - 1, whole, whole / 3] {
-                assert_eq!(
-                    u128::from(share_by_digits(part, whole, bits)),
-                    (part << bits) / whole,
-                    "{part} / {whole}"
-                );
-            }
-            let a = [0, 1, 2].map(|axis| number(3 * seed + axis, 64) as i64);
-            let b = [0, 1, 2].map(|axis| number(!(3 * seed + axis), 32) as i32);
-            assert_eq!(dot_by_halves(&a, &b), dot_long(a, widen(b)));
-        }
-    }
 }

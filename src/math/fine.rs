@@ -2,7 +2,7 @@
 
 use core::ops::{Add, AddAssign, Index, IndexMut, Neg, Sub};
 
-use super::exact::{self, FINE, I3, L3, UNIT_BITS};
+use super::exact::{self, FINE, I3, L3};
 use super::root;
 
 /// A *fine* point or displacement: in [`STEP`](exact::STEP)ths of a step. Its lengths are fine too.
@@ -20,7 +20,7 @@ impl Fine {
 
     /// A unit direction times a fine length.
     pub(crate) const fn stretch(unit: I3, length: i64) -> Self {
-        Self(exact::scale_long(exact::widen(unit), length, UNIT_BITS))
+        Self(exact::stretch(unit, length))
     }
 
     /// The nearest lattice vector.
@@ -30,7 +30,7 @@ impl Fine {
 
     /// The length along a unit direction.
     pub(crate) const fn along(self, unit: I3) -> i64 {
-        exact::round_shift_wide(exact::dot_wide(self.0, unit), UNIT_BITS)
+        exact::along(self.0, unit)
     }
 
     /// Exact, in squared fine lengths.
@@ -51,7 +51,7 @@ impl Fine {
     }
 
     /// The point `share / 2^31` of the way to another.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn blend(self, to: Self, share: i64) -> Self {
         self + Self(exact::scale_long((to - self).0, share, 31))
     }

@@ -10,6 +10,7 @@ pub(crate) mod exact;
 mod fine;
 #[cfg(feature = "float")]
 mod float;
+mod halves;
 mod pose;
 pub(crate) mod root;
 mod rotation;

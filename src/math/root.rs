@@ -1,6 +1,7 @@
 //! Square roots by multiplication alone, which is quick on chips with no divider.
 
 use super::exact::{self, FINE, I3, L3, UNIT_BITS};
+use crate::small::HAS_NARROW_WORDS;
 
 /// `2^15 / sqrt(x)` at the middle of each 256th of `x`, from a quarter to one.
 const GUESS: [u16; 192] = {
@@ -32,8 +33,9 @@ impl Root {
         let mantissa = square << (2 * halvings);
         // With x = mantissa / 2^64: the table gives 8 bits of 1/sqrt(x), and a Newton step 15, in Q30.
         let guess = GUESS[((mantissa >> 56) as usize).saturating_sub(64)] as u64;
-        let excess = (3 << 30) - (((guess * guess) * (mantissa >> 32)) >> 32);
-        let rough = (guess * excess) >> 16;
+        // Both fit 32 bits, and saying so spares a small processor half of each product.
+        let excess = ((3 << 30) - (((guess * guess) * (mantissa >> 32)) >> 32)) as u32 as u64;
+        let rough = ((guess * excess) >> 16) as u32 as u64;
         // With e = 1 - x * rough^2 in Q44, the series 1 + e/2 + 3e^2/8 triples the bits.
         let product = ((rough * rough) as u128 * mantissa as u128) >> 64;
         let error = (((1 << 60) - product as i64) >> 16) as i32;
@@ -44,19 +46,26 @@ impl Root {
 
     /// The root itself, with [`FINE`] fraction bits.
     pub(crate) const fn fine(self) -> i64 {
-        let root = ((self.mantissa as u128 * self.reciprocal as u128) >> 64) as i64;
+        let root = ((self.mantissa as u128 * self.reciprocal as u64 as u128) >> 64) as i64;
         exact::round_shift(root, 29 - FINE + self.halvings)
     }
 
     /// `value` over the root, in Q30. `value` is at most the root in magnitude.
     pub(crate) const fn unit(self, value: i32) -> i32 {
+        if HAS_NARROW_WORDS {
+            // A negative product rounds down, so its magnitude rounds up.
+            let size = (value.unsigned_abs() << (self.halvings % 32)) as u64;
+            let low = size * self.reciprocal as u32 as u64 + (value >> 31) as u32 as u64;
+            let scaled = size * (self.reciprocal as u64 >> 32) + (low >> 32);
+            return exact::with_sign_of(value as i64, ((scaled + (1 << 30)) >> 31) as u32);
+        }
         let scaled = exact::mul_long((value as i64) << self.halvings, self.reciprocal);
         exact::round_shift((scaled >> 32) as i64, 93 - UNIT_BITS - 32) as i32
     }
 }
 
 /// The root with [`FINE`] fraction bits, to a relative error of 2^-42.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 pub(crate) const fn fine_root(square: u64) -> i64 {
     match Root::of(square) {
         Some(root) => root.fine(),
@@ -73,7 +82,7 @@ pub(crate) const fn wide_root(square: u128) -> i64 {
 }
 
 /// A lattice vector's length, as a fine length.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 pub(crate) const fn fine_length(vector: I3) -> i64 {
     fine_root(exact::square(vector))
 }
@@ -91,7 +100,7 @@ pub(crate) const fn length_above(vector: I3) -> u32 {
 }
 
 /// A length that is at least the vector's and at most 1.23 times it, with no root taken.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 pub(crate) fn length_bound(vector: L3) -> i64 {
     let (x, y, z) = (vector[0].abs(), vector[1].abs(), vector[2].abs());
     (x + y + z + x.max(y).max(z) + 1) >> 1

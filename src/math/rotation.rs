@@ -137,11 +137,11 @@ impl Rotation {
         let all = x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs() | w.unsigned_abs();
         let down = 33u32.saturating_sub(all.leading_zeros());
         let vector = [
-            exact::shorten(x, down) as i32,
-            exact::shorten(y, down) as i32,
-            exact::shorten(z, down) as i32,
+            exact::shorten_to_word(x, down),
+            exact::shorten_to_word(y, down),
+            exact::shorten_to_word(z, down),
         ];
-        let w = exact::shorten(w, down) as i32;
+        let w = exact::shorten_to_word(w, down);
         match Root::of(exact::square(vector) + mul(w, w) as u64) {
             Some(norm) => Self([
                 norm.unit(vector[0]),

@@ -1,8 +1,9 @@
 //! Fractions of a motion, fine enough for the longest one.
 
 use super::Fine;
-use super::exact::{self, L3, UNIT_BITS};
+use super::exact::{self, I3, L3, UNIT_BITS};
 use crate::Unit;
+use crate::small::HAS_NARROW_WORDS;
 
 /// A fraction from zero to one with 40 bits: 1/512 of a step along a ray across the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +34,21 @@ impl Time {
     /// This fraction of a vector, to the nearest.
     pub(crate) const fn vector(self, whole: Fine) -> Fine {
         Fine(self.steps(whole.0))
+    }
+
+    /// The same for a lattice vector. The time is not negative.
+    #[inline]
+    pub(crate) const fn along(self, [x, y, z]: I3) -> Fine {
+        if !HAS_NARROW_WORDS {
+            return self.vector(Fine::of([x, y, z]));
+        }
+        Fine([self.of_steps(x), self.of_steps(y), self.of_steps(z)])
+    }
+
+    const fn of_steps(self, steps: i32) -> i64 {
+        const LOW_BITS: u32 = Time::BITS - exact::FINE;
+        let (high, low) = ((self.0 >> LOW_BITS) as i32, self.0 as i32 & ((1 << LOW_BITS) - 1));
+        exact::mul(steps, high) + exact::round_shift(exact::mul(steps, low), LOW_BITS)
     }
 
     /// The same for a vector in any unit.

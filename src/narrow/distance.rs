@@ -44,6 +44,23 @@ pub(super) fn across(
     Some(())
 }
 
+/// [`across`] without the points, where `a` is a point. Only a hull then needs a search, so rays link none without one.
+#[inline(always)]
+pub(super) fn across_from_point(
+    difference: &MinkowskiDifference,
+    guess: Option<&Dir>,
+    gap: &mut Separation,
+) -> Option<()> {
+    let MinkowskiDifference { a, b, offset, .. } = difference;
+    if matches!(b.core, Core::Hull(_)) {
+        searched(difference, Wanted::ALL.reach, false, guess, gap)?;
+    } else {
+        in_own_frame(|| point::closed_form(a, b, offset, Wanted::ALL.reach, gap))?;
+    }
+    gap.add_radii(a.radius, b.radius);
+    Some(())
+}
+
 /// Whether two pieces touch, or come within rounding of it.
 #[inline]
 pub(super) fn touches(a: &Piece, b: &Piece) -> bool {
@@ -112,8 +129,8 @@ fn apart(
     Some(read_gap(search, ending, gap))
 }
 
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn read_gap(search: &Gjk, ending: Ending, gap: &mut Separation) -> bool {
     let Some(normal) = Dir::from_long(search.simplex.direction) else { return false };
     gap.set(normal, normal.measure(search.support[0] - search.support[1]));
@@ -121,8 +138,8 @@ fn read_gap(search: &Gjk, ending: Ending, gap: &mut Separation) -> bool {
     true
 }
 
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn apart_with_points(
     difference: &MinkowskiDifference,
     far: i64,

@@ -81,7 +81,7 @@ impl Polytope<'_> {
         Certainty::Unknown
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn nearest_face(&self) -> Option<([u8; 3], i32)> {
         self.faces.iter().copied().zip(self.distances.iter().copied()).min_by_key(|face| face.1)
     }
@@ -97,7 +97,7 @@ impl Polytope<'_> {
     }
 
     /// Grows the simplex to a tetrahedron. False if a direction with no depth turns up first.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn make_tetrahedron(&mut self, tolerance: i64) -> bool {
         while self.points.len() < 4 {
             let outward = match *self.points {
@@ -120,7 +120,7 @@ impl Polytope<'_> {
     }
 
     /// Replaces the faces that see `point` by a fan from it. `None` when there is no room.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn add(&mut self, point: I3) -> Option<()> {
         let apex = self.points.len() as u8;
         self.points.push(point).ok()?;
@@ -152,7 +152,7 @@ impl Polytope<'_> {
         self.distances.push(distance).ok()
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn outward(&self, corners: [u8; 3]) -> Option<Dir> {
         Dir::from_long(self.normal(corners))
     }

@@ -74,8 +74,8 @@ impl Gjk {
         Some(Ending::Near)
     }
 
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     fn turn_and_is_near(&mut self, near: u32) -> bool {
         self.direction = exact::fit(self.simplex.direction);
         self.simplex.holds_origin()
@@ -84,8 +84,8 @@ impl Gjk {
 }
 
 /// Whether `point` lies more than `length` along a fitted direction. The length is at most 2^31.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
     let height = dot(*direction, *point);
     height > 0

@@ -96,7 +96,7 @@ pub(crate) struct MovingPiece<'p> {
 }
 
 impl<'p> MovingPiece<'p> {
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(crate) fn new(piece: &'p Piece<'p>, pivot: Fine, travel: Fine, spin: Spin) -> Self {
         let (arm, arc) = (spin.arm(piece, pivot), |arm| spin.arc(arm));
         let (axial_arm, wobble) = match piece.core {
@@ -128,7 +128,7 @@ impl<'p> MovingPiece<'p> {
     }
 
     /// The most that any point advances along `direction` over the whole motion.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn speed_along(&self, direction: Dir) -> i64 {
         let sine = self.spin.sine(direction.to_bits());
         let across = |arc| exact::scale(arc, sine, UNIT_BITS);

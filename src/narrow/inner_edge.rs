@@ -7,12 +7,13 @@ use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::exact::{self, STEP, cross, dot, sub};
 use crate::math::time::Time;
+use crate::small::below;
 
 /// The face normal of the triangle `b`, if it should stand in for the gap's normal.
 ///
 /// Bit `i` of `inner` says that the edge from corner `i` is flat or concave seen from the front,
 /// and bit `3 + i` the same from the back. The triangle is in the working frame.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Separation) -> Option<Dir> {
     let Core::Triangle(corners) = b.core else { return None };
     if inner == 0 || gap.is_on_face {
@@ -42,7 +43,7 @@ pub(crate) fn surface_normal(a: &Piece, b: &Piece, inner: u8, gap: &Separation) 
     let is_top = heights.map(|height| height >= top);
     let ends_on_top = is_top.iter().filter(|&&is_top| is_top).count().min(2);
     let mut edges = (0..3).filter(|&edge| {
-        usize::from(is_top[edge]) + usize::from(is_top[(edge + 1) % 3]) == ends_on_top
+        usize::from(is_top[below(edge, 3)]) + usize::from(is_top[exact::next(edge)]) == ends_on_top
     });
     let is_inner = |edge: usize| inner & (1 << edge) != 0;
     // A sharp shape that rests on the face catches on no corner where the surface runs on.

@@ -169,7 +169,7 @@ impl ContactFrame {
         Self { axes: Basis { rows: [x, y, z] }, shift: shift_for(0, span, i64::MAX) }
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn polygon<'f>(&self, face: &'f Face, origin: Fine) -> Polygon<'f> {
         Polygon::new(face, |point| self.place(point - origin))
     }

@@ -35,8 +35,8 @@ pub(super) struct MinkowskiDifference<'p> {
 }
 
 impl<'p> MinkowskiDifference<'p> {
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(compact, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn new(a: &'p Piece<'p>, b: &'p Piece<'p>) -> Self {
         let (ball_a, ball_b) = (a.ball(), b.ball());
         let middle = ball_a.center - ball_b.center;
@@ -82,7 +82,7 @@ impl<'p> MinkowskiDifference<'p> {
         (self.translation, self.is_swept) = (to - from, true);
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn move_within(&mut self, offset: &Fine, most: i64) {
         self.offset += *offset;
         self.shift = shift_for(self.center().length_bound(), self.size, most) as u8;
@@ -94,8 +94,8 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// Sets a gap to the separation along `normal`.
-    #[cfg_attr(not(small), inline)]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline)]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn measure(&self, normal: Dir, gap: &mut Separation) {
         let mut support = [Fine::ZERO; 2];
         self.support_against(normal.to_bits(), &mut support);
@@ -103,8 +103,8 @@ impl<'p> MinkowskiDifference<'p> {
     }
 
     /// A first direction from `b` toward `a`, fitted.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn guess(&self) -> I3 {
         let Fine([x, y, z]) = self.translation;
         let center = self.center() + Fine([x / 2, y / 2, z / 2]);
@@ -119,7 +119,7 @@ impl<'p> MinkowskiDifference<'p> {
         self.point_between(&direction, origins)
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn point_between(&self, direction: &I3, [on_a, on_b]: &mut WitnessPair) -> I3 {
         *on_a += self.offset;
         if self.is_swept && exact::dot_wide(self.translation.0, *direction) < 0 {
@@ -143,7 +143,7 @@ impl<'p> MinkowskiDifference<'p> {
     ///
     /// Fitting moved each component of the direction by at most a half. A gain above what that could
     /// fake is a gain along the exact direction too.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn gains(&self, &direction: &I3, &old: &I3, &new: &I3) -> bool {
         let step = exact::sub(old, new);
         let [x, y, z] = exact::widen(step);

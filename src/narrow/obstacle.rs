@@ -87,7 +87,7 @@ impl Obstacle<'_> {
     }
 
     /// Whether it is a bare triangle whose front looks the way that `motion` goes.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(crate) fn faces_along(&self, motion: Fine) -> bool {
         let Self::Piece(Piece { core: Core::Triangle([a, b, c]), radius: 0, placement, .. }) = self
         else {
@@ -107,7 +107,7 @@ fn touches_plane(a: &Piece, normal: &Dir) -> bool {
     gap.distance <= plane_error(a, &Fine::ZERO, normal)
 }
 
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn above_plane(a: &Piece, offset: &Fine, &normal: &Dir, gap: &mut Separation) {
     gap.on_a = a.support((-normal).to_bits()) + *offset;
     gap.set(normal, normal.measure(gap.on_a));
@@ -117,7 +117,7 @@ fn above_plane(a: &Piece, offset: &Fine, &normal: &Dir, gap: &mut Separation) {
 }
 
 /// The most that rounding can change that gap.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn plane_error(a: &Piece, offset: &Fine, normal: &Dir) -> i64 {
     let ball = a.ball();
     let lever = if normal.is_axis() { 0 } else { (ball.center + *offset).length_bound() };

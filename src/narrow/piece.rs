@@ -28,7 +28,7 @@ impl Placement {
     }
 
     /// Where a lattice point of the own frame lies.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn point(&self, point: I3) -> Fine {
         let turned = match &self.basis {
             Some(basis) => basis.turn_to_fine(point),

@@ -5,11 +5,11 @@ use crate::convex::{Core, Curved};
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, L3, STEP, next};
-use crate::small::in_own_frame;
+use crate::small::{below, in_own_frame, per_axis};
 use crate::{Dir, Hull};
 
 /// Whether one core is a point and the other is no hull.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 pub(super) fn has_closed_form(a: &Piece, b: &Piece) -> bool {
     let is_hull = |piece: &Piece| matches!(piece.core, Core::Hull(_));
     (a.is_ball() && !is_hull(b)) || (b.is_ball() && !is_hull(a))
@@ -59,15 +59,16 @@ fn in_either_order(
     find: impl FnOnce(&Piece, &mut Separation) -> Option<()>,
 ) -> Option<()> {
     let is_flipped = !a.is_ball();
-    for (axis, on_a) in gap.on_a.0.iter_mut().enumerate() {
-        *on_a = match is_flipped {
+    for axis in 0..3 {
+        gap.on_a[axis] = match is_flipped {
             true => b.placement.origin[axis] - offset[axis],
             false => a.placement.origin[axis] + offset[axis],
         };
     }
     find(if is_flipped { a } else { b }, gap)?;
     if is_flipped {
-        for (axis, offset) in offset.0.iter().enumerate() {
+        for axis in 0..3 {
+            let offset = offset[axis];
             (gap.on_a[axis], gap.on_b[axis]) = (gap.on_b[axis] + offset, gap.on_a[axis] + offset);
         }
         (gap.normal, gap.is_on_face) = (-gap.normal, false);
@@ -95,8 +96,8 @@ pub(super) fn gap_to_point(piece: &Piece, reach: i64, gap: &mut Separation) -> O
 }
 
 /// Finishes a gap whose normal and `on_b` are in the piece's own frame.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn place(piece: &Piece, gap: &mut Separation) {
     gap.normal = piece.placement.dir(gap.normal);
     gap.on_b = piece.placement.fine_point(gap.on_b);
@@ -105,7 +106,7 @@ fn place(piece: &Piece, gap: &mut Separation) {
 }
 
 /// Finds the face of a hull that is nearest a point in it, and the point's foot there.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn on_hull(point: &Fine, hull: &Hull, gap: &mut Separation) {
     let mut greatest = None;
     for face in 0..hull.face_count() {
@@ -138,17 +139,17 @@ enum Region {
 
 /// Finds the nearest point of a triangle and the direction from it, unless that is clearly farther
 /// than `reach`.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn on_triangle(point: &Fine, corners: &[I3; 3], reach: i64, gap: &mut Separation) -> Option<()> {
     let front =
         exact::cross(exact::sub(corners[1], corners[0]), exact::sub(corners[2], corners[0]));
     let region = region_of(point, corners, &exact::fit(front));
     gap.on_b = match region {
         Region::Face => return on_face(point, &corners[0], &front, gap),
-        Region::Corner(corner) => Fine::of(corners[corner]),
+        Region::Corner(corner) => Fine::of(corners[below(corner, 3)]),
         Region::Edge(from, share) => in_own_frame(|| {
-            Fine::of(corners[from]).blend(Fine::of(corners[next(from)]), share.into())
+            Fine::of(corners[below(from, 3)]).blend(Fine::of(corners[next(from)]), share.into())
         }),
     };
     in_own_frame(|| {
@@ -167,8 +168,8 @@ fn on_triangle(point: &Fine, corners: &[I3; 3], reach: i64, gap: &mut Separation
 }
 
 /// `up` is the triangle's normal, fitted.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
     let (mut region, mut least) = (Region::Face, i128::MAX);
     for from in 0..3 {
@@ -185,7 +186,7 @@ fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
         }
         let corner = if along <= 0 { from } else { next(from) };
         let square = in_own_frame(|| {
-            let away = *point - Fine::of(corners[corner]);
+            let away = *point - Fine::of(corners[below(corner, 3)]);
             away.dot(away)
         });
         if square < least {
@@ -195,8 +196,8 @@ fn region_of(point: &Fine, corners: &[I3; 3], up: &I3) -> Region {
     region
 }
 
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn on_face(point: &Fine, &corner: &I3, front: &L3, gap: &mut Separation) -> Option<()> {
     let front = Dir::from_long(*front)?;
     let height = front.measure(*point - Fine::of(corner));
@@ -207,10 +208,10 @@ fn on_face(point: &Fine, &corner: &I3, front: &L3, gap: &mut Separation) -> Opti
 
 /// The direction from an edge to a point beside it. The rounding of the point's foot would tilt
 /// it along that edge.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn away_from_edge(point: &Fine, corners: &[I3; 3], first: usize) -> L3 {
-    let (from, to) = (corners[first], corners[next(first)]);
+    let (from, to) = (corners[below(first, 3)], corners[next(first)]);
     let (edge, offset) = (exact::sub(to, from), *point - Fine::of(from));
     exact::cross(edge, exact::fit(exact::narrow(exact::cross_wide(offset.0, edge))))
 }
@@ -224,8 +225,8 @@ fn across_triangle(corners: &[I3; 3], front: &L3) -> Dir {
 }
 
 /// Finds the nearest point of a box's surface, and the outward normal there.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn on_cuboid(point: &Fine, extents: &Fine, gap: &mut Separation) {
     let held = |axis: usize| point[axis].min(extents[axis]).max(-extents[axis]);
     gap.on_b = Fine([held(0), held(1), held(2)]);
@@ -234,9 +235,8 @@ fn on_cuboid(point: &Fine, extents: &Fine, gap: &mut Separation) {
         return;
     }
     // Y comes first, so that a tie leads upward.
-    let room = |axis: usize| extents[axis] - point[axis].abs();
-    let axis =
-        [0, 2].into_iter().fold(1, |best, axis| if room(axis) < room(best) { axis } else { best });
+    let [x, y, z] = per_axis(|axis| extents[axis] - point[axis].abs());
+    let axis = if z < x.min(y) { 2 } else { usize::from(x >= y) };
     let normal = Dir::trusted(Basis::IDENTITY.rows[axis]);
     gap.on_b[axis] = if point[axis] < 0 { -extents[axis] } else { extents[axis] };
     gap.normal = if point[axis] < 0 { -normal } else { normal };

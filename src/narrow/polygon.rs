@@ -13,7 +13,7 @@ pub(super) struct Polygon<'f> {
 }
 
 impl<'f> Polygon<'f> {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn new(face: &'f Face, place: impl Fn(Fine) -> I3) -> Self {
         let mut points = [[0; 3]; MAX_CORNERS + 1];
         for (point, corner) in points.iter_mut().zip(face) {

@@ -113,7 +113,7 @@ pub(super) fn cast(
 
 /// Of the three triangles that a new point makes with a portal's edges, one is around the line.
 /// This is the corner that it lacks.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 pub(super) fn corner_to_replace(line: I3, [a, b, c]: [I3; 3], point: I3) -> usize {
     let moment = cross(line, point);
     let (to_a, to_b, to_c) = (dot_wide(moment, a), dot_wide(moment, b), dot_wide(moment, c));
@@ -121,7 +121,7 @@ pub(super) fn corner_to_replace(line: I3, [a, b, c]: [I3; 3], point: I3) -> usiz
 }
 
 /// Finds three points that turn counter-clockwise about the line through the origin.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn surround_line(
     difference: &MinkowskiDifference,
     line: I3,

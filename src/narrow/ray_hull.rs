@@ -87,7 +87,7 @@ impl HullRay<'_> {
     }
 
     /// Three corners that turn counter-clockwise about the ray's line.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn portal(&self) -> Result<[I3; 3], NoHit> {
         let toward_line = |point: I3| fit(cross(self.span, fit(cross(self.span, point))));
         let turns_back = |a: I3, b: I3| dot_wide(cross(self.span, a), b) < 0;
@@ -123,7 +123,7 @@ impl HullRay<'_> {
     }
 
     /// `corners` lie in a face, counter-clockwise from outside.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn entry(&self, corners: [I3; 3]) -> Result<RayEntry, NoHit> {
         let Some(crossing) = ray_crosses([0; 3], self.span, corners) else {
             return self.behind();

@@ -83,18 +83,18 @@ fn time_into_ball(from: I3, span: I3, radius: i32) -> Option<Time> {
 }
 
 /// Adds the normal to that time.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 fn touch_at(time: Option<Time>, from: I3, span: I3, radius: i32) -> FirstTouch {
     let Some(time) = time else { return (Time::START, None) };
-    let point = Fine::of(from) + time.vector(Fine::of(span));
+    let point = Fine::of(from) + time.along(span);
     let outward = Dir::from_fine(point).filter(|_| radius > 0);
     (time, outward.or_else(|| Dir::from_lattice(exact::neg(span))))
 }
 
 /// When a segment that starts outside the ball about the origin, and reaches it, first does.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+#[cfg_attr(compact, inline(never))]
 pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
     let outside = square(from) as i64 - mul(radius, radius);
     let (approach, length) = (-dot(from, span), dot(span, span));
@@ -106,7 +106,7 @@ pub(crate) fn time_at_ball(from: I3, span: I3, radius: i32) -> Time {
     Time::of(part.into(), (length << up).into())
 }
 
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn capsule(from: I3, to: I3, half_height: i32, radius: i32) -> Option<FirstTouch> {
     let span = sub(to, from);
     // The tube is the circle that the ray's shadow on the XZ plane meets.
@@ -193,8 +193,8 @@ fn approach(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> Option<(
 
     let motion = || Fine::of(sub(*to, *from));
     for round in 1..=MAX_ADVANCES {
-        in_own_frame(|| difference.move_to(&(Fine::of(*from) + time.vector(motion()))));
-        distance::across(difference, false, (round > 1).then_some(&entry.normal), &mut gap)?;
+        in_own_frame(|| difference.move_to(&(Fine::of(*from) + time.along(sub(*to, *from)))));
+        distance::across_from_point(difference, (round > 1).then_some(&entry.normal), &mut gap)?;
         // A graze may pass its nearest point, which is then the hit.
         if least <= gap.distance {
             break;
@@ -211,7 +211,7 @@ fn approach(from: &I3, to: &I3, solid: &Piece, entry: &mut RayEntry) -> Option<(
             if least <= 2 * rounding_error + STEP / 16 || closing <= 0 || time == Time::END {
                 return true;
             }
-            let step = Time::of((least - 3 * rounding_error / 2).into(), closing.into());
+            let step = Time::of((least - ((3 * rounding_error) >> 1)).into(), closing.into());
             time = Time(time.0 + step.0).min(Time::END);
             false
         });

@@ -37,7 +37,7 @@ impl AxisSearch<'_> {
             b.interval(normal, a.placement.origin + self.difference.offset),
         );
         let (forward, backward, margin) =
-            (low_a - high_b, low_b - high_a, self.difference.rounding_error() / 4);
+            (low_a - high_b, low_b - high_a, self.difference.rounding_error() >> 2);
         let axis = if backward > forward + margin {
             SeparatingAxis { normal: -normal, gap: backward }
         } else {

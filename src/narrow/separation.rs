@@ -41,8 +41,8 @@ impl Separation {
     }
 
     /// From the gap between two cores to that between their pieces.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn add_radii(&mut self, a: i64, b: i64) {
         self.distance -= a + b;
         if a != 0 && self.has_points {

@@ -64,8 +64,8 @@ impl Simplex {
         new.slot.into()
     }
 
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     fn add_second_or_third(&mut self, new: &Vertex) {
         let a = new.point;
         let point = |index: usize| self.vertices[index].point;
@@ -88,7 +88,7 @@ impl Simplex {
         }
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn add_fourth(&mut self, new: &Vertex) {
         const SIDES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
         let a = new.point;
@@ -143,17 +143,18 @@ impl Simplex {
         (self.len, self.direction) = (1, exact::widen(new.point));
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn keep_edge(&mut self, new: &Vertex, other: usize) {
-        // Unguarded, this copy would link `memmove`.
-        if other > 0 {
-            self.vertices[0] = self.vertices[other % 4];
+        // A copy within the array would link `memmove`.
+        let [first, rest @ ..] = &mut self.vertices;
+        if let Some(other) = rest.get_mut(other.wrapping_sub(1)) {
+            core::mem::swap(first, other);
         }
         self.vertices[1] = *new;
         let (a, edge) = (new.point, sub(self.vertices[0].point, new.point));
         let (length, along) = (dot(edge, edge), dot(a, edge));
         let part =
-            |axis: usize| mul_long(length, a[axis].into()) - mul_long(along, edge[axis].into());
+            |axis: usize| exact::mul_mixed(length, a[axis]) - exact::mul_mixed(along, edge[axis]);
         (self.len, self.direction) = (2, exact::narrow([part(0), part(1), part(2)]));
     }
 

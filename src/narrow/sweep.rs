@@ -11,7 +11,7 @@ use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::exact::{self, STEP};
 use crate::math::time::Time;
-use crate::small::{IS_SMALL, in_own_frame};
+use crate::small::{IS_COMPACT, in_own_frame};
 use crate::{Dir, Status};
 
 /// The gap is convex in time, so each advance is a Newton step. A graze halves the error each time.
@@ -31,7 +31,7 @@ pub(crate) fn sweep(
     result.time = Time::START;
     match obstacle {
         Obstacle::Piece(b @ Piece { core: Core::Triangle(_), .. })
-            if !IS_SMALL && a.radius >= 64 * STEP =>
+            if !IS_COMPACT && a.radius >= 64 * STEP =>
         {
             round_on_triangle(a, b, translation, limit, result)
         }
@@ -79,8 +79,8 @@ fn round_on_triangle(
 
 /// Decides whether `a` hits `b`. True if that also found the landing, and otherwise it sets the
 /// landing's time to one before which nothing touches.
-#[cfg_attr(not(small), inline)]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline)]
+#[cfg_attr(compact, inline(never))]
 fn stops_at_once(
     a: &Piece,
     b: &Piece,
@@ -117,7 +117,7 @@ fn stops_at_once(
 }
 
 /// If `b` is a triangle: the gap between `a` and its plane, and how fast that closes. Else zeros.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn over_triangle(a: &Piece, b: &Piece, translation: &Translation) -> (i64, i64) {
     let (Some(front), Core::Triangle([corner, ..])) = (b.front(), &b.core) else { return (0, 0) };
     let ([low, high], rising) =
@@ -171,7 +171,7 @@ fn advance_by(
             || (!thin && closing <= 0)
         {
             return None;
-        } else if excess <= (STEP / 16).max(rounding_error / 4) || closing <= 0 {
+        } else if excess <= (STEP / 16).max(rounding_error >> 2) || closing <= 0 {
             Status::marked_if(gap.marked)
         } else if round == MAX_ADVANCES {
             Status::Marked
@@ -191,7 +191,7 @@ fn advance_by(
 }
 
 /// How much of a gap along `normal` may be rounding: none if that is an axis of both pieces.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn gap_error(a: &Piece, obstacle: &Obstacle, normal: Dir, rounding_error: i64) -> i64 {
     let is_own_axis = |piece: &Piece| {
         piece.is_ball() || Dir::trusted(piece.placement.own_vector(normal.to_bits())).is_axis()
@@ -199,13 +199,13 @@ fn gap_error(a: &Piece, obstacle: &Obstacle, normal: Dir, rounding_error: i64) -
     let is_square_on = normal.is_axis()
         && is_own_axis(a)
         && if let Obstacle::Piece(b) = obstacle { is_own_axis(b) } else { true };
-    if is_square_on { 0 } else { rounding_error / 2 }
+    if is_square_on { 0 } else { rounding_error >> 1 }
 }
 
 /// Replaces `a` by the volume that it sweeps, cut to the stretch where the two can meet so that a
 /// long motion costs no precision. `None` if there is no such stretch.
-#[cfg_attr(not(small), inline)]
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(compact), inline)]
+#[cfg_attr(compact, inline(never))]
 pub(super) fn sweep_out(
     difference: &mut MinkowskiDifference,
     translation: &Translation,
@@ -234,7 +234,7 @@ pub(super) fn brushes(swept: &MinkowskiDifference) -> bool {
 
 /// Whether a swept volume enters the other piece: always if by more than `slop`, and never if by
 /// less than 0.57 of it.
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn enters(swept: &mut MinkowskiDifference, slop: i64) -> bool {
     let depth = slop - swept.radius();
     if depth < 0 {

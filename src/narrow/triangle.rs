@@ -12,7 +12,7 @@ use crate::convex::Core;
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, STEP, dot, mul, mul_long, next, sub};
-use crate::small::IS_SMALL;
+use crate::small::{IS_COMPACT, below};
 
 /// Two gaps that differ by no more lattice units than this may be equal.
 const AXIS_ERROR: i64 = 8;
@@ -41,7 +41,7 @@ pub(super) fn closed_form(
         (Core::Cuboid(half_extents), Core::Triangle(corners)) => {
             Some(cuboid(difference, half_extents, corners, gap))
         }
-        (Core::Triangle(_), Core::Triangle(corners)) if !IS_SMALL => {
+        (Core::Triangle(_), Core::Triangle(corners)) if !IS_COMPACT => {
             (!are_parted(difference, corners, far)).then_some(Finding::Nothing)
         }
         _ => Some(Finding::Nothing),
@@ -79,7 +79,7 @@ fn are_parted(difference: &MinkowskiDifference, corners: &[I3; 3], far: i64) -> 
 }
 
 /// Bits: the corners are points of the difference, so they are shorter than 2^30.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn seen_from_a(difference: &MinkowskiDifference, corners: &[I3; 3]) -> [I3; 3] {
     let (a, b) = (&difference.a.placement, &difference.b.placement);
     let origin = a.origin + difference.offset;
@@ -181,7 +181,7 @@ fn cuboid(
         (seen_from_a(difference, corners), difference.on_lattice(Fine::of(*half_extents)));
     // The depth times the axis's length, which is below 2^62, and whether the way out is against it.
     let depth_along = core::convert::identity(
-        #[cfg_attr(not(small), inline(always))]
+        #[cfg_attr(not(compact), inline(always))]
         |axis: I3| {
             let (p, q, r) = (dot(seen[0], axis), dot(seen[1], axis), dot(seen[2], axis));
             let (low, high) = (p.min(q).min(r), p.max(q).max(r));
@@ -195,6 +195,7 @@ fn cuboid(
 
     let (mut least, mut normal, mut is_against, mut is_on_face) = (i64::MAX, Dir::Y, false, false);
     for axis in [1, 0, 2] {
+        let axis = below(axis, 3);
         let (depth, against) = depth_along(Basis::IDENTITY.rows[axis]);
         if depth < AXIS_ERROR << exact::UNIT_BITS {
             return hint(Basis::IDENTITY.rows[axis], against);

@@ -17,7 +17,7 @@ pub(super) struct Balls {
 }
 
 impl Balls {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn new(target: &Placed, query: &Placed) -> Option<Self> {
         let (Shape::Sphere(a), Shape::Sphere(b)) = (&target.shape, &query.shape) else {
             return None;
@@ -67,14 +67,14 @@ impl Balls {
         self.query_radius.fine() >= Tolerance::Loose.least_width() / 2 && !self.touch()
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn sweep(&self, path: &Path) -> Option<SweepHit<()>> {
         let radius = self.radius();
         if !narrow::nears_origin(self.offset, path.span(), radius - 2) {
             return None;
         }
         let time = narrow::time_at_ball(self.offset, path.span(), radius);
-        let travelled = time.vector(Fine::of(path.span()));
+        let travelled = time.along(path.span());
         let contact = Fine::of(self.offset) + travelled;
         let normal = Dir::of_length(contact, radius)?;
         // If the nearest lattice point is inside, the next one outward on each axis is not.

@@ -150,17 +150,17 @@ impl Frame<'_, '_> {
         visit: VisitTouch,
     ) {
         let (mut covers, mut touches) = (Covers::OF_A_SURFACE, Vec::<_, REMEMBERED, u8>::new());
-        let mut has_all = true;
+        let mut has_all = !IS_SMALL;
         self.each_touch(query, query_slot, margin, &mut |pieces, touch| {
             covers.offer(&self.site(pieces), touch);
-            has_all = has_all && !IS_SMALL && touches.push((pieces.target_slot, *touch)).is_ok();
+            has_all = has_all && touches.push((pieces.target_slot, *touch)).is_ok();
         });
         let judge: VisitTouch = &mut |pieces, touch| {
             if covers.admit(&self.site(pieces), touch) {
                 visit(pieces, touch);
             }
         };
-        if !has_all {
+        if IS_SMALL || !has_all {
             return self.each_touch(query, query_slot, margin, judge);
         }
         for &mut (target_slot, ref mut touch) in &mut touches {

@@ -5,7 +5,7 @@ use crate::math::Fine;
 use crate::math::exact;
 use crate::narrow::{Obstacle, Piece};
 use crate::shape::{Element, VisitPiece};
-use crate::small::{self, IS_SMALL, in_own_frame};
+use crate::small::{self, IS_SMALL, Trail, in_own_frame};
 use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Real, Shape, Vec3};
 
@@ -34,16 +34,17 @@ pub(super) fn cast(bounds: &Aabb, motion: Vec3) -> Cast {
 
 /// [`small::each_found`] for the pieces of a shape. A small processor keeps only their slots.
 #[inline(always)]
-pub(super) fn each_piece<L: Copy>(
+pub(super) fn each_piece<L: Copy + Ord>(
     limit: L,
-    walk: impl Fn(L, VisitPiece<L>),
+    walk: impl Fn(L, Trail, VisitPiece<L>),
     mut visit: impl FnMut(u32, Option<&[Vec3; 3]>) -> Option<L>,
 ) {
     if IS_SMALL {
-        let slots = |limit, found: Visit<L>| walk(limit, &mut |slot, _| found(slot));
+        let slots =
+            |limit, trail: Trail, found: Visit<L>| walk(limit, trail, &mut |slot, _| found(slot));
         small::each_found(limit, slots, |slot| visit(slot, None));
     } else {
-        walk(limit, &mut visit);
+        walk(limit, Trail::NONE, &mut visit);
     }
 }
 
@@ -69,11 +70,17 @@ impl Frame<'_, '_> {
         margin: Real,
         mut visit: impl FnMut(&Pieces<'_>) -> bool,
     ) -> bool {
-        let walk = |(), found: VisitPiece<()>| match self.target.shape.composite() {
+        let walk = |(), trail: Trail, found: VisitPiece<()>| match self.target.shape.composite() {
             Some(target) => {
                 let around =
                     in_own_frame(|| query.bounds().grown(margin.max(Real::ZERO) + CULL_MARGIN));
-                target.overlap(&around, query, radius_from_core(margin, query.radius), found);
+                target.overlap(
+                    &around,
+                    query,
+                    radius_from_core(margin, query.radius),
+                    trail,
+                    found,
+                );
             }
             None => _ = found(0, None),
         };
@@ -144,7 +151,7 @@ impl Frame<'_, '_> {
         match self.target.shape.composite() {
             Some(target) => {
                 let cast = in_own_frame(|| cast(&query.bounds(), Vec3::from_fine(*motion)));
-                target.cast(&cast, Some(query), reach, visit);
+                target.cast(&cast, Some(query), reach, Trail::NONE, visit);
             }
             None => _ = visit(0, None),
         }

@@ -13,7 +13,7 @@ use crate::math::time::Time;
 use crate::math::{Fine, WORLD_RADIUS};
 use crate::narrow::{self, CastResult, MovingPiece, Obstacle, Piece, Spin, Translation};
 use crate::shape::VisitPiece;
-use crate::small::in_own_frame;
+use crate::small::{Trail, in_own_frame};
 use crate::spatial::{Cast, Reach};
 use crate::{Aabb, Body, Dir, Error, PieceId, Placed, Pose, Real, Turns, Unit, Vec3};
 
@@ -149,7 +149,7 @@ impl<'a> Flight<'a> {
     }
 
     /// The first impact on `target`, which flies by `escape` if that is given, if it is by `limit`.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn against(
         &self,
         target: &Placed<'_>,
@@ -160,13 +160,14 @@ impl<'a> Flight<'a> {
         let (course, mut best) = (Trajectory::new(&frame, self, escape), None);
         frame.all_query_pieces(None, |query, query_slot| {
             let mover = course.mover(&frame, query);
-            let walk = |reach, found: VisitPiece<Reach>| match target.shape.composite() {
-                Some(target) => {
-                    let (cast, mover) = self.cast_in(&frame, &course, query);
-                    target.cast(&cast, mover, reach, found);
-                }
-                None => _ = found(0, None),
-            };
+            let walk =
+                |reach, trail: Trail, found: VisitPiece<Reach>| match target.shape.composite() {
+                    Some(target) => {
+                        let (cast, mover) = self.cast_in(&frame, &course, query);
+                        target.cast(&cast, mover, reach, trail, found);
+                    }
+                    None => _ = found(0, None),
+                };
             cull::each_piece(self.reach_at(limit), walk, |target_slot, corners| {
                 frame.with_target(target_slot, corners, |target| {
                     let (mut result, latest) = (CastResult::BLANK, self.reach_at(limit).time());
@@ -190,7 +191,7 @@ impl<'a> Flight<'a> {
     }
 
     /// A cast that meets the target's pieces that `query` may hit, and `query` if that is all it does.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn cast_in<'p>(
         &self,
         frame: &Frame,
@@ -259,7 +260,7 @@ struct Trajectory {
 }
 
 impl Trajectory {
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn new(frame: &Frame, flight: &Flight, escape: Option<&Flight>) -> Self {
         let in_frame = |flight: &Flight| {
             let spin = Spin { axis: frame.frame_dir(flight.spin.axis), ..flight.spin };
@@ -289,14 +290,14 @@ impl Trajectory {
         frame.target.shape.cells().filter(|_| self.is_straight()).is_none_or(lands)
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn mover<'p>(&self, frame: &Frame, query: &'p Piece<'p>) -> MovingPiece<'p> {
         let travel = self.translation.motion + self.target_travel;
         MovingPiece::new(query, frame.query_origin(), travel, self.spins[0])
     }
 
     /// Finds where one piece of each first meet. It may be `None` if that is after `limit`.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn cast(
         &self,
         mover: &MovingPiece,

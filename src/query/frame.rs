@@ -9,7 +9,7 @@ use crate::math::exact::{self, I3};
 use crate::math::{Fine, root};
 use crate::narrow::{Obstacle, Piece, Placement, Tolerance};
 use crate::shape::{ConvexPart, Element, Form};
-use crate::small::IS_SMALL;
+use crate::small::IS_COMPACT;
 use crate::{Aabb, Dir, Placed, Rotation, Shape, Vec3};
 
 pub(super) struct Frame<'p, 'a> {
@@ -32,8 +32,8 @@ pub(super) struct Pieces<'p> {
 
 impl<'p, 'a> Frame<'p, 'a> {
     /// The query is not a plane.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn new(target: &'p Placed<'a>, query: &'p Placed<'a>) -> Self {
         let turn = if target.shape.has_parts() { target.pose.rotation } else { Rotation::IDENTITY };
         let rotation = match query.shape {
@@ -49,8 +49,8 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// The promised error for the two shapes.
-    #[cfg_attr(not(small), inline)]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline)]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn tolerance(&self) -> Tolerance {
         let is_small = |placed: &Placed| placed.shape.is_within(Tolerance::TIGHT_REACH);
         if is_small(self.target) && is_small(self.query) {
@@ -80,7 +80,7 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// The way back to the world.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn world(&self) -> World {
         World { origin: self.target.pose.position, turn: Placement::new(Fine::ZERO, self.turn) }
     }
@@ -100,10 +100,10 @@ impl<'p, 'a> Frame<'p, 'a> {
         })
     }
 
-    /// Calls `visit` if neither shape has parts. A small processor leaves them to the code for any shapes.
+    /// Calls `visit` if neither shape has parts. A compact build leaves them to the code for any shapes.
     #[inline(always)]
     pub(super) fn with_sole_pieces<T>(&self, visit: impl FnOnce(&Pieces<'_>) -> T) -> Option<T> {
-        if IS_SMALL || self.target.shape.has_parts() {
+        if IS_COMPACT || self.target.shape.has_parts() {
             return None;
         }
         let query = &Piece::new(self.query.shape.convex()?, self.placement);
@@ -113,8 +113,8 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// The target's piece in a slot, or else the normal of the plane that it is.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     fn target_piece(&self, slot: u32, corners: Option<&[Vec3; 3]>) -> Result<Piece<'a>, Dir> {
         if let Some(corners) = corners {
             return Ok(ConvexPart::triangle(corners).piece());
@@ -132,8 +132,8 @@ impl<'p, 'a> Frame<'p, 'a> {
     }
 
     /// The query's piece in a slot. `None` for a plane, which is never the query.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn query_piece(&self, slot: u32) -> Option<Piece<'a>> {
         match self.query.shape.convex() {
             Some(convex) => Some(Piece::new(convex, self.placement)),
@@ -178,12 +178,12 @@ pub(super) struct World {
 }
 
 impl World {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn point(&self, point: Fine) -> Vec3 {
         self.origin + Vec3::from_fine(self.turn.fine_point(point))
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn dir(&self, direction: Dir) -> Dir {
         self.turn.dir(direction)
     }

@@ -5,14 +5,14 @@
 
 use super::path::Path;
 use super::{CULL_MARGIN, Ray, RayHit, cells};
-use crate::convex::Core;
+use crate::convex::{Convex, Core};
 use crate::math::Fine;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3};
 use crate::math::time::Time;
 use crate::narrow::{self, Crossing, Piece, Placement, RayEntry};
 use crate::shape::{ConvexPart, Element, Form, Surface};
-use crate::small::{self, in_own_frame};
+use crate::small::{self, Trail, in_own_frame};
 use crate::spatial::{Cast, Reach, Visit};
 use crate::{Dir, PieceId, Placed, Pose, Rotation, Shape, Status, Vec3};
 
@@ -97,19 +97,25 @@ pub(super) struct LocalRay<'r> {
 
 impl<'r> LocalRay<'r> {
     /// `None` if no part of the ray is in the world.
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(compact, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn new(placed: &'r Placed<'r>, ray: &Ray) -> Option<Self> {
+        Self::with_basis(placed, ray).map(|(local, _)| local)
+    }
+
+    #[inline(always)]
+    fn with_basis(placed: &'r Placed<'r>, ray: &Ray) -> Option<(Self, Option<Basis>)> {
         let Placed { shape, pose: Pose { position, rotation } } = placed;
         let Ray { path, is_empty: false, skips_back_faces } = *ray else { return None };
         let (mut from, mut to) = (path.from.steps_from(*position), path.to.steps_from(*position));
         let rotation =
             Some(rotation).filter(|it| !it.is_identity() && !matches!(shape, Shape::Sphere(_)));
-        if let Some(&rotation) = rotation {
-            let back = Basis::new(rotation).inverse();
+        let basis = rotation.map(|&rotation| Basis::new(rotation));
+        if let Some(basis) = &basis {
+            let back = basis.inverse();
             (from, to) = (back.turn(from), back.turn(to));
         }
-        Some(Self { shape, rotation, from, to, skips_back_faces })
+        Some((Self { shape, rotation, from, to, skips_back_faces }, basis))
     }
 
     /// The same segment from its other end.
@@ -123,14 +129,14 @@ impl<'r> LocalRay<'r> {
         match self.shape {
             // The visitor is compiled into this walk, without what it never reads.
             Shape::Mesh(mesh) if mesh.culls_patches() => {
-                mesh.raycast([self.from, self.to], reach, self.each_triangle(visit));
+                mesh.thin_raycast([self.from, self.to], reach, self.each_triangle(visit));
             }
             _ => self.walk_any_shape(reach, &mut visit),
         }
     }
 
     /// The same in one copy for all visitors.
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub(super) fn walk_any_shape(&self, reach: Reach, visit: VisitIntersection) {
         if self.shape.cells().is_some() {
             self.walk_cells(reach, visit);
@@ -173,8 +179,9 @@ impl<'r> LocalRay<'r> {
     /// Tells whether the shape is a surface.
     #[inline(never)]
     fn walk_surface(&self, reach: Reach, visit: VisitIntersection) -> bool {
-        let walk =
-            |surface: Surface| surface.cast(&self.segment(), reach, self.each_triangle(visit));
+        let walk = |surface: Surface| {
+            surface.cast(&self.segment(), reach, Trail::NONE, self.each_triangle(visit))
+        };
         self.shape.surface().map(walk).is_some()
     }
 
@@ -206,14 +213,15 @@ impl<'r> LocalRay<'r> {
         }
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn walk_solids(&self, reach: Reach, visit: VisitIntersection) {
-        let walk = |reach, found: Visit<Reach>| match self.shape.form() {
+        let walk = |reach, trail: Trail, found: Visit<Reach>| match self.shape.form() {
             Form::Convex(_) | Form::Plane(_) => _ = found(0),
             Form::Parts(parts) => {
                 parts.cast(
                     &Cast { extent: Vec3::splat(CULL_MARGIN), ..self.segment() },
                     reach,
+                    trail,
                     found,
                 );
             }
@@ -268,7 +276,7 @@ impl<'r> LocalRay<'r> {
         })
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn solid(&self, slot: u32) -> Solid<'r> {
         let (piece, Pose { position, rotation }) = match self.shape.element(slot) {
             Element::Convex(ConvexPart { convex, pose }) => {
@@ -281,41 +289,78 @@ impl<'r> LocalRay<'r> {
         Solid { piece, rotation, from: local(self.from), to: local(self.to) }
     }
 
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn hit(&self, path: &Path, found: &Intersection) -> RayHit<()> {
-        let (time, PieceId { part, triangle, material }) =
-            (found.time(), self.shape.piece_id(found.slot));
-        let point = path.from + Vec3::from_fine(time.vector(Fine::of(path.span())));
-        let hit = RayHit {
-            distance: path.distance(time),
-            fraction: path.fraction(time),
-            point,
-            part,
-            triangle,
-            material,
-            ..RayHit::EMPTY
-        };
+        let hit = hit_at(path, found.time(), self.shape.piece_id(found.slot));
         match &found.with {
             MetWith::Solid(entry) => {
                 RayHit { normal: self.turned(entry.normal), status: entry.status, ..hit }
             }
-            MetWith::Triangle(crossing) => {
-                let [x, y, z] = match Dir::from_long(crossing.normal) {
-                    Some(front) => self.turned(front).to_bits(),
-                    None => against(path).to_bits(),
-                };
-                // A product, because which side is met cannot be predicted.
-                let sign = 1 - 2 * i32::from(crossing.back_face);
-                let normal = Dir::trusted([sign * x, sign * y, sign * z]);
-                RayHit {
-                    normal,
-                    barycentrics: Some(crossing.barycentrics()),
-                    back_face: crossing.back_face,
-                    ..hit
-                }
-            }
+            MetWith::Triangle(crossing) => on_triangle(hit, path, crossing, |it| self.turned(it)),
         }
+    }
+
+    /// The hit on a shape that is one solid, with no walk, and with its rotation worked out only once.
+    #[inline]
+    pub(super) fn hit_on_solid(
+        placed: &'r Placed<'r>,
+        convex: Convex,
+        ray: &Ray,
+    ) -> Option<RayHit<()>> {
+        let (local, basis) = Self::with_basis(placed, ray)?;
+        let (Self { from, to, .. }, mut entry) = (&local, RayEntry::BLANK);
+        let piece = Piece::new(convex, Placement::IDENTITY);
+        if !narrow::ray_enters(from, to, &piece, &mut entry) || local.skips(&entry, from, to) {
+            return None;
+        }
+        let normal = basis.map_or(entry.normal, |basis| basis.turn_dir(entry.normal));
+        Some(RayHit {
+            normal,
+            status: entry.status,
+            ..hit_at(&ray.path, entry.time, PieceId::WHOLE)
+        })
+    }
+}
+
+/// A hit that still lacks its normal.
+#[inline(always)]
+pub(super) fn hit_at(
+    path: &Path,
+    time: Time,
+    PieceId { part, triangle, material }: PieceId,
+) -> RayHit<()> {
+    RayHit {
+        distance: path.distance(time),
+        fraction: path.fraction(time),
+        point: path.from + Vec3::from_fine(time.along(path.span())),
+        part,
+        triangle,
+        material,
+        ..RayHit::EMPTY
+    }
+}
+
+/// Finishes a hit on a triangle. `turned` takes a direction from its frame to the world.
+#[inline(always)]
+pub(super) fn on_triangle(
+    hit: RayHit<()>,
+    path: &Path,
+    crossing: &Crossing,
+    turned: impl FnOnce(Dir) -> Dir,
+) -> RayHit<()> {
+    let [x, y, z] = match Dir::from_long(crossing.normal) {
+        Some(front) => turned(front).to_bits(),
+        None => against(path).to_bits(),
+    };
+    // A product, because which side is met cannot be predicted.
+    let sign = 1 - 2 * i32::from(crossing.back_face);
+    let normal = Dir::trusted([sign * x, sign * y, sign * z]);
+    RayHit {
+        normal,
+        barycentrics: Some(crossing.barycentrics()),
+        back_face: crossing.back_face,
+        ..hit
     }
 }
 

@@ -14,7 +14,7 @@ impl Placed<'_> {
         Balls::new(self, body).map_or_else(|| self.any_piece_touches(body), |balls| balls.touch())
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn any_piece_touches(&self, body: &Body<'_>) -> bool {
         let frame = Frame::new(self, body);
         let touches = |pieces: &Pieces| pieces.target.touches(pieces.query);
@@ -44,7 +44,7 @@ impl Placed<'_> {
     }
 
     /// Whether this is a surface whose triangles straight above the point, in its own frame, do not cancel.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn winds_around(&self, point: Vec3) -> bool {
         let Some(surface) = self.shape.surface() else { return false };
         surface.winds_around(self.pose.inverse_transform_point(point))

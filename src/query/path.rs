@@ -80,13 +80,13 @@ impl Path {
     }
 
     /// From the start that was asked for.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn distance(&self, time: Time) -> Real {
         Real::from_fine(self.lead + time.length(self.length))
     }
 
     /// Of the segment that was asked for.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn fraction(&self, time: Time) -> Unit {
         if self.share == Time::END { time } else { Time(self.start.0 + time.length(self.share.0)) }
             .to_unit()
@@ -103,7 +103,7 @@ impl Path {
     }
 
     /// The same for the distance of a known time, with no division: it is 2 to 4 steps past that.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn reach_past(&self, time: Time, distance: Real) -> Reach {
         let slack = ((2 * STEP) << 31) >> (63 - (self.length | 1).leading_zeros());
         let bits = ((time.0 >> (Time::BITS - 31)) + slack + 1).min(Reach::ALL.0.into());

@@ -22,7 +22,7 @@ impl Placed<'_> {
         }
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn nearest_piece(&self, body: &Body<'_>, mut reach: Real) -> Option<Proximity<()>> {
         let (frame, mut gap) = (Frame::new(self, body), Separation::BLANK);
         let sole = |pieces: &Pieces| {

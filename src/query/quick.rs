@@ -1,5 +1,5 @@
 //! One convex shape against a surface, where a sieve can spare nearly every exact test. No answer
-//! depends on it, and firmware does without it.
+//! depends on it, and a compact build does without it.
 
 use heapless::Vec;
 
@@ -8,7 +8,7 @@ use super::frame::{Frame, Pieces};
 use crate::math::root;
 use crate::narrow::{Obstacle, Piece, Sieve};
 use crate::shape::Surface;
-use crate::small::IS_SMALL;
+use crate::small::{IS_COMPACT, Trail};
 use crate::spatial::Radius;
 use crate::{Real, Vec3};
 
@@ -19,7 +19,7 @@ const TIE: u32 = 2 * Sieve::DISTANCE_ERROR + 2;
 impl<'a> Frame<'_, 'a> {
     #[inline(always)]
     fn surface_and_piece(&self) -> Option<(Surface<'a>, Piece<'a>)> {
-        let surface = self.target.shape.surface().filter(|_| !IS_SMALL)?;
+        let surface = self.target.shape.surface().filter(|_| !IS_COMPACT)?;
         self.query.shape.convex()?;
         Some((surface, self.query_piece(0)?))
     }
@@ -29,7 +29,7 @@ impl<'a> Frame<'_, 'a> {
     pub(super) fn touches_surface(&self) -> Option<bool> {
         let (surface, query) = &self.surface_and_piece()?;
         let (sieve, mut touches) = (Sieve::around(Some(query)), false);
-        surface.overlap(&query.bounds().grown(CULL_MARGIN), |corners, slot| {
+        surface.overlap(&query.bounds().grown(CULL_MARGIN), Trail::NONE, |corners, slot| {
             let exactly = || self.with_target(slot, Some(corners), |target| target.touches(query));
             touches = sieve.touches(corners).unwrap_or_else(exactly);
             (!touches).then_some(())

@@ -31,7 +31,7 @@ pub struct Ray {
 
 impl Ray {
     /// The ray from one point to another. They may be the same.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn between(from: Vec3, to: Vec3) -> Self {
         if from.is_in_world() && to.is_in_world() {
             Self { path: Path::whole(from, to), is_empty: false, skips_back_faces: false }

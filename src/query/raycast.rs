@@ -5,7 +5,8 @@ use core::borrow::Borrow;
 use super::found::Collector;
 use super::local_ray::{Intersection, LocalRay};
 use super::{Found, Ray, RayHit};
-use crate::small::{IS_SMALL, in_own_frame};
+use crate::convex::Core;
+use crate::small::{HAS_NARROW_WORDS, IS_COMPACT, IS_SMALL, in_own_frame};
 use crate::spatial::Reach;
 use crate::{Placed, Real};
 
@@ -45,6 +46,14 @@ impl Placed<'_> {
         mut limit: Real,
         finish: impl FnOnce(RayHit<()>) -> T,
     ) -> Option<T> {
+        if HAS_NARROW_WORDS
+            && !IS_COMPACT
+            && let Some(convex) = self.shape.convex()
+            && !matches!(convex.core, Core::Triangle(_))
+        {
+            let hit = LocalRay::hit_on_solid(self, convex, ray);
+            return hit.filter(|hit| hit.distance <= limit).map(finish);
+        }
         let local = &LocalRay::new(self, ray)?;
         let (mut best, mut hit) = (None::<Intersection>, None);
         local.walk(

@@ -42,13 +42,13 @@ impl<'a> Sweep<'a> {
     ///
     /// # Errors
     /// [`Error::NotAMover`] for a mesh or a heightfield.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn new(body: Body<'a>, motion: Vec3) -> Result<Self, Error> {
         Self::keeping(body, motion, |position| body.fits_world_at(position))
     }
 
     /// The same, for as much of the motion as keeps the position `allowed`. The start is.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(super) fn keeping(
         body: Body<'a>,
         motion: Vec3,
@@ -67,7 +67,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// A mover that stays where it is.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn still(body: &Body<'a>) -> Self {
         let path = Path::whole(body.pose.position, body.pose.position);
         Self { body: *body, path, skips_back_faces: false, skips_started_inside: false }
@@ -109,7 +109,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The answer, if the closed form for two spheres gives it.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn of_two_balls(&self, target: &Placed<'_>) -> Option<Option<SweepHit<()>>> {
         Balls::new(target, &self.body)
             .filter(Balls::is_plain_sweep)
@@ -117,7 +117,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Visits each piece's hit, at least those within the distance that the visitor last gave.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn walk(&self, frame: &Frame, limit: Real, visit: VisitLanding) {
         let motion = frame.frame_offset(self.path.span());
         let translation =
@@ -173,8 +173,7 @@ impl<'a> Sweep<'a> {
     fn hit(&self, frame: &Frame, pieces: &Pieces, result: &CastResult) -> SweepHit<()> {
         let (world, gap) = (frame.world(), &result.gap);
         let PieceId { part, triangle, material } = frame.target.shape.piece_id(pieces.target_slot);
-        let (travelled, normal) =
-            (result.time.vector(Fine::of(self.path.span())), world.dir(gap.normal));
+        let (travelled, normal) = (result.time.along(self.path.span()), world.dir(gap.normal));
         let mut hit = SweepHit {
             distance: self.path.distance(result.time),
             fraction: self.path.fraction(result.time),
@@ -239,10 +238,15 @@ pub(super) fn stop(ideal: Fine, normal: Dir, spare: i64) -> Vec3 {
         if spare + error.along(outward) >= 0 {
             break;
         }
-        let inward =
-            (0..3).filter(|&axis| error[axis].signum() * i64::from(outward[axis].signum()) < 0);
-        if let Some(axis) = inward.max_by_key(|&axis| outward[axis].abs()) {
-            offset[axis] += outward[axis].signum();
+        // Of the axes that were rounded inward, the last one that lies most along the normal.
+        let mut best = (0, None);
+        for ((place, error), outward) in offset.iter_mut().zip(error.0).zip(outward) {
+            if error.signum() * i64::from(outward.signum()) < 0 && outward.abs() >= best.0 {
+                best = (outward.abs(), Some((place, outward.signum())));
+            }
+        }
+        if let (_, Some((place, step))) = best {
+            *place += step;
         }
     }
     Vec3::from_bits(offset)

@@ -90,7 +90,7 @@ impl Frame<'_, '_> {
     }
 
     /// Those of the target's piece. Only a surface has any.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn inner_edges(&self, pieces: &Pieces) -> u8 {
         self.target.shape.surface().map_or(0, |surface| surface.inner_edges(pieces.target_slot))
     }

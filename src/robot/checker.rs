@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
     ///
     /// # Errors
     /// [`RobotError::Negative`].
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn with_margin(self, margin: Real) -> Result<Self, Error> {
         if margin < Real::ZERO {
             return Err(RobotError::Negative.into());
@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
     ///
     /// # Errors
     /// [`RobotError::PaddingCount`] or [`RobotError::Negative`].
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn with_padding(self, padding: &'a [Real]) -> Result<Self, Error> {
         if padding.len() != self.robot.link_count() {
             return Err(RobotError::PaddingCount { needed: self.robot.link_count() as u32 }.into());
@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
     ///
     /// # Errors
     /// [`RobotError::NoSuchLink`], or [`Error::Unbounded`] for a plane.
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn holding(
         self,
         link: u8,
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
     ///
     /// # Errors
     /// [`RobotError::NoSuchLink`] or [`RobotError::AttachmentCount`].
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn with_attachments(self, attachments: &'a [Attachment<'a>]) -> Result<Self, Error> {
         if attachments.len() > 1 << u8::BITS {
             return Err(RobotError::AttachmentCount.into());

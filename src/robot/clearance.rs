@@ -109,7 +109,7 @@ impl Stance<'_> {
     }
 
     /// The pair of members whose balls are closest.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn nearest_balls(&self) -> Option<(RigidPart<'_>, RigidPart<'_>)> {
         let (mut least, mut pair) = (i64::MAX, None);
         for index in 0..self.end() {
@@ -125,7 +125,7 @@ impl Stance<'_> {
         pair
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn closest_obstacle(&self, a: &RigidPart<'_>, shape: u16, reach: Real) -> Option<Clearance> {
         let (padding, body) = (self.padding(a), self.posed(a, shape).body());
         let counts = |id| !self.checker.allows(a.part, Part::Collider(id));

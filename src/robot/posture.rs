@@ -23,7 +23,7 @@ impl Checker<'_> {
     ///
     /// # Errors
     /// As for [`Robot::link_frames`](super::Robot::link_frames).
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn posture<'f>(
         &'f self,
         state: &[Wide],

@@ -83,7 +83,7 @@ pub(super) struct Stance<'a> {
 
 impl<'a> Stance<'a> {
     /// Places the links, for which `frames` has just enough room, and checks that all lies in the world.
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub fn new(
         checker: &'a Checker<'a>,
         value: &dyn Fn(LinkRecord<'_>) -> Wide,

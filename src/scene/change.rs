@@ -282,7 +282,7 @@ fn slid(old: &Aabb, motion: Vec3) -> Option<Aabb> {
 }
 
 /// The collider's box in the broad phase, which holds no disabled colliders.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn indexed_bounds<G: Geometry>(collider: &Collider<G>) -> Option<Aabb> {
     let placed = collider.is_enabled.then(|| collider.placed())?;
     let bounds = placed.bounds().unwrap_or(EVERYTHING);

@@ -48,7 +48,7 @@ impl PlanarContact {
 impl Ranked for PlanarContact {
     type Rank = (Id, Id, u64);
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn rank(&self) -> Self::Rank {
         (self.a, self.b, self.piece_a.rank_with(&self.piece_b))
     }

@@ -232,7 +232,7 @@ impl<S: Storage> Scene<S> {
         mut visit: impl FnMut(Id, &Placed) -> Option<Reach>,
     ) {
         let mut reach = Reach::ALL;
-        small::each_on_trail(
+        small::each_found(
             Reach::ALL,
             |reach, trail, found| self.slots_along(&cast(), reach, trail, found),
             |slot| {
@@ -270,7 +270,7 @@ impl<S: Storage> Scene<S> {
         mut visit: impl FnMut(Id, &Collider<S::Geometry>) -> bool,
     ) -> bool {
         let mut all = true;
-        small::each_on_trail(
+        small::each_found(
             (),
             |(), trail, found| self.slots_touching(&bounds.grown(CULL_MARGIN), trail, found),
             |slot| {
@@ -317,7 +317,7 @@ impl<S: Storage> Scene<S> {
     }
 }
 
-#[cfg_attr(small, inline(never))]
+#[cfg_attr(compact, inline(never))]
 fn bounds(body: &Body) -> Aabb {
     body.bounds().unwrap_or(Aabb::EMPTY)
 }

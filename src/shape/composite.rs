@@ -4,6 +4,7 @@ use super::triangles::culling;
 use super::{Parts, Surface};
 use crate::math::exact;
 use crate::narrow::{Piece, Sieve};
+use crate::small::Trail;
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Vec3};
 
@@ -28,6 +29,7 @@ impl Composite<'_> {
         cast: &Cast,
         mover: Option<&Piece>,
         reach: Reach,
+        trail: Trail,
         visit: VisitPiece<Reach>,
     ) {
         match self {
@@ -38,13 +40,14 @@ impl Composite<'_> {
                 surface.cast(
                     cast,
                     reach,
+                    trail,
                     culling(reach, matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
             Self::Parts(Parts::Points(points)) => {
-                points.cast(cast, mover, reach, &mut |part| visit(part, None))
+                points.cast(cast, mover, reach, trail, &mut |part| visit(part, None))
             }
-            Self::Parts(parts) => parts.cast(cast, reach, &mut |part| visit(part, None)),
+            Self::Parts(parts) => parts.cast(cast, reach, trail, &mut |part| visit(part, None)),
         }
     }
 
@@ -55,6 +58,7 @@ impl Composite<'_> {
         query: &Aabb,
         piece: &Piece,
         radius: Radius,
+        trail: Trail,
         visit: VisitPiece<()>,
     ) {
         match self {
@@ -63,11 +67,12 @@ impl Composite<'_> {
                 let matters = |corners: &_, ()| sieve.is_near(corners, radius.0);
                 surface.overlap(
                     query,
+                    trail,
                     culling((), matters, |corners, slot| visit(slot, Some(corners))),
                 );
             }
             Self::Parts(parts) => {
-                parts.overlap(query, piece, radius, &mut |part| visit(part, None))
+                parts.overlap(query, piece, radius, trail, &mut |part| visit(part, None))
             }
         }
     }

@@ -67,7 +67,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The shape as a core and a radius, if it is one bounded convex piece.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(crate) fn convex(&self) -> Option<Convex<'a>> {
         match self.form() {
             Form::Convex(convex) => Some(convex),
@@ -85,7 +85,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The shape as its triangles, if it is a surface.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn surface(&self) -> Option<Surface<'a>> {
         match self.form() {
             Form::Surface(surface) => Some(surface),
@@ -127,8 +127,8 @@ impl<'a> Shape<'a> {
         self.composite().is_some()
     }
 
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub(crate) fn element(&self, slot: u32) -> Element<'a> {
         Element::Convex(match self.form() {
             Form::Convex(convex) => ConvexPart::centered(convex),
@@ -138,7 +138,7 @@ impl<'a> Shape<'a> {
         })
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn piece_id(&self, slot: u32) -> PieceId {
         match self.form() {
             Form::Convex(_) | Form::Plane(_) => PieceId::WHOLE,
@@ -174,7 +174,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The radius around the sharp core: a sphere's or capsule's own, or another shape's rounding.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn rounding(&self) -> Real {
         match self.form() {
             Form::Convex(convex) => Real::from_bits(convex.radius),

@@ -57,7 +57,7 @@ pub(crate) mod sealed {
 }
 
 impl Geometry for Shape<'_> {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn shape(&self) -> Shape<'_> {
         *self
     }

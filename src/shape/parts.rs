@@ -3,8 +3,8 @@
 use super::{Compound, ConvexPart, PieceId, Points, Voxels, unscale};
 use crate::math::Scale;
 use crate::narrow::Piece;
-use crate::small::in_own_frame;
-use crate::spatial::{Cast, Radius, Reach, Search, Visit};
+use crate::small::{Trail, in_own_frame};
+use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Real};
 
 /// A set of convex parts. Its walks hand a visitor the number of each.
@@ -18,42 +18,49 @@ pub(crate) enum Parts<'a> {
 impl<'a> Parts<'a> {
     /// Visits each part whose box the cast meets, roughly nearer first.
     #[inline(always)]
-    pub(crate) fn cast(&self, cast: &Cast, reach: Reach, visit: Visit<Reach>) {
+    pub(crate) fn cast(&self, cast: &Cast, reach: Reach, trail: Trail, visit: Visit<Reach>) {
         match self {
             Self::Compound(compound, None) => {
-                in_own_frame(|| compound.tree().cast(cast, reach, visit))
+                in_own_frame(|| compound.tree().cast_on(cast, reach, trail, visit))
             }
             Self::Compound(compound, Some(scale)) => in_own_frame(|| {
                 if let Some((cast, window)) = unscale::cast(scale, cast, || self.bounds()) {
                     let visit: Visit<Reach> =
                         &mut |part| visit(part).map(|reach| window.reach(reach));
-                    compound.tree().cast(&cast, window.reach(reach), visit);
+                    compound.tree().cast_on(&cast, window.reach(reach), trail, visit);
                 }
             }),
             Self::Voxels(voxels, scale) => in_own_frame(|| {
                 let cells = voxels.cells(*scale);
-                cells.cast(cast, reach, &mut |index| visit(cells.slot(index)));
+                cells.cast(cast, reach, trail, &mut |index| visit(cells.slot(index)));
             }),
-            Self::Points(points) => points.cast(cast, None, reach, visit),
+            Self::Points(points) => points.cast(cast, None, reach, trail, visit),
         }
     }
 
     /// Visits each part whose box overlaps `query`, or at least those within `radius` of the
     /// core of `piece`.
     #[inline(always)]
-    pub(super) fn overlap(&self, query: &Aabb, piece: &Piece, radius: Radius, visit: Visit<()>) {
+    pub(super) fn overlap(
+        &self,
+        query: &Aabb,
+        piece: &Piece,
+        radius: Radius,
+        trail: Trail,
+        visit: Visit<()>,
+    ) {
         match self {
             Self::Compound(compound, scale) => in_own_frame(|| {
                 let unscaled = scale.map(|scale| unscale::bounds(&scale, query));
-                compound
-                    .tree()
-                    .overlap(unscaled.as_ref().unwrap_or(query), |part| visit(part).is_some());
+                compound.tree().overlap_on(unscaled.as_ref().unwrap_or(query), trail, |part| {
+                    visit(part).is_some()
+                });
             }),
             Self::Voxels(voxels, scale) => in_own_frame(|| {
                 let cells = voxels.cells(*scale);
-                cells.overlap(query, &mut |index| visit(cells.slot(index)));
+                cells.overlap(query, trail, &mut |index| visit(cells.slot(index)));
             }),
-            Self::Points(points) => points.overlap(query, piece, radius, visit),
+            Self::Points(points) => points.overlap(query, piece, radius, trail, visit),
         }
     }
 

@@ -50,7 +50,7 @@ impl<'a> Placed<'a> {
     }
 
     /// A box in the world that holds the shape. `None` for a plane.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn bounds(&self) -> Option<Aabb> {
         // The shapes that move in bulk get the same box without being made into pieces.
         let half_extents = match &self.shape {
@@ -102,7 +102,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Whether the shape, turned as it is, would lie in the world at `position`.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn fits_world_at(&self, position: Vec3) -> bool {
         // Far from the edge, which is nearly always, no root is needed.
         let away = root::length_bound(exact::widen(position.to_bits()));

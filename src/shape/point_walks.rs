@@ -5,7 +5,7 @@ use super::point_sieve::{PointSieve, Vicinity};
 use super::point_tree::PointTree;
 use crate::math::exact;
 use crate::narrow::Piece;
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Sure, Trail};
 use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, MAX_ERROR};
 
@@ -20,6 +20,7 @@ impl Points<'_> {
         cast: &Cast,
         mover: Option<&Piece>,
         reach: Reach,
+        trail: Trail,
         visit: Visit<Reach>,
     ) {
         let start = Aabb::new(cast.from, cast.from);
@@ -30,17 +31,38 @@ impl Points<'_> {
             Vicinity { gap: (piece.radius >> exact::FINE) + MOVING_MARGIN, travel }
         };
         let meets = |bounds: &Aabb, reach| cast.touches(bounds, reach);
-        self.walk(meets, |bounds, _| bounds.gap_squared(&start), mover, vicinity, reach, visit);
+        self.walk(
+            meets,
+            |bounds, _| bounds.gap_squared(&start),
+            mover,
+            vicinity,
+            (reach, trail),
+            visit,
+        );
     }
 
     /// Visits at least the points whose box overlaps `query` and that are within `radius` of the
     /// piece's core.
     #[inline(never)]
-    pub(super) fn overlap(&self, query: &Aabb, piece: &Piece, radius: Radius, visit: Visit<()>) {
+    pub(super) fn overlap(
+        &self,
+        query: &Aabb,
+        piece: &Piece,
+        radius: Radius,
+        trail: Trail,
+        visit: Visit<()>,
+    ) {
         let middle = Aabb::new(query.center(), query.center());
         let vicinity = |_: &Piece, ()| Vicinity { gap: radius.0.into(), travel: [0; 3] };
         let meets = |bounds: &Aabb, ()| query.overlaps(bounds);
-        self.walk(meets, |bounds, _| bounds.gap_squared(&middle), Some(piece), vicinity, (), visit);
+        self.walk(
+            meets,
+            |bounds, _| bounds.gap_squared(&middle),
+            Some(piece),
+            vicinity,
+            ((), trail),
+            visit,
+        );
     }
 
     /// Visits each point whose box is within `radius` of `query`, roughly nearer first.
@@ -49,7 +71,14 @@ impl Points<'_> {
         let meets = |bounds: &Aabb, radius: Radius| radius.spans(query, bounds);
         let vicinity =
             |_: &Piece, radius: Radius| Vicinity { gap: radius.0.into(), travel: [0; 3] };
-        self.walk(meets, |bounds, _| bounds.gap_squared(query), None, vicinity, radius, visit);
+        self.walk(
+            meets,
+            |bounds, _| bounds.gap_squared(query),
+            None,
+            vicinity,
+            (radius, Trail::NONE),
+            visit,
+        );
     }
 
     /// Visits at least the points whose signed distance from the piece's core is at most `gap + margin`
@@ -69,7 +98,7 @@ impl Points<'_> {
         };
         let vicinity =
             |_: &Piece, gap: i64| Vicinity { gap: gap + i64::from(margin), travel: [0; 3] };
-        self.walk(meets, order, Some(piece), vicinity, gap, visit);
+        self.walk(meets, order, Some(piece), vicinity, (gap, Trail::NONE), visit);
     }
 
     /// `meets` tests a box around balls. Of two nodes, that with the lower `order` is entered first.
@@ -81,34 +110,36 @@ impl Points<'_> {
         order: impl Fn(&Aabb, Option<&PointSieve>) -> O,
         piece: Option<&Piece>,
         vicinity: impl Fn(&Piece, L) -> Vicinity,
-        mut limit: L,
+        (mut limit, trail): (L, Trail),
         visit: Visit<L>,
     ) -> Option<()> {
         let is_met = |centres: &Aabb, limit| meets(&centres.grown(self.radius()), limit);
         let Some(tree) = self.tree().filter(|_| !self.points().is_empty()) else {
-            for (number, &point) in (0..).zip(self.points()) {
+            let first = trail.place().map_or(0, |[number, _]| number);
+            for (number, &point) in (first..).zip(self.points().tail(first as usize)) {
                 if is_met(&Aabb::new(point, point), limit) {
+                    trail.mark([number, 0]);
                     limit = visit(number)?.min(limit);
                 }
             }
             return Some(());
         };
         // Firmware has no stack for the narrow phase under a walk.
-        let piece = piece.filter(|_| !IS_SMALL);
-        let mut sieve = piece.and_then(PointSieve::new);
+        let mut sieve = if IS_SMALL { None } else { piece.and_then(PointSieve::new) };
         let around = |limit| {
             let Vicinity { gap, travel } = vicinity(piece?, limit);
             Some(Vicinity { gap: gap + i64::from(self.radius().to_bits()), travel })
         };
         // Bit `k` says that the sibling of the node `k` levels up is still to be entered.
-        let (mut node, mut pending) = (PointTree::ROOT, 0u32);
+        let [mut node, mut pending] = trail.place().unwrap_or([PointTree::ROOT, 0]);
         loop {
             let bounds = tree.bounds(node);
             if is_met(&bounds, limit)
-                && !sieve
-                    .as_mut()
-                    .zip(around(limit))
-                    .is_some_and(|(it, near)| it.excludes_node(&bounds, &near))
+                && (IS_SMALL
+                    || !sieve
+                        .as_mut()
+                        .zip(around(limit))
+                        .is_some_and(|(it, near)| it.excludes_node(&bounds, &near)))
             {
                 if !tree.is_leaf(node) {
                     let [first, second] =
@@ -116,13 +147,15 @@ impl Points<'_> {
                     (node, pending) = (2 * node + u32::from(second < first), pending << 1 | 1);
                     continue;
                 }
+                trail.mark([node, pending]);
                 for (number, point) in tree.members(node) {
                     let bounds = Aabb::new(point, point);
                     if is_met(&bounds, limit)
-                        && !sieve
-                            .as_ref()
-                            .zip(around(limit))
-                            .is_some_and(|(it, near)| it.excludes(&bounds, &near))
+                        && (IS_SMALL
+                            || !sieve
+                                .as_ref()
+                                .zip(around(limit))
+                                .is_some_and(|(it, near)| it.excludes(&bounds, &near)))
                     {
                         limit = visit(number)?.min(limit);
                     }

@@ -130,7 +130,7 @@ impl SharedShape {
 }
 
 impl Geometry for SharedShape {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn shape(&self) -> Shape<'_> {
         match &self.0 {
             Ownership::Static(shape) => *shape,

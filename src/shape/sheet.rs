@@ -1,7 +1,7 @@
 //! The shapes that are a surface of triangles, as they are stored.
 
 use super::{Heightfield, Mesh, Terrain};
-use crate::small::in_own_frame;
+use crate::small::{Trail, in_own_frame};
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Vec3};
 
@@ -36,14 +36,20 @@ impl Sheet<'_> {
         &self,
         cast: &Cast,
         reach: Reach,
+        trail: Trail,
         visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
-        with_any!(self, |it| in_own_frame(|| it.cast(cast, reach, visit)));
+        with_any!(self, |it| in_own_frame(|| it.cast(cast, reach, trail, visit)));
     }
 
     #[inline(always)]
-    pub(super) fn overlap(&self, query: &Aabb, visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>) {
-        with_any!(self, |it| in_own_frame(|| it.overlap(query, visit)));
+    pub(super) fn overlap(
+        &self,
+        query: &Aabb,
+        trail: Trail,
+        visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>,
+    ) {
+        with_any!(self, |it| in_own_frame(|| it.overlap(query, trail, visit)));
     }
 
     #[inline(always)]

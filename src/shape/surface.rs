@@ -5,6 +5,7 @@ use super::triangles::{if_near, if_touching};
 use super::{Mesh, PieceId, unscale};
 use crate::math::Scale;
 use crate::math::exact::{self, I3};
+use crate::small::Trail;
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Dir, Real, Vec3};
 
@@ -30,20 +31,26 @@ impl Surface<'_> {
         &self,
         cast: &Cast,
         reach: Reach,
+        trail: Trail,
         mut visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
         match &self.scale {
-            None => self.sheet.cast(cast, reach, visit),
-            Some(scale) => self.scaled_cast(scale, cast, reach, &mut visit),
+            None => self.sheet.cast(cast, reach, trail, visit),
+            Some(scale) => self.scaled_cast(scale, cast, reach, trail, &mut visit),
         }
     }
 
     /// Visits at least each triangle whose box overlaps `query`.
     #[inline(always)]
-    pub(crate) fn overlap(&self, query: &Aabb, visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>) {
+    pub(crate) fn overlap(
+        &self,
+        query: &Aabb,
+        trail: Trail,
+        visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>,
+    ) {
         match &self.scale {
-            None => self.sheet.overlap(query, visit),
-            Some(scale) => self.scaled_overlap(scale, query, &mut if_touching(query, visit)),
+            None => self.sheet.overlap(query, trail, visit),
+            Some(scale) => self.scaled_overlap(scale, query, trail, &mut if_touching(query, visit)),
         }
     }
 
@@ -64,7 +71,14 @@ impl Surface<'_> {
     }
 
     #[inline(never)]
-    fn scaled_cast(&self, scale: &Scale, cast: &Cast, reach: Reach, visit: VisitCorners<Reach>) {
+    fn scaled_cast(
+        &self,
+        scale: &Scale,
+        cast: &Cast,
+        reach: Reach,
+        trail: Trail,
+        visit: VisitCorners<Reach>,
+    ) {
         let mut visit = |corners: &[Vec3; 3], slot| visit(&scale.triangle(corners), slot);
         if let Sheet::Mesh(mesh) = self.sheet
             && mesh.culls_patches()
@@ -75,13 +89,13 @@ impl Surface<'_> {
         if let Some((cast, portion)) = unscale::cast(scale, cast, || self.bounds()) {
             let visit =
                 |corners: &[Vec3; 3], slot| visit(corners, slot).map(|reach| portion.reach(reach));
-            self.sheet.cast(&cast, portion.reach(reach), visit);
+            self.sheet.cast(&cast, portion.reach(reach), trail, visit);
         }
     }
 
     #[inline(never)]
-    fn scaled_overlap(&self, scale: &Scale, query: &Aabb, visit: VisitCorners<()>) {
-        self.sheet.overlap(&unscale::bounds(scale, query), |corners, slot| {
+    fn scaled_overlap(&self, scale: &Scale, query: &Aabb, trail: Trail, visit: VisitCorners<()>) {
+        self.sheet.overlap(&unscale::bounds(scale, query), trail, |corners, slot| {
             visit(&scale.triangle(corners), slot)
         });
     }
@@ -114,7 +128,7 @@ impl Surface<'_> {
         self.scale.map_or(bounds, |scale| bounds.scaled(&scale))
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn piece_id(&self, slot: u32) -> PieceId {
         let (triangle, material) = self.sheet.label(slot);
         PieceId { part: None, triangle: Some(triangle), material }
@@ -144,7 +158,7 @@ impl Surface<'_> {
     }
 
     /// Whether the triangles straight above a point do not cancel.
-    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(compact, inline(always))]
     pub(crate) fn winds_around(&self, point: Vec3) -> bool {
         // An open mesh would otherwise hold all that is under it, as the ground does.
         if self.down().is_none() && !self.bounds().contains_point(point) {
@@ -152,13 +166,17 @@ impl Surface<'_> {
         }
         let (up, end) = if self.down() == Some(Dir::Y) { (-1, Real::MIN) } else { (1, Real::MAX) };
         let mut winding = 0i32;
-        self.overlap(&Aabb::from_points([point, Vec3 { y: end, ..point }]), |corners, _| {
-            winding += crossing_above(corners.map(|corner| {
-                let [x, y, z] = corner.steps_from(point);
-                [x, up * y, z]
-            }));
-            Some(())
-        });
+        self.overlap(
+            &Aabb::from_points([point, Vec3 { y: end, ..point }]),
+            Trail::NONE,
+            |corners, _| {
+                winding += crossing_above(corners.map(|corner| {
+                    let [x, y, z] = corner.steps_from(point);
+                    [x, up * y, z]
+                }));
+                Some(())
+            },
+        );
         winding != 0
     }
 }

@@ -7,7 +7,7 @@ use core::cell::Cell;
 #[cfg(not(small))]
 use core::marker::PhantomData;
 
-use super::IS_SMALL;
+use super::{IS_COMPACT, IS_SMALL};
 
 /// Where a walk has got to.
 struct Bookmark {
@@ -105,7 +105,7 @@ impl<'t> Trail<'t> {
 /// On a small processor the visitor does not run inside the walk, so the two take the greater of
 /// their stacks and not the sum.
 #[inline(always)]
-pub(crate) fn each_on_trail<L: Copy + Ord>(
+pub(crate) fn each_found<L: Copy + Ord>(
     mut limit: L,
     walk: impl Fn(L, Trail, &mut dyn FnMut(u32) -> Option<L>),
     mut visit: impl FnMut(u32) -> Option<L>,
@@ -125,26 +125,10 @@ pub(crate) fn each_on_trail<L: Copy + Ord>(
             };
             batch.refill(&walk, size_of::<L>() > 0);
         }
-        let Some(answer) = batch.take().and_then(&mut visit) else { return };
+        let Some(item) = batch.take() else { return };
+        let Some(answer) = visit(item) else { return };
         least = least.min(answer);
     }
-}
-
-/// The same for a walk that marks no place.
-#[inline(always)]
-pub(crate) fn each_found<L: Copy>(
-    limit: L,
-    walk: impl Fn(L, &mut dyn FnMut(u32) -> Option<L>),
-    mut visit: impl FnMut(u32) -> Option<L>,
-) {
-    if !IS_SMALL {
-        return walk(limit, &mut visit);
-    }
-    each_on_trail(
-        (),
-        |(), _, found| walk(limit, &mut |item| found(item).map(|()| limit)),
-        |item| visit(item).map(drop),
-    );
 }
 
 /// Gives each item that it finds to a visitor, until that says no.
@@ -162,7 +146,7 @@ struct Batch {
 }
 
 impl Batch {
-    const LEN: usize = 8;
+    const LEN: usize = if IS_COMPACT { 6 } else { 8 };
     #[expect(clippy::declare_interior_mutable_const, reason = "each use is a new batch")]
     const UNFILLED: Self = Self {
         items: [0; Self::LEN],
@@ -230,7 +214,7 @@ mod tests {
                 items.all(|item| visit(item).inspect(|_| work.set(work.get() + 1)).is_some())
             });
         };
-        each_on_trail(u32::MAX, walk, |item| {
+        each_found(u32::MAX, walk, |item| {
             seen.push(item);
             Some(limit_after(item))
         });

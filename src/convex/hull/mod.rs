@@ -25,6 +25,7 @@ use predicates::{Facing, Point};
 use crate::cooked;
 use crate::feature::HullOn;
 use crate::math::{Fine, Scale};
+use crate::small::Sure;
 use crate::{Aabb, Digest, Digestible, Dir, Error, Key, Real, Vec3, WORLD_RADIUS};
 
 /// A convex polytope, read in place from the bytes that a [`HullBuilder`] wrote.
@@ -192,11 +193,12 @@ impl<'a> Hull<'a> {
     pub(crate) fn edge(&self, edge: u32) -> ([u32; 2], [u32; 2]) {
         let layout = self.layout();
         let pair = |bytes: &[u8]| {
-            let (first, second) = bytes.split_at(bytes.len() / 2);
+            let (first, second) = (bytes.head(bytes.len() / 2), bytes.tail(bytes.len() / 2));
             [index(first) as u32, index(second) as u32]
         };
         let record = entry(self.bytes, layout.edges(), layout.edge_size(), edge as usize);
-        let (vertices, faces) = record.split_at(record.len().saturating_sub(4));
+        let (vertices, faces) =
+            record.split_at_checked(record.len().saturating_sub(4)).unwrap_or_default();
         (pair(vertices), pair(faces))
     }
 

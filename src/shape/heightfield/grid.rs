@@ -35,8 +35,8 @@ pub(super) struct HeightGrid<S> {
 }
 
 impl<S: GridSource> HeightGrid<S> {
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(compact, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn read(bytes: S) -> Self {
         let fields = bytes.fields();
         let word = |index: usize| cooked::u32_at(&fields, 4 * index);
@@ -153,7 +153,7 @@ impl<S: GridSource> HeightGrid<S> {
         [self.height(a.min(b).min(c).min(d)) as i32, self.height(a.max(b).max(c).max(d)) as i32]
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn point(&self, place: Place) -> Vec3 {
         let height = self.height(self.sample(place)) as i32;
         Vec3::from_bits([
@@ -192,7 +192,7 @@ impl<S: GridSource> HeightGrid<S> {
     }
 
     /// The same for all that a cast touches.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub fn cells_along(&self, &Cast { from, to, extent }: &Cast) -> [Place; 2] {
         self.cells_under(&Aabb::new(from.min(to) - extent, from.max(to) + extent))
     }

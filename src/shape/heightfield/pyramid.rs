@@ -10,7 +10,7 @@ use super::source::GridSource;
 use crate::cooked;
 use crate::math::exact;
 use crate::shape::store::{Store, StoreMut};
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Trail};
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::node_test::NodeTest;
 
@@ -115,6 +115,7 @@ pub(super) fn walk<G: NodeTest>(
     lattice: &Lattice,
     [first, last]: [Place; 2],
     test: &mut G,
+    trail: Trail,
     visit: &mut dyn FnMut(Place) -> Option<G::Limit>,
 ) -> Option<()> {
     // Start on the lowest level at which 2 by 2 blocks cover those cells.
@@ -122,7 +123,7 @@ pub(super) fn walk<G: NodeTest>(
     let number = exact::highest_bit(beyond.next_power_of_two()).min(grid.top_level());
     let corner = [first[0] >> number, first[1] >> number];
     if IS_SMALL {
-        walk_by_turns(grid, lattice, (number, corner), test, visit)
+        walk_by_turns(grid, lattice, (number, corner), test, trail, visit)
     } else {
         walk_by_stack(grid, lattice, (number, corner), test, visit)
     }
@@ -134,14 +135,20 @@ fn walk_by_turns<G: NodeTest>(
     lattice: &Lattice,
     (top, top_corner): (u32, Place),
     test: &mut G,
+    trail: Trail,
     visit: &mut dyn FnMut(Place) -> Option<G::Limit>,
 ) -> Option<()> {
     // The lowest two bits of `turns` are for this level, and the next two for the one above.
     let (mut level, mut corner, mut turns) = (Tier::at(grid, top), top_corner, 0u32);
+    let resumed = trail.place().map_or(0, |[turns, _]| turns);
     loop {
+        turns = turns.max(resumed >> (2 * level.number));
         match block_in_turn(grid, lattice, test, level, corner, turns) {
             None => {}
-            Some(cell) if level.number == 0 => test.shrink(visit(cell)?)?,
+            Some(cell) if level.number == 0 => {
+                trail.mark([turns, 0]);
+                test.shrink(visit(cell)?)?;
+            }
             Some([x, z]) => {
                 (level, corner, turns) = (level.below(grid), [2 * x, 2 * z], turns << 2);
                 continue;

@@ -4,7 +4,7 @@ use super::heights::Heights;
 use super::source::GridSource;
 use super::{march, pyramid};
 use crate::shape::triangles::{if_near, if_touching};
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Trail};
 use crate::spatial::tree::lattice::Lattice;
 use crate::spatial::tree::node_test::{LatticeSlabs, LatticeVicinity};
 use crate::spatial::{Cast, Radius, Reach};
@@ -16,6 +16,7 @@ impl<S: GridSource> Heights<S> {
         &self,
         cast: &Cast,
         mut reach: Reach,
+        trail: Trail,
         mut visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
         let (grid, start) = (self.grid(), reach);
@@ -43,15 +44,20 @@ impl<S: GridSource> Heights<S> {
         }
         let (lattice, mut slabs) = (Lattice::new(&grid.bounds()), LatticeSlabs::STILL);
         if slabs.aim(&lattice, cast, start).is_some() {
-            pyramid::walk(&grid, &lattice, cells, &mut slabs, &mut visit_cell);
+            pyramid::walk(&grid, &lattice, cells, &mut slabs, trail, &mut visit_cell);
         }
     }
 
-    pub(crate) fn overlap(&self, query: &Aabb, visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>) {
+    pub(crate) fn overlap(
+        &self,
+        query: &Aabb,
+        trail: Trail,
+        visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>,
+    ) {
         let (grid, mut visit) = (self.grid(), if_touching(query, visit));
         let lattice = Lattice::new(&grid.bounds());
         let Some(mut slabs) = LatticeSlabs::still(&lattice, query) else { return };
-        pyramid::walk(&grid, &lattice, grid.cells_under(query), &mut slabs, &mut |cell| {
+        pyramid::walk(&grid, &lattice, grid.cells_under(query), &mut slabs, trail, &mut |cell| {
             grid.each_triangle(cell, (), &mut visit).map(|()| Reach::ALL)
         });
     }
@@ -68,8 +74,13 @@ impl<S: GridSource> Heights<S> {
         let region = i32::try_from(radius.0)
             .map_or(grid.bounds(), |steps| query.grown(Real::from_bits(steps)));
         let mut vicinity = LatticeVicinity::new(&lattice, query, radius);
-        pyramid::walk(&grid, &lattice, grid.cells_under(&region), &mut vicinity, &mut |cell| {
-            grid.each_triangle(cell, radius, &mut visit)
-        });
+        pyramid::walk(
+            &grid,
+            &lattice,
+            grid.cells_under(&region),
+            &mut vicinity,
+            Trail::NONE,
+            &mut |cell| grid.each_triangle(cell, radius, &mut visit),
+        );
     }
 }

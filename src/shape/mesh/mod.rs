@@ -21,6 +21,7 @@ use tables::Corners;
 use super::triangles::{Facet, bounds_of};
 use crate::cooked::{self, Kind};
 use crate::feature::MeshOn;
+use crate::small::Trail;
 use crate::spatial::tree::{Nodes, Slots};
 use crate::spatial::{Cast, Reach, Visits};
 use crate::{Aabb, Error, Key, Real, TreeKind, Vec3};
@@ -111,11 +112,15 @@ impl<'a> Mesh<'a> {
         let mut triangles = 0;
         let mut count = |slots: Slots| triangles += slots.len() as u32;
         let nodes = match cast.from == cast.to {
-            true => self.nodes().overlap(&Aabb::around(cast.from, cast.extent), &mut |leaf| {
-                count(leaf);
-                Some(())
-            }),
-            false => self.nodes().cast(cast, Reach::ALL, &mut |leaf| {
+            true => self.nodes().overlap(
+                &Aabb::around(cast.from, cast.extent),
+                Trail::NONE,
+                &mut |leaf| {
+                    count(leaf);
+                    Some(())
+                },
+            ),
+            false => self.nodes().cast(cast, Reach::ALL, Trail::NONE, &mut |leaf| {
                 count(leaf);
                 Some(Reach::ALL)
             }),
@@ -136,7 +141,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// A triangle's number in the input, and its material.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn label(&self, slot: u32) -> (u32, u16) {
         let details = MeshLayout::read(self.0).details(self.0, slot);
         (details.source, details.material)
@@ -158,7 +163,7 @@ impl<'a> Mesh<'a> {
         MeshLayout::read(self.0).details(self.0, slot).inner
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn nodes(&self) -> Nodes<'a> {
         Nodes::trusted(self.0.get(layout::TREE..).unwrap_or_default())
     }

@@ -5,6 +5,7 @@
 use super::layout::{PATCH_VERTEX_BYTES, Width};
 use crate::math::exact::{self, I3};
 use crate::simd::Bytes;
+use crate::small::Sure;
 use crate::spatial::tree::WideBoxes;
 
 /// Both arrays may run on into other data, which no result depends on.
@@ -28,7 +29,7 @@ impl Patch<'_> {
     }
 
     pub fn vertex(&self, number: usize) -> [u32; 3] {
-        let row = &self.vertices[number % 8 * (3 * self.width.bytes())..];
+        let row = self.vertices.tail(number % 8 * (3 * self.width.bytes()));
         self.width.triple(row.first_chunk().unwrap_or(&[0; 12]))
     }
 
@@ -77,7 +78,7 @@ pub(super) struct RayShear {
 
 impl RayShear {
     /// Bits: `span` is shorter than 2^31, and so is the way from `from` to any vertex.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn new(from: I3, span: I3) -> Self {
         let [x, y, z] = [span[0].unsigned_abs(), span[1].unsigned_abs(), span[2].unsigned_abs()];
         let most = x.max(y).max(z);

@@ -83,7 +83,7 @@ pub(super) struct Patches<'a> {
 }
 
 impl<'a> Patches<'a> {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn new(bytes: &'a [u8], layout: &MeshLayout) -> Self {
         Self {
             bytes: bytes.get(layout.corners_start()..).unwrap_or_default(),
@@ -99,16 +99,16 @@ impl<'a> Patches<'a> {
         first..first | leaf.end.wrapping_sub(leaf.start)
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn patch(&self, offset: u32, triangles: u8) -> Option<Patch<'a>> {
         let bytes = self.bytes.get(offset as usize..)?;
         let vertices = HEADER + usize::from(triangles) * usize::from(self.stride);
         let vertices = bytes.get(vertices..vertices + PATCH_VERTEX_BYTES)?.first_chunk()?;
-        let corners = bytes[HEADER..].first_chunk()?;
-        Some(Patch { corners, vertices, width: self.width, triangles, size: bytes[1] })
+        let corners = bytes.get(HEADER..)?.first_chunk()?;
+        Some(Patch { corners, vertices, width: self.width, triangles, size: *bytes.get(1)? })
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn of_leaf(&self, leaf: &Slots) -> Option<Patch<'a>> {
         self.patch(leaf.start, leaf.end.wrapping_sub(leaf.start) as u8 & 7)
     }
@@ -119,19 +119,19 @@ impl<'a> Patches<'a> {
         [both & 15, both >> 4]
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn corners(&self, patch: &Patch, lane: usize) -> [Vec3; 3] {
         let [a, b, c] = patch.numbers(lane);
         [self.vertex(patch, a), self.vertex(patch, b), self.vertex(patch, c)]
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn vertex(&self, patch: &Patch, number: usize) -> Vec3 {
         super::layout::placed(self.origin, patch.vertex(number))
     }
 
     /// The corners of the triangle in a slot.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub fn of(&self, slot: u32) -> [Vec3; 3] {
         match &self.patch(slot >> 3, self.counts(slot >> 3)[0]) {
             Some(patch) => self.corners(patch, slot as usize % 8),

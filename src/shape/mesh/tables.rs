@@ -7,7 +7,7 @@ use crate::spatial::tree::{Nodes, Slots};
 use crate::{TreeKind, Vec3};
 
 impl MeshLayout {
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn details(&self, bytes: &[u8], slot: u32) -> TriangleDetails {
         if self.has_patches() {
             return Patches::new(bytes, self).details(self, slot);
@@ -54,7 +54,7 @@ impl Indexed<'_> {
         placed(self.origin, self.vertices.row(index))
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn of(&self, slot: u32) -> [Vec3; 3] {
         let [a, b, c] = self.indices.row(slot);
         [self.vertex(a), self.vertex(b), self.vertex(c)]
@@ -69,7 +69,7 @@ pub(super) enum Corners<'a> {
 }
 
 impl<'a> Corners<'a> {
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub fn new(bytes: &'a [u8]) -> Self {
         let layout = MeshLayout::read(bytes);
         if layout.has_patches() {

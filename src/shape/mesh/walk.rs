@@ -9,7 +9,7 @@ use super::tables::Corners;
 use crate::math::exact::{self, I3};
 use crate::shape::triangles::{if_near, if_touching};
 use crate::simd::{self, Job, Lanes};
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Trail};
 use crate::spatial::tree::{self, Leaves, Slots, WideNodeTest};
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, TreeKind, Vec3};
@@ -24,7 +24,7 @@ impl<'a> Mesh<'a> {
     /// [`cast`](Self::cast) of a segment that is shorter than 2^31, if the mesh
     /// [`culls_patches`](Self::culls_patches). Nearly every triangle that is visited is on its line.
     #[inline(always)]
-    pub(crate) fn raycast(
+    pub(crate) fn thin_raycast(
         self,
         ends: [I3; 2],
         reach: Reach,
@@ -49,12 +49,13 @@ impl<'a> Mesh<'a> {
         &self,
         cast: &Cast,
         reach: Reach,
+        trail: Trail,
         mut visit: impl FnMut(&[Vec3; 3], u32) -> Option<Reach>,
     ) {
         if self.culls_patches() {
             self.nodes().cast_wide(cast, reach, BoxedPatches::of(self, &mut visit));
         } else {
-            self.nodes().cast(cast, reach, &mut self.one_by_one(reach, visit));
+            self.nodes().cast(cast, reach, trail, &mut self.one_by_one(reach, visit));
         }
     }
 
@@ -62,12 +63,13 @@ impl<'a> Mesh<'a> {
     pub(crate) fn overlap(
         &self,
         query: &Aabb,
+        trail: Trail,
         mut visit: impl FnMut(&[Vec3; 3], u32) -> Option<()>,
     ) {
         if self.culls_patches() {
             self.nodes().overlap_wide(query, BoxedPatches::of(self, &mut visit));
         } else {
-            self.nodes().overlap(query, &mut self.one_by_one((), if_touching(query, visit)));
+            self.nodes().overlap(query, trail, &mut self.one_by_one((), if_touching(query, visit)));
         }
     }
 

@@ -3,6 +3,7 @@
 use super::tree::{Brick, Index, VoxelFrame};
 use crate::math::exact::{self, H3, L3};
 use crate::shape::surface::Surface;
+use crate::small::Trail;
 use crate::{Aabb, EditError, Mesh, Vec3};
 
 /// Takes some cells to fill, and their material.
@@ -114,7 +115,7 @@ pub(super) fn each_brick(
 /// The material of a triangle that enters a box: of the lowest-numbered one, if that is wanted.
 fn first_entering(mesh: &Mesh, bounds: &Aabb, wants_lowest: bool) -> Option<u16> {
     let mut first = None::<(u32, u16)>;
-    mesh.overlap(bounds, |corners, slot| {
+    mesh.overlap(bounds, Trail::NONE, |corners, slot| {
         let label = mesh.label(slot);
         if first.is_none_or(|first| label < first) && enters(corners, bounds) {
             first = Some(label);

@@ -8,7 +8,7 @@ use super::cells::Cells;
 use super::tree::{Index, LEVELS, ROOT, bits, child_origin};
 use crate::Aabb;
 use crate::math::exact::{self, FINE};
-use crate::small::{below, per_axis};
+use crate::small::{Trail, below, per_axis};
 use crate::spatial::{Cast, Radius, Reach};
 
 /// The fraction bits of a length in cells.
@@ -321,35 +321,51 @@ impl Cells<'_> {
         reach: Reach,
         visit: impl FnMut(Index) -> Option<Reach>,
     ) {
-        self.walk(Passage::new(&self.rulers(), cast, reach), visit);
+        self.walk(Passage::new(&self.rulers(), cast, reach), (Trail::NONE, reach), visit);
     }
 
     /// Visits each filled cell that the cast meets, roughly nearer first.
     #[inline(never)]
-    pub(crate) fn cast(&self, cast: &Cast, mut reach: Reach, visit: VisitCell<Reach>) {
+    pub(crate) fn cast(
+        &self,
+        cast: &Cast,
+        mut reach: Reach,
+        trail: Trail,
+        visit: VisitCell<Reach>,
+    ) {
         let rulers = self.rulers();
         let start = Surround::new(&rulers, &Aabb::new(cast.from, cast.from), u64::MAX);
-        self.walk(WidePassage(Passage::new(&rulers, cast, reach), start), |index| {
-            if cast.touches(&self.cell_box(index), reach) {
-                reach = reach.min(visit(index)?);
-            }
-            Some(reach)
-        });
+        // The way back to a place may lie past the reach.
+        let first_reach = if trail.place().is_some() { Reach::ALL } else { reach };
+        self.walk(
+            WidePassage(Passage::new(&rulers, cast, first_reach), start),
+            (trail, reach),
+            |index| {
+                if cast.touches(&self.cell_box(index), reach) {
+                    reach = reach.min(visit(index)?);
+                }
+                Some(reach)
+            },
+        );
     }
 
     /// Visits at least each filled cell that overlaps `query`.
     #[inline(never)]
-    pub(crate) fn overlap(&self, query: &Aabb, visit: VisitCell<()>) {
+    pub(crate) fn overlap(&self, query: &Aabb, trail: Trail, visit: VisitCell<()>) {
         let rulers = self.rulers();
         let range =
             |axis: usize| rulers[axis].ends(query, axis).map(|end| rulers[axis].cells(end) >> CELL);
-        self.walk(CellRange(per_axis(range)), visit);
+        self.walk(CellRange(per_axis(range)), (trail, ()), visit);
     }
 
     /// Visits at least each filled cell within `radius` of `query`, nearer first.
     #[inline(never)]
     pub(crate) fn nearest(&self, query: &Aabb, radius: Radius, visit: VisitCell<Radius>) {
-        self.walk(Surround::new(&self.rulers(), query, radius.squared()), visit);
+        self.walk(
+            Surround::new(&self.rulers(), query, radius.squared()),
+            (Trail::NONE, radius),
+            visit,
+        );
     }
 
     #[inline(always)]
@@ -361,10 +377,12 @@ impl Cells<'_> {
         [x, ruler(1, Some(&x)), ruler(2, Some(&x))]
     }
 
+    /// The limit applies once the walk is back at the trail's place.
     #[inline(always)]
     fn walk<R: Sought>(
         &self,
         mut sought: R,
+        (trail, limit): (Trail, R::Limit),
         mut visit: impl FnMut(Index) -> Option<R::Limit>,
     ) -> Option<()> {
         let (tree, top) = (&self.tree, self.tree.frame.top());
@@ -372,6 +390,7 @@ impl Cells<'_> {
         let mut above = [(0, 0); LEVELS];
         let (mut level, mut origin, mut block) = (top, [0; 3], ROOT);
         let mut left = sought.children(origin, level, tree.store.long(block));
+        let mut goal = trail.place().map(|[slot, _]| self.index(slot));
         loop {
             let Some(bit) = (left != 0).then(|| sought.take(&mut left, origin, level)).flatten()
             else {
@@ -381,7 +400,16 @@ impl Cells<'_> {
                 continue;
             };
             let inner = child_origin(origin, level, bit);
+            if let Some([x, y, z]) = goal {
+                if ((x ^ inner[0]) | (y ^ inner[1]) | (z ^ inner[2])) >> (2 * level) != 0 {
+                    continue;
+                } else if level == 0 {
+                    goal = None;
+                    sought.shrink(limit);
+                }
+            }
             if level == 0 {
+                trail.mark([self.slot(inner), 0]);
                 sought.shrink(visit(inner)?);
                 continue;
             }

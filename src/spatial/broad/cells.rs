@@ -1,6 +1,7 @@
 //! How space is cut into cells, and cells are mapped to the buckets of a table.
 
 use super::measure::{EVERYTHING, is_inside_out, size};
+use crate::small::below;
 use crate::{Aabb, Real, SceneError};
 use core::array::from_fn;
 
@@ -46,7 +47,8 @@ impl Tiling {
     /// Uses the largest power of two of the `buckets`, which are at least one. A grid that needs
     /// more gets cells up to twice as wide, and past that it is hashed.
     pub fn new(choice: CellChoice, buckets: usize) -> Self {
-        let (table_bits, bounds) = (buckets.max(1).ilog2(), choice.bounds.unwrap_or(EVERYTHING));
+        let (table_bits, bounds) =
+            (buckets.checked_ilog2().unwrap_or(0), choice.bounds.unwrap_or(EVERYTHING));
         let hashed = |width: u32| {
             let density = u32::MAX.checked_div(width).unwrap_or(0);
             Self { bounds, width, density, table_bits, order: None }
@@ -92,14 +94,29 @@ impl Tiling {
     }
 
     /// Visits each cell of `block` that is not in `except`, with its bucket, until told to stop.
+    #[inline(always)]
     pub fn each(
         &self,
         block: Block,
         except: Block,
+        visit: impl FnMut(Cell, usize) -> bool,
+    ) -> bool {
+        self.each_from(None, block, except, visit)
+    }
+
+    /// The same from one of those cells on.
+    pub fn each_from(
+        &self,
+        start: Option<Cell>,
+        block: Block,
+        except: Block,
         mut visit: impl FnMut(Cell, usize) -> bool,
     ) -> bool {
+        let mut start = start.unwrap_or(block.first);
         // No cell is `u32::MAX`, since the density is below one.
-        let along = |axis: usize| block.first[axis]..block.last[axis] + 1;
+        let mut along = |axis: usize| {
+            core::mem::replace(&mut start[axis], block.first[axis])..block.last[axis] + 1
+        };
         for z in along(2) {
             let plane = self.add_term(0, 2, z);
             for y in along(1) {
@@ -126,7 +143,7 @@ impl Tiling {
         const SPREAD: [u32; 3] = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7];
         sum.wrapping_add(match &self.order {
             Some(order) => order.deposit(axis, coordinate),
-            None => coordinate.wrapping_mul(SPREAD[axis]),
+            None => coordinate.wrapping_mul(SPREAD[below(axis, 3)]),
         })
     }
 
@@ -197,7 +214,7 @@ impl ZOrder {
             middle,
             &[(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)],
         );
-        let upper = pairs << self.pair_offset[axis] | top << (2 * self.double_bits);
+        let upper = pairs << self.pair_offset[below(axis, 3)] | top << (2 * self.double_bits);
         triples << axis | upper << (3 * self.triple_bits)
     }
 }

@@ -9,7 +9,7 @@ use super::cells::{Block, Cell, CellChoice, Tiling};
 use super::measure::{padded, size, squared};
 use super::slabs::{TickSlabs, position};
 use crate::math::exact;
-use crate::small::Sure;
+use crate::small::{IS_SMALL, Sure, Trail};
 use crate::spatial::{Cast, Radius, Reach, Visit};
 use crate::{Aabb, Vec3};
 use core::array::from_fn;
@@ -61,19 +61,26 @@ impl Grid {
         &self,
         arena: Regions,
         bounds: &Aabb,
+        trail: Trail,
         visit: Visit<()>,
     ) -> Option<()> {
         if !self.occupied.overlaps(bounds) {
             return Some(());
         }
         let block = self.candidates(bounds);
-        let mut offer = |item, found: &Aabb| !found.overlaps(bounds) || visit(item).is_some();
+        let first = trail.place().map(|[item, _]| item);
+        let mut offer = |item, found: &Aabb| {
+            !found.overlaps(bounds) || {
+                trail.mark([item, 0]);
+                visit(item).is_some()
+            }
+        };
         if is_slower_than_a_scan(block.count(), arena) {
-            return members(arena, SKIPS_STATIC)
+            return members(arena, first, SKIPS_STATIC)
                 .all(|(item, record)| offer(item, &record.bounds()))
                 .then_some(());
         }
-        self.each_item(arena, block, Block::EMPTY, SKIPS_STATIC, offer).then_some(())
+        self.each_item(arena, [block, Block::EMPTY], first, SKIPS_STATIC, offer).then_some(())
     }
 
     /// Steps along the cast a cell at a time. Returns the reach that is left, or `None` if the
@@ -83,6 +90,7 @@ impl Grid {
         arena: Regions,
         cast: &Cast,
         mut reach: Reach,
+        trail: Trail,
         visit: Visit<Reach>,
     ) -> Option<Reach> {
         let inside =
@@ -90,9 +98,14 @@ impl Grid {
         let (Some(inside), Some(slabs)) = (inside, TickSlabs::within(cast, &self.occupied)) else {
             return Some(reach);
         };
-        let mut offer = |reach: &mut Reach, item, found: &Aabb| {
-            !slabs.meets(found, *reach) || visit(item).map(|r| *reach = r.min(*reach)).is_some()
+        let mut offer = |reach: &mut Reach, place: [u32; 2], found: &Aabb| {
+            !slabs.meets(found, *reach) || {
+                trail.mark(place);
+                visit(place[0]).map(|r| *reach = r.min(*reach)).is_some()
+            }
         };
+        // A place is an item, and the start of the step that found it.
+        let mut first = trail.place().map(|[item, _]| item);
         let [mut start, end] = inside.fractions();
         let (from, to) = (cast.from.to_bits(), cast.to.to_bits());
         let longest = (0..3).fold(1, |most, axis| from[axis].abs_diff(to[axis]).max(most));
@@ -107,20 +120,21 @@ impl Grid {
         let cells =
             [x, y, z].into_iter().fold(u64::from(end - start) / stride + 1, u64::saturating_mul);
         if is_slower_than_a_scan(cells, arena) {
-            let finished =
-                members(arena, false).all(|(item, r)| offer(&mut reach, item, &r.bounds()));
+            let finished = members(arena, first, false)
+                .all(|(item, r)| offer(&mut reach, [item, 0], &r.bounds()));
             return finished.then_some(reach);
         }
         // Blocks move one way along each axis, so a cell seen earlier was in the last block too.
         let mut seen = Block::EMPTY;
+        if let Some([_, resumed]) = trail.place().filter(|place| place[1] > start) {
+            (start, seen) =
+                (resumed, self.candidates(&swept(cast, resumed - stride as u32, resumed)));
+        }
         while start <= reach.0.min(end) {
             let next = start + stride as u32;
             let block = self.candidates(&swept(cast, start, next.min(end)));
-            if !self
-                .each_item(arena, block, seen, false, |item, found| offer(&mut reach, item, found))
-            {
-                return None;
-            }
+            let offer = |item, found: &Aabb| offer(&mut reach, [item, start], found);
+            self.each_item(arena, [block, seen], first.take(), false, offer).then_some(())?;
             (start, seen) = (next, block);
         }
         Some(reach)
@@ -146,7 +160,7 @@ impl Grid {
                 let is_due = searched < Some(gap) && gap <= outer.min(reach.squared());
                 if is_due { visit(item).map(|answer| reach = reach.min(answer)) } else { Some(()) }
             };
-            self.overlap::<false>(arena, &around, &mut offer)?;
+            self.overlap::<false>(arena, &around, Trail::NONE, &mut offer)?;
             (searched, radius) = (Some(outer), radius.saturating_mul(2));
         }
         Some(reach)
@@ -171,9 +185,10 @@ impl Grid {
             };
             let [block, earlier] = self.candidates(&around).split_at(home);
             if is_slower_than_a_scan(block.count(), arena) {
-                members(arena, record.is_static()).all(|(b, record)| offer(b, &record.bounds()));
+                members(arena, None, record.is_static())
+                    .all(|(b, record)| offer(b, &record.bounds()));
             } else {
-                self.each_item(arena, block, earlier, record.is_static(), offer);
+                self.each_item(arena, [block, earlier], None, record.is_static(), offer);
             }
         }
     }
@@ -196,17 +211,21 @@ impl Grid {
         self.cells.block(&Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) })
     }
 
+    /// Visits the items of the first block that are not in the second, from the item `first` on.
     fn each_item(
         &self,
         arena: Regions,
-        block: Block,
-        except: Block,
+        [block, except]: [Block; 2],
+        first: Option<u32>,
         skips_static: bool,
         mut visit: impl FnMut(u32, &Aabb) -> bool,
     ) -> bool {
-        self.cells.each(block, except, |cell, bucket| {
+        let mut first = first.filter(|_| IS_SMALL);
+        let start = first.map(|item| self.cells.cell(arena.record(item).bounds().min.to_bits()));
+        self.cells.each_from(start, block, except, |cell, bucket| {
+            let head = || arena.table.sure(bucket).map_or(0, |&head| head);
             let items =
-                chain::items(arena.records, arena.table.sure(bucket).map_or(0, |&head| head));
+                chain::items(arena.records, first.take().map_or_else(head, |item| item as i32 + 1));
             items.take_while(|(_, record)| !(skips_static && record.is_static())).all(
                 |(item, record)| {
                     let bounds = record.bounds();
@@ -219,10 +238,12 @@ impl Grid {
 
 fn members<'a>(
     arena: Regions<'a>,
+    first: Option<u32>,
     skips_static: bool,
 ) -> impl Iterator<Item = (u32, &'a ItemRecord)> {
-    (0..)
-        .zip(arena.records)
+    let first = first.unwrap_or(0);
+    (first..)
+        .zip(arena.records.tail(first as usize))
         .filter(move |(_, it)| it.home() == Home::Grid && !(skips_static && it.is_static()))
 }
 

@@ -254,7 +254,7 @@ impl<A: Arena> BoxIndex<A> {
         if let Some(grid) = self.grid()
             && trail.enters(stage + 2)
         {
-            grid.cast(arena, cast, reach, visit)?;
+            grid.cast(arena, cast, reach, trail, visit)?;
         }
         Some(())
     }
@@ -300,7 +300,7 @@ impl<A: Arena> BoxIndex<A> {
         if let Some(grid) = self.grid()
             && trail.enters(stage + 2)
         {
-            grid.overlap::<SKIPS_STATIC>(arena, query, visit)?;
+            grid.overlap::<SKIPS_STATIC>(arena, query, trail, visit)?;
         }
         Some(())
     }
@@ -332,7 +332,7 @@ impl<A: Arena> BoxIndex<A> {
             for (a, record) in (0..).zip(arena.records).filter(|(_, r)| r.home() == Home::Tree) {
                 let walk =
                     if record.is_static() { Grid::overlap::<true> } else { Grid::overlap::<false> };
-                walk(grid, arena, &padded(&record.bounds(), margin), &mut |b| {
+                walk(grid, arena, &padded(&record.bounds(), margin), Trail::NONE, &mut |b| {
                     visit(a, b);
                     Some(())
                 });
@@ -388,7 +388,7 @@ impl<A: Arena> BoxIndex<A> {
     }
 
     /// Like [`put`](Self::put), but walks are wrong until [`settle`](Self::settle) is called.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub(crate) fn stage(&mut self, item: u32, bounds: &Aabb) {
         let home = self.home_for(bounds);
         let arena = &mut RegionsMut::of(self.arena.words_mut());
@@ -428,7 +428,7 @@ impl<A: Arena> BoxIndex<A> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn home_for(&self, bounds: &Aabb) -> Home {
         if self.capacity() <= MAX_LISTED || *bounds == EVERYTHING {
             Home::List

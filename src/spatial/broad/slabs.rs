@@ -75,8 +75,8 @@ pub(super) struct TickSlabs {
 }
 
 impl TickSlabs {
-    #[cfg_attr(not(small), inline)]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline)]
+    #[cfg_attr(compact, inline(never))]
     pub fn new(cast: &Cast) -> Self {
         let (from, to, extent) = (cast.from.to_bits(), cast.to.to_bits(), cast.extent.to_bits());
         let axes = from_fn(|axis| TickAxis::new(from[axis], to[axis], extent[axis]));
@@ -85,8 +85,8 @@ impl TickSlabs {
 
     /// For boxes inside `bounds`, or `None` if the cast misses it. A cast far longer than its way
     /// through `bounds` spends its ticks on that stretch alone.
-    #[cfg_attr(not(small), inline)]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline)]
+    #[cfg_attr(compact, inline(never))]
     pub fn within(cast: &Cast, bounds: &Aabb) -> Option<Self> {
         let whole = Self::new(cast);
         let span = whole.span(bounds)?;
@@ -112,8 +112,8 @@ impl TickSlabs {
 
     /// For each of the first `count` boxes that the cast meets, eight times its entry tick plus its
     /// lane, so that the least key is the nearest box.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
+    #[cfg_attr(compact, inline(never))]
     pub fn keys<L: Lanes>(&self, lanes: L, rows: &[Planes; 6], count: usize) -> Times<L> {
         let (mut entries, mut exits) = (Times::splat(lanes, 0), Times::splat(lanes, TICKS));
         for (index, axis) in (0..3).zip(&self.axes) {
@@ -126,8 +126,8 @@ impl TickSlabs {
     }
 
     /// The greatest key that is within `reach`.
-    #[cfg_attr(not(small), inline)]
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(compact), inline)]
+    #[cfg_attr(compact, inline(never))]
     pub fn last_key(&self, reach: Reach) -> i16 {
         let [start, end] = self.stretch;
         // Bits: the stretch is a whole number of the caller's ticks.

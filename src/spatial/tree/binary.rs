@@ -5,6 +5,7 @@ use heapless::Vec;
 use super::MAX_DEPTH;
 use super::build_tree::Branch;
 use super::node_ref::{NodeRef, VisitLeaf};
+use crate::small::Trail;
 use crate::spatial::Probe;
 
 /// How a probe of type `P` reads the nodes of one kind of binary tree.
@@ -42,11 +43,15 @@ pub(super) fn walk<P: Probe, D: Descent<P>>(
     descent: D,
     probe: &mut P,
     root: (NodeRef, D::State),
+    trail: Trail,
     visit: VisitLeaf<P::Limit>,
 ) -> u32 {
     let (mut ring, mut top, mut kept) = ([root; KEPT], 0usize, 0);
     // `fork` is the bit of the next fork. A path has at most `MAX_DEPTH`, and a `u32` as many bits.
     let (mut fork, mut went_right, mut waiting, mut retraced) = (1u32, 0, 0, 0);
+    if let Some(place) = trail.place() {
+        ([went_right, waiting], retraced) = (place, u32::MAX);
+    }
     let ((mut link, mut state), mut visited) = (root, 0);
     loop {
         if let Some(([left, mut other_link], mut other)) = descent.open(probe, link, &mut state) {
@@ -75,8 +80,11 @@ pub(super) fn walk<P: Probe, D: Descent<P>>(
             if rank.is_some() {
                 continue;
             }
-        } else if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
-            return visited;
+        } else {
+            trail.mark([went_right, waiting]);
+            if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
+                return visited;
+            }
         }
         waiting &= fork.wrapping_sub(1);
         loop {

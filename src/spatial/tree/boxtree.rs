@@ -11,6 +11,7 @@ use super::lattice::{Insets, area};
 use super::node_ref::{ChildRefs, NodeRef, VisitLeaf};
 use super::node_test::NodeTest;
 use super::{MAX_DEPTH, Nodes};
+use crate::small::Trail;
 
 pub(super) const NODE_BYTES: usize = 8;
 type BoxTreeNode = [u8; NODE_BYTES];
@@ -131,9 +132,14 @@ impl Encoder<NODE_BYTES> for BoxTreeWriter<'_> {
 }
 
 #[inline(never)]
-pub(super) fn walk<G: NodeTest>(tree: &Nodes, test: &mut G, visit: VisitLeaf<G::Limit>) -> u32 {
+pub(super) fn walk<G: NodeTest>(
+    tree: &Nodes,
+    test: &mut G,
+    trail: Trail,
+    visit: VisitLeaf<G::Limit>,
+) -> u32 {
     let root = (tree.root(), test.read(&tree.extent().0));
-    binary::walk(BoxTreeReader { nodes: tree.nodes() }, test, root, visit)
+    binary::walk(BoxTreeReader { nodes: tree.nodes() }, test, root, trail, visit)
 }
 
 struct BoxTreeReader<'a> {

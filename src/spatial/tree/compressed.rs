@@ -13,6 +13,7 @@ use super::build_tree::{Branch, BuildTree};
 use super::lattice::{Insets, width};
 use super::node_ref::{ChildRefs, NodeRef, VisitLeaf};
 use super::node_test::NodeTest;
+use crate::small::Trail;
 
 pub(super) const NODE_BYTES: usize = 11;
 type CompressedNode = [u8; NODE_BYTES];
@@ -82,10 +83,15 @@ impl Encoder<NODE_BYTES> for CompressedWriter<'_> {
 }
 
 #[inline(never)]
-pub(super) fn walk<G: NodeTest>(tree: &Nodes, test: &mut G, visit: VisitLeaf<G::Limit>) -> u32 {
+pub(super) fn walk<G: NodeTest>(
+    tree: &Nodes,
+    test: &mut G,
+    trail: Trail,
+    visit: VisitLeaf<G::Limit>,
+) -> u32 {
     let (whole, sums) = tree.extent();
     let root = (tree.root(), (whole, test.read(&whole)));
-    binary::walk(CompressedReader { nodes: tree.nodes(), sums }, test, root, visit)
+    binary::walk(CompressedReader { nodes: tree.nodes(), sums }, test, root, trail, visit)
 }
 
 type State<G> = (Insets, <G as NodeTest>::Reading);

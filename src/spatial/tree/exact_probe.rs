@@ -48,7 +48,7 @@ impl<'c> CastProbe<'c> {
         Self { cast, reach, swept: swept_box(cast), max_progress, is_for_volumes: false }
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn shorten(&mut self) {
         if self.is_for_volumes && self.reach < Reach::ALL {
             self.swept = swept_box(self.cast).shortened(self.reach.0);

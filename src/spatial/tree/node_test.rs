@@ -133,8 +133,8 @@ impl LatticeSlabs {
     }
 
     /// Tells whether the cast needs no clipping.
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(compact, inline(never))]
+    #[cfg_attr(not(compact), inline(always))]
     fn aim_whole(&mut self, lattice: &Lattice, cast: &Cast) -> bool {
         let (remainders, motions) = self.survey(lattice, cast);
         // Both must run, whatever the first says.
@@ -187,7 +187,7 @@ impl LatticeSlabs {
     fn aim_clipped(&mut self, lattice: &Lattice, cast: &Cast) -> Option<()> {
         let (mut remainders, motions) = self.survey(lattice, cast);
         let part = |axis: usize, share: u32| {
-            (u64::from(motions[below(axis, 3)]) * u64::from(share)).div_ceil(1 << 31)
+            (u64::from(motions[below(axis, 3)]) * u64::from(share) + u64::from(WHOLE - 1)) >> 31
         };
         let mut outside = [0; 2];
         for (end, share) in (0..).zip(&mut outside) {
@@ -206,7 +206,7 @@ impl LatticeSlabs {
                     (gap, motion) = (other_gap, other_motion);
                 }
             }
-            *share = (gap << 31).checked_div(motion)? as u32;
+            *share = exact::rough_share(gap.into(), motion.into()) as u32;
             for axis in 0..3 {
                 remainders[face(axis)] -= part(axis, *share) as i64;
             }

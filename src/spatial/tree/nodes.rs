@@ -65,7 +65,7 @@ impl<'a> Nodes<'a> {
     }
 
     /// The insets of the bounds, and the lattice's [`sums`](Lattice::sums).
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub(super) fn extent(&self) -> (Insets, [u16; 3]) {
         let lattice = self.lattice();
         (lattice.whole(), lattice.sums())

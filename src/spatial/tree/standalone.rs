@@ -6,6 +6,7 @@
 use super::links::is_storable;
 use super::{BuildSettings, Heuristic, MAX_PRIMITIVES, Nodes, Primitives, TreeKind, VisitLeaf};
 use crate::cooked::{self, Kind};
+use crate::small::Trail;
 use crate::spatial::{Cast, Radius, Reach, Search};
 use crate::volume::Volume;
 use crate::{Aabb, CookedError, Digest, Error, Key, MeshError, Real};
@@ -91,9 +92,46 @@ impl<'a> Tree<'a> {
         (Aabb::read(&entry), cooked::u32_at(&entry, Aabb::BYTES))
     }
 
+    /// [`Search::cast`] on a trail.
+    #[inline(always)]
+    pub(crate) fn cast_on(
+        &self,
+        cast: &Cast,
+        mut reach: Reach,
+        trail: Trail,
+        mut visit: impl FnMut(u32) -> Option<Reach>,
+    ) {
+        if !cast.is_empty() {
+            self.walk_cast(cast, reach, trail, &mut |slots| {
+                for (bounds, index) in slots.map(|slot| self.entry(slot)) {
+                    if cast.touches(&bounds, reach) {
+                        reach = reach.min(visit(index)?);
+                    }
+                }
+                Some(reach)
+            });
+        }
+    }
+
     /// One copy of the walk, however many visitors a program has.
-    fn walk_cast(&self, cast: &Cast, reach: Reach, visit: VisitLeaf<Reach>) {
-        self.nodes().cast(cast, reach, visit);
+    fn walk_cast(&self, cast: &Cast, reach: Reach, trail: Trail, visit: VisitLeaf<Reach>) {
+        self.nodes().cast(cast, reach, trail, visit);
+    }
+
+    /// [`Search::overlap`] on a trail.
+    #[inline(always)]
+    pub(crate) fn overlap_on(
+        &self,
+        query: &Aabb,
+        trail: Trail,
+        mut visit: impl FnMut(u32) -> bool,
+    ) {
+        if !query.is_empty() {
+            self.nodes().overlap(query, trail, &mut |slots| {
+                let mut entries = slots.map(|slot| self.entry(slot));
+                entries.all(|(bounds, index)| !bounds.overlaps(query) || visit(index)).then_some(())
+            });
+        }
     }
 
     /// [`Search::nearest`] with a radius, which may pass what a [`Real`] holds.
@@ -115,26 +153,12 @@ impl<'a> Tree<'a> {
 }
 
 impl Search for Tree<'_> {
-    fn cast(&self, cast: &Cast, mut reach: Reach, mut visit: impl FnMut(u32) -> Option<Reach>) {
-        if !cast.is_empty() {
-            self.walk_cast(cast, reach, &mut |slots| {
-                for (bounds, index) in slots.map(|slot| self.entry(slot)) {
-                    if cast.touches(&bounds, reach) {
-                        reach = reach.min(visit(index)?);
-                    }
-                }
-                Some(reach)
-            });
-        }
+    fn cast(&self, cast: &Cast, reach: Reach, visit: impl FnMut(u32) -> Option<Reach>) {
+        self.cast_on(cast, reach, Trail::NONE, visit);
     }
 
-    fn overlap(&self, query: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        if !query.is_empty() {
-            self.nodes().overlap(query, &mut |slots| {
-                let mut entries = slots.map(|slot| self.entry(slot));
-                entries.all(|(bounds, index)| !bounds.overlaps(query) || visit(index)).then_some(())
-            });
-        }
+    fn overlap(&self, query: &Aabb, visit: impl FnMut(u32) -> bool) {
+        self.overlap_on(query, Trail::NONE, visit);
     }
 
     fn nearest(&self, query: &Aabb, reach: Real, mut visit: impl FnMut(u32) -> Option<Real>) {

@@ -10,7 +10,7 @@ use super::exact_probe::ExactProbe;
 use super::item::{self, Primitives};
 use super::node_ref::{NodeRef, VisitLeaf};
 use crate::cooked;
-use crate::small::Sure;
+use crate::small::{Sure, Trail};
 use crate::volume::{Aabb, Ball, Dop, Obb, Volume};
 
 const LINKS: usize = 8;
@@ -129,10 +129,17 @@ pub(super) fn walk<V: Volume, P: ExactProbe, const N: usize>(
     nodes: &[[u8; N]],
     root: NodeRef,
     probe: &mut P,
+    trail: Trail,
     visit: VisitLeaf<P::Limit>,
 ) -> u32 {
     probe.prepare_for_volumes();
-    binary::walk(VolumeReader { nodes, volume: PhantomData::<V> }, probe, (root, P::NEAREST), visit)
+    binary::walk(
+        VolumeReader { nodes, volume: PhantomData::<V> },
+        probe,
+        (root, P::NEAREST),
+        trail,
+        visit,
+    )
 }
 
 struct VolumeReader<'a, V, const N: usize> {

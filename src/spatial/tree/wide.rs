@@ -23,7 +23,7 @@ pub(super) fn max_nodes(count: u32, prices: &Prices) -> u32 {
 }
 
 pub(super) fn child(node: &WideNode, lane: usize) -> NodeRef {
-    NodeRef(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane]))
+    NodeRef(u32::from_le_bytes(node[LINKS..].as_chunks().0[lane % 8]))
 }
 
 fn set_child(node: &mut WideNode, lane: usize, link: NodeRef) {

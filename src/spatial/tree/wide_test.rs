@@ -8,6 +8,7 @@ use super::lattice::{Insets, Lattice};
 use super::node_test::{LatticeSlabs, LatticeVicinity, MaxTime};
 use crate::math::exact::I3;
 use crate::simd::{Bytes, Lanes, Vector};
+use crate::small::below;
 use crate::spatial::{Probe, Radius, Reach};
 
 /// The insets of eight boxes: for each axis a row of low faces and one of high faces, little-endian.
@@ -43,6 +44,7 @@ impl WideNodeTest for LatticeSlabs {
         let mut shares = [[0u16; 8]; 2];
         for (axis, rows) in boxes.iter().enumerate() {
             for (end, shares) in shares.iter_mut().enumerate() {
+                let (axis, end) = (below(axis, 3), end % 2);
                 let side = usize::from(self.leads[axis] & 1) ^ end;
                 let start = self.starts[2 * axis + side];
                 for (share, &inset) in shares.iter_mut().zip(rows[side].as_chunks().0) {
@@ -307,8 +309,8 @@ impl WideNodeTest for WideVicinity<'_> {
         let mut ranks = [0; 8];
         for (axis, pair) in boxes.iter().enumerate() {
             let gap = |face: usize, lane: usize| {
-                i32::from(u16::from_le_bytes(pair[face % 2].as_chunks().0[lane]))
-                    - self.vicinity.starts[face]
+                i32::from(u16::from_le_bytes(pair[face % 2].as_chunks().0[lane % 8]))
+                    - self.vicinity.starts[below(face, 6)]
             };
             for (lane, rank) in ranks.iter_mut().enumerate() {
                 let gap = gap(2 * axis, lane).max(gap(2 * axis + 1, lane)).max(0) as u32

@@ -7,9 +7,9 @@ use super::node_test::{LatticeSlabs, LatticeVicinity, NodeTest};
 use super::nodes::{MAX_DEPTH, Nodes};
 use super::wide::{NODE_BYTES, WideNode, boxes, child};
 use super::wide_test::{LaneSlabs, WideNodeTest, WideOverlap, WideVicinity};
-use crate::math::exact::I3;
+use crate::math::exact::{self, I3};
 use crate::simd::{self, Job, Lanes};
-use crate::small::IS_SMALL;
+use crate::small::{IS_SMALL, Trail};
 use crate::spatial::{Cast, Probe, Radius, Reach};
 use crate::{Aabb, Vec3};
 
@@ -24,9 +24,15 @@ pub(crate) trait Leaves<Limit> {
         test: &mut impl WideNodeTest<Limit = Limit>,
         leaf: Slots,
     ) -> Option<()>;
+
+    /// Where the walk is to say how far it has got.
+    #[inline(always)]
+    fn trail(&self) -> Trail<'_> {
+        Trail::NONE
+    }
 }
 
-impl<Limit> Leaves<Limit> for VisitLeaf<'_, Limit> {
+impl<Limit> Leaves<Limit> for (Trail<'_>, VisitLeaf<'_, Limit>) {
     #[inline(always)]
     fn visit<L: Lanes>(
         &mut self,
@@ -34,7 +40,12 @@ impl<Limit> Leaves<Limit> for VisitLeaf<'_, Limit> {
         test: &mut impl WideNodeTest<Limit = Limit>,
         leaf: Slots,
     ) -> Option<()> {
-        test.shrink(self(leaf)?)
+        test.shrink(self.1(leaf)?)
+    }
+
+    #[inline(always)]
+    fn trail(&self) -> Trail<'_> {
+        self.0
     }
 }
 
@@ -107,17 +118,25 @@ fn walk_with<'n, L: Lanes, R: WideNodeTest, B: Bookmark<'n, R>>(
     let (mut link, mut parent, mut node, mut ranks) = (root, root, NO_NODE, test.none());
     let mut stack = Vec::<B, MAX_DEPTH>::new();
     let (mut lane, mut visited) = (0, 0);
+    // For the trail alone: the level of `node`, and a bit for the level of each bookmark.
+    let (mut level, mut levels) = (usize::MAX, 0u32);
     loop {
         if let Some(next) = link.follow(nodes) {
             // Always stored but only sometimes kept: a branch here could not be predicted.
             let depth = stack.len() + usize::from(test.nearest(ranks).is_some());
             let _ = stack.push(B::new(parent, node, lane, ranks));
+            levels |= u32::from(depth == stack.len()) << (level % 32);
             stack.truncate(depth);
             // The links may lie on a cache line of their own, and one is wanted next.
             lanes.prefetch(&next[NODE_BYTES - 1]);
             (parent, node, ranks) = (link, next, test.rank(boxes(next)));
-            visited += 1;
-        } else if leaves.visit(lanes, test, link.slots()).is_none() {
+            (visited, level) = (visited + 1, level.wrapping_add(1));
+            for _ in 0..leaves.trail().finished_at(level) {
+                ranks = test.nearest(ranks).map_or(ranks, |lane| test.without(ranks, lane));
+            }
+        } else if leaves.visit(lanes, test, link.slots()).is_some() {
+            leaves.trail().finished(level);
+        } else {
             return visited;
         }
         lane = loop {
@@ -126,6 +145,9 @@ fn walk_with<'n, L: Lanes, R: WideNodeTest, B: Bookmark<'n, R>>(
             }
             let Some(bookmark) = stack.pop() else { return visited };
             (parent, node, ranks) = bookmark.open(nodes, test);
+            level = exact::highest_bit(levels) as usize;
+            levels ^= 1 << level;
+            leaves.trail().finished(level);
         };
         (link, ranks) = (child(node, lane), test.without(ranks, lane));
     }

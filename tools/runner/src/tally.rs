@@ -32,6 +32,10 @@ impl Tally {
         (self.instructions / u64::from(self.calls.max(1))) as u32
     }
 
+    pub fn most_stack(&self) -> usize {
+        self.most_stack
+    }
+
     /// Prints the name, the mean and most instructions the most stack and the most depth, between tabs.
     pub fn print(&self, name: &str) {
         let (mean, most) = (self.mean_instructions(), self.most_instructions);

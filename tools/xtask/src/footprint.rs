@@ -12,6 +12,10 @@ use crate::platforms::RUNNER;
 use crate::process::{self, cargo, output, target_dir};
 use crate::table;
 
+mod walks;
+
+pub use walks::run as walks;
+
 const KIB: u64 = 1024;
 
 /// Each kind of query, and the most stack that it may take.

@@ -39,6 +39,7 @@ usage: cargo xtask TASK
   footprint --limits [NAME...]  only the worst stacks, on every board or on those named
   footprint --panda           the same for the Panda arm in SAMEHIT_DATA, on the Cortex-M4
   footprint --bodies          the RAM of a dozen rigid bodies on the Cortex-M4
+  footprint --walks           instructions for walks of 10, 100 and 1,000 candidates on the M3
   firmware                    run the firmware example and check its size
   prove [ARGUMENTS]           bound the stack and rule out panics on the boards; see prove --help
   fuzz SECONDS [TARGET...]    run each fuzzer, or those named, for so long
@@ -71,6 +72,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["footprint", "--limits", names @ ..] => footprint::limits(names),
         ["footprint", "--panda"] => footprint::panda(),
         ["footprint", "--bodies"] => footprint::bodies(),
+        ["footprint", "--walks"] => footprint::walks(),
         ["firmware"] => firmware::run(),
         ["prove", rest @ ..] => prove::run(rest),
         ["fuzz", "--replay", names @ ..] => fuzz::replay(names),

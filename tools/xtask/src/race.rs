@@ -38,7 +38,8 @@ pub fn run(workloads: &[&str], is_json: bool) -> Result<()> {
         for &workload in workloads {
             let mut logarithms = Vec::new();
             for line in text.lines().filter(|line| line.starts_with(workload)) {
-                let [_, shapes, ours, theirs] = line.split('\t').collect::<Vec<_>>()[..] else {
+                let [_, shapes, ours, theirs, stack] = line.split('\t').collect::<Vec<_>>()[..]
+                else {
                     bail!("the runner printed `{line}`");
                 };
                 let (input, ratio) = (
@@ -56,6 +57,7 @@ pub fn run(workloads: &[&str], is_json: bool) -> Result<()> {
                     ours.into(),
                     theirs.into(),
                     format!("{ratio:.2}"),
+                    stack.into(),
                 ]);
                 logarithms.push(ratio.ln());
             }
@@ -64,7 +66,10 @@ pub fn run(workloads: &[&str], is_json: bool) -> Result<()> {
         }
     }
     if !is_json {
-        table::print(&["workload", "input", "our instructions", "parry3d's", "ratio"], &rows);
+        table::print(
+            &["workload", "input", "our instructions", "parry3d's", "ratio", "our stack"],
+            &rows,
+        );
         table::print(&["workload", "board", "geometric mean of the ratios"], &means);
     }
     Ok(())

@@ -111,7 +111,7 @@ impl DynamicTree {
     }
 
     /// Copies the box in the item's record to its leaf, and leaves the nodes above as they are.
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     pub fn stage(arena: &mut RegionsMut, item: u32) {
         if let Some(arena) = &mut TreeMut::of(arena) {
             stage(arena, item);
@@ -176,7 +176,7 @@ impl DynamicTree {
     }
 }
 
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn stage(arena: &mut TreeMut, item: u32) {
     let record = &arena.records[item];
     let place = LaneRef(record.back());

@@ -74,7 +74,7 @@ pub(super) trait NodeFields {
     fn planes(&self) -> &[Planes; 6];
 }
 
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn row(node: &DynamicNode, row: usize) -> &[i32; LANES] {
     &node.as_chunks().0[below(row, NODE_WORDS / LANES)]
 }
@@ -166,13 +166,13 @@ impl NodeFields for DynamicNode {
         Aabb { min: Vec3::from_bits(min), max: Vec3::from_bits(max) }
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     fn overlapping(&self, lanes: impl Lanes, bounds: &Aabb) -> u8 {
         // A box as large as `i32` touches even the unused lanes.
         !apart(lanes, self.planes(), bounds.min.to_bits(), bounds.max.to_bits()) & self.used()
     }
 
-    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(not(compact), inline(always))]
     fn planes(&self) -> &[Planes; 6] {
         self.as_chunks().0.first_chunk().unwrap_or(&[[0; LANES]; 6])
     }

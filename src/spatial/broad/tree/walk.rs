@@ -136,7 +136,7 @@ impl DynamicTree {
     }
 
     /// Returns the reach that is left, or `None` if the visitor stopped the walk.
-    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(compact, inline(never))]
     pub fn nearest(
         &self,
         nodes: &[DynamicNode],
@@ -238,7 +238,7 @@ const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
 
 /// Bit `8 * i + j` says that lane `i` of `first`, one of `rows`, is close to lane `j` of `second`,
 /// and that they are not both static.
-#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(not(compact), inline(always))]
 fn close_lanes(
     lanes: impl Lanes,
     first: &DynamicNode,

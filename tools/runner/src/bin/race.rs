@@ -1,5 +1,5 @@
 //! The library beside parry3d on one board: the same inputs, a full hit from both, and the answers
-//! compared. Each line is a workload, an input and the two mean instruction counts.
+//! compared. Each line is a workload, an input, the two mean instruction counts and our most stack.
 
 #![no_std]
 #![no_main]
@@ -136,9 +136,10 @@ impl Race {
             self.disagreements
         );
         say!(
-            "{workload}\t{input}\t{}\t{}",
+            "{workload}\t{input}\t{}\t{}\t{}",
             self.ours.mean_instructions(),
-            self.theirs.mean_instructions()
+            self.theirs.mean_instructions(),
+            self.ours.most_stack()
         );
     }
 }

@@ -29,6 +29,7 @@ pub type Bodies = FixedDynamics<4, 8, 2, 8>;
 pub struct Inputs<'a> {
     pub scene: &'a mut Scene<'a>,
     pub target: Placed<'a>,
+    pub mesh: Option<samehit::Mesh<'a>>,
     pub body: Body<'a>,
     pub ray: Ray,
     pub sweep: Sweep<'a>,
@@ -137,6 +138,7 @@ jobs! { it;
         it.target.raycast_any(&it.ray),
         it.target.raycast_all(&it.ray, it.out.placed_ray_hits),
     ]
+    mesh_ray: [it.mesh.map(|mesh| mesh.raycast(&it.ray))]
     ray_exit: [
         it.out.ray_hits.first().map(|hit| it.scene.ray_exit(&it.ray, hit)),
         it.out.ray_hits.first().map(|hit| it.target.ray_exit(&it.ray, hit)),

@@ -83,6 +83,7 @@ fn paint(
     let inputs = &mut Inputs {
         scene: &mut scene,
         target,
+        mesh: if let Shape::Mesh(mesh) = target.shape() { Some(mesh) } else { None },
         body,
         ray: Ray::between(from * 2, from + motion),
         sweep,
