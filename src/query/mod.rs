@@ -12,6 +12,7 @@ mod frame;
 mod hit;
 mod local_ray;
 mod merge;
+mod mesh_ray;
 mod overlap;
 mod path;
 mod proximity;

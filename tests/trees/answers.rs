@@ -110,10 +110,20 @@ fn difference(found: &Answers, expected: &Answers) -> String {
     format!("found {}\nexpected {}", excerpt(&found), excerpt(&expected))
 }
 
+/// A mesh has a ray query of its own.
+fn assert_alike_unplaced(shape: &Shape, ray: Ray) {
+    let Shape::Mesh(mesh) = shape else { return };
+    let placed = Placed::new(*shape, Pose::IDENTITY).unwrap();
+    for ray in [ray, ray.skip_back_faces()] {
+        assert_eq!(mesh.raycast(ray), placed.raycast(ray), "{ray:?}");
+    }
+}
+
 /// Asserts that every shape gives the answers of the first. Gives how many rays hit.
 pub fn assert_alike(shapes: &[Shape], pose: Pose, probes: &[Probe]) -> usize {
     let placed: Vec<_> = shapes.iter().map(|&shape| Placed::new(shape, pose).unwrap()).collect();
     let hits = probes.iter().filter(|probe| {
+        shapes.iter().for_each(|shape| assert_alike_unplaced(shape, probe.ray()));
         let expected = probe.answers(&placed[0]);
         for other in &placed[1..] {
             let found = probe.answers(other);

@@ -23,6 +23,11 @@ pub fn finish(outcome: Result<(), samehit::Error>) -> ! {
     exit(outcome.is_err().into())
 }
 
+/// The same with no error, and so none of the code that logs one.
+pub fn succeed() -> ! {
+    exit(0)
+}
+
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     defmt::error!("panicked");

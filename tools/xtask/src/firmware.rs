@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::cross::{Build, Profile};
 use crate::image::Image;
-use crate::platform::{M4, Platform};
+use crate::platform::{M0, M4, Platform};
 use crate::process::{Tool, output};
 use crate::table;
 
@@ -15,26 +15,29 @@ pub const BUILD: Build =
 
 const DEFMT_PRINT: Tool = Tool { program: "defmt-print", install: "cargo install defmt-print" };
 
-/// Each program with the feature that it needs, a line that it must log, and its most KiB of code.
-const PROGRAMS: [(&str, &str, &str, u64); 4] = [
-    ("level", "", "the crate is hidden behind the ridge", 64),
-    ("level", "sweep", "the player lands", 128),
-    ("arm", "arm", "refused", 128),
-    ("rover", "rover", "stopped", 128),
+/// Each program with its board, the feature that it needs, a line that it must log, and its most KiB of code.
+const PROGRAMS: [(&str, Platform, &str, &str, u64); 5] = [
+    ("sight", M0, "", "the lamp is hidden", 16),
+    ("level", BOARD, "", "the crate is hidden behind the ridge", 52),
+    ("level", BOARD, "sweep", "the player lands", 84),
+    ("arm", BOARD, "arm", "refused", 88),
+    ("rover", BOARD, "rover", "stopped", 72),
 ];
 
 pub fn run() -> Result<()> {
     DEFMT_PRINT.find()?;
     let (mut rows, mut over) = (Vec::new(), Vec::new());
-    for (name, feature, expected, limit) in PROGRAMS {
+    for (name, board, feature, expected, limit) in PROGRAMS {
         let build = Build { arguments: &["--bin", name, "--features", feature], ..BUILD };
-        let log = output(&mut build.command("run", &[BOARD])?)?;
+        let log = output(&mut build.command("run", &[board])?)?;
         print!("{log}");
         ensure!(log.contains(expected), "`{name}` did not log \"{expected}\"");
 
-        let image = Image::read(&build.artifact(BOARD, name))?;
+        let image = Image::read(&build.artifact(board, name))?;
         let sizes = [image.code(), image.cooked, image.ram].map(|bytes| bytes.to_string());
-        rows.push([format!("{name} [{feature}]")].into_iter().chain(sizes).collect());
+        rows.push(
+            [format!("{name} [{feature}] on {}", board.name)].into_iter().chain(sizes).collect(),
+        );
         if image.code() > limit * 1024 {
             over.push(format!("the code of `{name}` is over {limit} KiB"));
         }
