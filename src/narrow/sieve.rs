@@ -2,7 +2,7 @@
 //!
 //! The triangle is put in the piece's own frame, to within 6 steps, where the core is a box about
 //! the origin. Any axis that parts the two there is a proof, however it was rounded. A sieve decides
-//! only what the exact test is sure to agree with, so firmware does without it.
+//! only what the exact test is sure to agree with, so a compact build does without it.
 //!
 //! Bits: corners, edges and motions are shorter than 2^31, and so are the axes and the box.
 
@@ -10,7 +10,7 @@ use super::{Piece, rough};
 use crate::convex::Core;
 use crate::math::basis::Basis;
 use crate::math::exact::{self, I3, L3, UNIT_BITS, cross, dot, mul, sub};
-use crate::small::IS_SMALL;
+use crate::small::IS_COMPACT;
 use crate::{Dir, Vec3};
 
 /// A gap of more than this is one whatever the errors: the largest of an answer, and the sieve's own.
@@ -18,8 +18,8 @@ const MARGIN: i32 = crate::MAX_ERROR.to_bits() + 16;
 /// An overlap of this much is one whatever the sieve's errors.
 const SUNK: i32 = 12;
 
-/// The tests for one piece. It passes every triangle if there are none, and takes no room in firmware.
-pub(crate) struct Sieve([Option<LocalBox>; !IS_SMALL as usize]);
+/// The tests for one piece. It passes every triangle if there are none, and takes no room in a compact build.
+pub(crate) struct Sieve([Option<LocalBox>; !IS_COMPACT as usize]);
 
 impl Sieve {
     /// In steps. A triangle that it measures is near, and so placed within 3.
@@ -94,7 +94,7 @@ impl LocalBox {
     #[inline(always)]
     fn around(piece: &Piece) -> Option<Self> {
         let half = match piece.core {
-            _ if IS_SMALL => return None,
+            _ if IS_COMPACT => return None,
             Core::Point => [0; 3],
             Core::Segment(half_height) => [0, half_height, 0],
             Core::Cuboid(half_extents) => half_extents,
