@@ -168,3 +168,17 @@ fn of_all_the_ties_between_two_meshes_the_first_is_given() {
         }
     }
 }
+
+#[test]
+fn a_round_mover_brushes_past_an_edge_but_not_through_it() {
+    let corners = [vec3!(0, 0, -5), vec3!(0, 0, 5), vec3!(0, -5, 0)];
+    let fence = Placed::new(Triangle::new(corners).unwrap(), Pose::IDENTITY).unwrap();
+    for (kind, reach) in [(0, real!(0.5)), (1, real!(1))] {
+        let hits = |sunk| {
+            let start = Vec3::new(real!(-3), reach - Real::from_bits(sunk), Real::ZERO);
+            let body = Body::new(mover(kind, [real!(0.5); 3]), start).unwrap();
+            fence.sweep_any(Sweep::new(body, vec3!(6, 0, 0)).unwrap())
+        };
+        assert_eq!([0, 1, 4, 100].map(hits), [false, false, true, true]);
+    }
+}

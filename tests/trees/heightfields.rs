@@ -76,6 +76,20 @@ fn no_ray_slips_through_a_border_or_a_corner() {
 }
 
 #[test]
+fn a_ray_within_one_cell_meets_the_triangle_across_the_diagonal() {
+    let bytes = HeightfieldBuilder::new(&[0; 4], 2, [Real::from_int(10); 2]).build().unwrap();
+    let field = Placed::new(Heightfield::from_bytes(&bytes).unwrap(), Pose::IDENTITY).unwrap();
+    let triangle = |from, to| {
+        let ray = Ray::between(Vec3::from_ints(from, 9, from), Vec3::from_ints(to, -1, to));
+        field.raycast(ray).and_then(|hit| hit.triangle)
+    };
+    assert_eq!(
+        [triangle(1, 9), triangle(9, 1), triangle(9, 8), triangle(5, 5)],
+        [1, 0, 1, 0].map(Some)
+    );
+}
+
+#[test]
 fn heights_are_kept_exactly_when_sixteen_bits_can_and_to_half_a_level_otherwise() {
     let stored = |heights: [Real; 4]| {
         let bytes = HeightfieldBuilder::from_heights(&heights, 2, [real!(1); 2]).build().unwrap();
