@@ -23,7 +23,8 @@ struct Mover {
 };
 
 struct Calls {
-    void *(*open)(const float *vertices, uint32_t vertex_count, const uint32_t *triangles, uint32_t count);
+    void *(*open)(const float *vertices, uint32_t vertex_count, const uint32_t *triangles,
+                  uint32_t count);
     void (*close)(void *mesh);
     void (*choose)(void *mesh, const Mover *mover);
     // Turns a pose of the chosen mover into the engine's own convention.

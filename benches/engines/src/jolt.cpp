@@ -1,4 +1,5 @@
-// Jolt through its shapes and `CollisionDispatch`, with no bodies or broad phase. Triangles have two sides.
+// Jolt through its shapes and `CollisionDispatch`, with no bodies or broad phase. Triangles have
+// two sides.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -23,8 +24,12 @@ struct Mesh {
     RefConst<Shape> surface, mover;
 };
 
-Mesh &mesh(void *handle) { return *static_cast<Mesh *>(handle); }
-Vec3 vector(const float *v) { return Vec3(v[0], v[1], v[2]); }
+Mesh &mesh(void *handle) {
+    return *static_cast<Mesh *>(handle);
+}
+Vec3 vector(const float *v) {
+    return Vec3(v[0], v[1], v[2]);
+}
 
 Mat44 pose(const Place *place) {
     const float *q = place->rotation;
@@ -36,7 +41,8 @@ bool report(float fraction, Vec3 p, Vec3 n, SubShapeID triangle, Hit *hit) {
     return true;
 }
 
-void *open(const float *vertices, uint32_t vertex_count, const uint32_t *triangles, uint32_t count) {
+void *open(const float *vertices, uint32_t vertex_count, const uint32_t *triangles,
+           uint32_t count) {
     if (!Factory::sInstance) {
         RegisterDefaultAllocator();
         Factory::sInstance = new Factory();
@@ -46,17 +52,26 @@ void *open(const float *vertices, uint32_t vertex_count, const uint32_t *triangl
     IndexedTriangleList list;
     for (const uint32_t *t = triangles; t < triangles + 3 * count; t += 3)
         list.emplace_back(t[0], t[1], t[2]);
-    Shape::ShapeResult built = MeshShapeSettings(VertexList(points, points + vertex_count), list).Create();
+    Shape::ShapeResult built =
+        MeshShapeSettings(VertexList(points, points + vertex_count), list).Create();
     return built.IsValid() ? new Mesh{built.Get(), new SphereShape(1)} : nullptr;
 }
 
-void close(void *handle) { delete &mesh(handle); }
+void close(void *handle) {
+    delete &mesh(handle);
+}
 
 void choose(void *handle, const Mover *mover) {
     switch (mover->kind) {
-    case SPHERE: mesh(handle).mover = new SphereShape(mover->size[0]); break;
-    case CAPSULE: mesh(handle).mover = new CapsuleShape(mover->size[0], mover->size[1]); break;
-    case BOX: mesh(handle).mover = new BoxShape(vector(mover->size), 0); break;
+    case SPHERE:
+        mesh(handle).mover = new SphereShape(mover->size[0]);
+        break;
+    case CAPSULE:
+        mesh(handle).mover = new CapsuleShape(mover->size[0], mover->size[1]);
+        break;
+    case BOX:
+        mesh(handle).mover = new BoxShape(vector(mover->size), 0);
+        break;
     }
 }
 
@@ -69,14 +84,16 @@ bool ray(void *handle, const float *from, const float *to, Hit *hit) {
     if (!surface.CastRay(cast, SubShapeIDCreator(), found))
         return false;
     Vec3 point = cast.GetPointOnRay(found.mFraction);
-    return report(found.mFraction, point, surface.GetSurfaceNormal(found.mSubShapeID2, point), found.mSubShapeID2, hit);
+    return report(found.mFraction, point, surface.GetSurfaceNormal(found.mSubShapeID2, point),
+                  found.mSubShapeID2, hit);
 }
 
 bool ray_any(void *handle, const float *from, const float *to) {
     RayCastSettings settings;
     settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
     AnyHitCollisionCollector<CastRayCollector> any;
-    mesh(handle).surface->CastRay(RayCast(vector(from), vector(to) - vector(from)), settings, SubShapeIDCreator(), any);
+    mesh(handle).surface->CastRay(RayCast(vector(from), vector(to) - vector(from)), settings,
+                                  SubShapeIDCreator(), any);
     return any.HadHit();
 }
 
@@ -85,19 +102,21 @@ bool sweep(void *handle, const Place *place, const float *motion, Hit *hit) {
     settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
     ClosestHitCollisionCollector<CastShapeCollector> first;
     const Vec3 one = Vec3::sReplicate(1);
-    CollisionDispatch::sCastShapeVsShapeLocalSpace(ShapeCast(mesh(handle).mover, one, pose(place), vector(motion)),
-                                                   settings, mesh(handle).surface, one, {}, Mat44::sIdentity(), {}, {},
-                                                   first);
+    CollisionDispatch::sCastShapeVsShapeLocalSpace(
+        ShapeCast(mesh(handle).mover, one, pose(place), vector(motion)), settings,
+        mesh(handle).surface, one, {}, Mat44::sIdentity(), {}, {}, first);
     const ShapeCastResult &found = first.mHit;
-    return first.HadHit() && report(found.mFraction, found.mContactPointOn2, -found.mPenetrationAxis.Normalized(),
-                                    found.mSubShapeID2, hit);
+    return first.HadHit() && report(found.mFraction, found.mContactPointOn2,
+                                    -found.mPenetrationAxis.Normalized(), found.mSubShapeID2, hit);
 }
 
-void collide(void *handle, const Place *place, CollideShapeSettings &settings, CollideShapeCollector &collector) {
+void collide(void *handle, const Place *place, CollideShapeSettings &settings,
+             CollideShapeCollector &collector) {
     const Vec3 one = Vec3::sReplicate(1);
     settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
-    CollisionDispatch::sCollideShapeVsShape(mesh(handle).mover, mesh(handle).surface, one, one, pose(place),
-                                            Mat44::sIdentity(), {}, {}, settings, collector);
+    CollisionDispatch::sCollideShapeVsShape(mesh(handle).mover, mesh(handle).surface, one, one,
+                                            pose(place), Mat44::sIdentity(), {}, {}, settings,
+                                            collector);
 }
 
 bool overlap(void *handle, const Place *place) {
@@ -116,8 +135,9 @@ struct Manifolds : CollideShapeCollector {
 
     void AddHit(const CollideShapeResult &found) override {
         on_mover.clear(), on_surface.clear();
-        ManifoldBetweenTwoFaces(found.mContactPointOn1, found.mContactPointOn2, found.mPenetrationAxis, margin * margin,
-                                found.mShape1Face, found.mShape2Face, on_mover, on_surface);
+        ManifoldBetweenTwoFaces(found.mContactPointOn1, found.mContactPointOn2,
+                                found.mPenetrationAxis, margin * margin, found.mShape1Face,
+                                found.mShape2Face, on_mover, on_surface);
         Vec3 normal = found.mPenetrationAxis.Normalized();
         if (on_mover.size() > 4)
             PruneContactPoints(normal, on_mover, on_surface);
@@ -137,5 +157,6 @@ bool contacts(void *handle, const Place *place, float margin) {
 
 } // namespace peer
 
-extern "C" const Calls JOLT_CALLS = {peer::open,    peer::close, peer::choose,  peer::adapt,   peer::ray,
-                                     peer::ray_any, peer::sweep, peer::overlap, peer::contacts};
+extern "C" const Calls JOLT_CALLS = {peer::open,  peer::close,   peer::choose,
+                                     peer::adapt, peer::ray,     peer::ray_any,
+                                     peer::sweep, peer::overlap, peer::contacts};
