@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using static Samehit.Tests.Checks;
 
 namespace Samehit.Tests
@@ -58,38 +59,41 @@ namespace Samehit.Tests
 
         private static void Lifetimes()
         {
-            Scene[] scenes = Orphans();
+            var memories = new WeakReference[5];
+            Scene[] scenes = Orphans(memories);
             GC.Collect();
             GC.WaitForPendingFinalizers();
-            // Memory that was freed would now hold these.
-            var others = new Shape[64];
-            for (int index = 0; index < others.Length; index++)
+            Ray ray = Ray.Between(V(1, 9, 1), V(1, -9, 1));
+            for (int height = 0; height < scenes.Length; height++)
             {
-                others[index] = Shape.FromBytes(Shapes.Square(-5).ToBytes());
+                Check(memories[height].IsAlive && scenes[height].Raycast(ray, out RayHit hit) && hit.Point.Y == height);
             }
-            for (int index = 0; index < scenes.Length; index++)
-            {
-                Check(scenes[index].Raycast(Ray.Between(V(1, 9, 1), V(1, -9, 1)), out RayHit hit));
-                Check(hit.Point.Y == index);
-            }
-            GC.KeepAlive(others);
+            GC.KeepAlive(scenes);
         }
 
         // Scenes that alone refer to their meshes, each by another way.
-        [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
-        private static Scene[] Orphans()
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Scene[] Orphans(WeakReference[] memories)
         {
-            static Shape Mesh(int height) => Shape.FromBytes(Shapes.Square(height).ToBytes());
+            Shape Watched(int height)
+            {
+                Shape mesh = Shapes.Square(height);
+                PropertyInfo memory =
+                    typeof(Shape).GetProperty("Memory", BindingFlags.Instance | BindingFlags.NonPublic)!;
+                memories[height] = new WeakReference(memory.GetValue(mesh));
+                return mesh;
+            }
             static Scene With(Shape shape)
             {
                 var scene = new Scene(1);
                 scene.Insert(new Collider(0, shape) { IsStatic = true });
                 return scene;
             }
-            Scene[] scenes = { With(Mesh(0)), new(1), new(1), With(Mesh(8)), new(0, With(Mesh(4)).ToLevel()) };
-            scenes[1].CopyFrom(With(Mesh(1)));
-            scenes[2].Restore(Saved(With(Mesh(2))), new[] { Mesh(7), Mesh(2), Mesh(2) });
-            scenes[3].Update(With(Mesh(3))[0]);
+            Level level = With(Watched(4)).ToLevel();
+            Scene[] scenes = { With(Watched(0)), new(1), new(1), With(Shapes.Square(8)), new(0, level) };
+            scenes[1].CopyFrom(With(Watched(1)));
+            scenes[2].Restore(Saved(With(Shapes.Square(2))), new[] { Shapes.Square(7), Watched(2), Shapes.Square(2) });
+            scenes[3].Update(With(Watched(3))[0]);
             return scenes;
         }
 
