@@ -56,6 +56,10 @@ static void levels(void) {
     OK(samehit_scene_copy(saved, scene));
     OK(samehit_scene_clear(scene));
     CHECK(checksum_of(saved) == checksum_of(whole) && checksum_of(scene) != checksum_of(whole));
+    SamehitId id = 0;
+    SamehitFound found;
+    OK(samehit_scene_containing(saved, V(0, 1, 0), NULL, &id, 1, &found));
+    CHECK(found.count == 1 && id == 1);
 }
 
 static void *snapshot_of(const SamehitScene *scene, size_t *size) {
