@@ -117,7 +117,7 @@ fn spawn(mut commands: Commands, backward: Option<Res<SpawnBackward>>) -> Result
         commands.spawn(ColliderId(id));
     }
     for handle in if backward.is_some() { [1, 0] } else { [0, 1] } {
-        let state = CharacterState::at(vec3!(-2, 1, 0.2) + vec3!(0, 0, 3) * handle as i32);
+        let state = CharacterState::at([vec3!(-2, 1, 0.2), vec3!(-1.05, 1, 0.55)][handle]);
         scene.insert(player_id(handle), Collider::new(capsule()?).at(state.position))?;
         let player = Player { handle, state, rise: Real::ZERO, throws: 0 };
         commands.spawn((ColliderId(player_id(handle)), player));

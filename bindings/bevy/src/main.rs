@@ -69,7 +69,8 @@ fn play(app: &mut App) -> Result {
     Ok(())
 }
 
-/// The first player throws at the stack and walks into it. The second hops up to the terrace.
+/// The players brush past each other. The first throws at the stack and walks into it, and the
+/// second hops up to the terrace.
 fn press_buttons(
     mut commands: Commands,
     players: Res<LocalPlayers>,
@@ -79,6 +80,7 @@ fn press_buttons(
     let buttons = |handle| match handle {
         0 if tick.0 < 200 => EAST | every(45, THROW),
         0 => WEST,
+        _ if tick.0 < 20 => WEST,
         _ => EAST | every(90, JUMP) | every(135, THROW),
     };
     let inputs = players.0.iter().map(|&handle| (handle, buttons(handle)));
