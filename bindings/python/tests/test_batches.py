@@ -68,10 +68,12 @@ def test_a_bad_batch_names_its_fault(scene):
 def long_calls(scene, arm):
     checker, dynamics = Checker(arm, scene), Dynamics(scene.copy())
     dynamics.insert(8, kinematic=True, angular_velocity=(0, 1, 0))
+    # NumPy gives the lock up to make an array of zeros, so none may be made during a call.
+    eye, ends, states = np.ones(3), np.zeros((200, 3)), np.zeros((200, 2))
     return {
-        "rays": lambda count: scene.raycast_many((0, 9, 0), np.zeros((count, 3))),
-        "states": lambda count: checker.clearance_many(np.zeros((count, 2))),
-        "motions": lambda count: checker.check_motions((0, 0), np.ones((count, 2))),
+        "rays": lambda count: scene.raycast_any_many(eye, ends[:count]),
+        "states": lambda count: checker.clearance_many(states[:count]),
+        "motions": lambda count: checker.check_motions(eye[:2], states[:count]),
         "ticks": dynamics.step,
     }
 
@@ -90,11 +92,9 @@ def test_other_threads_run_during_a_long_call(long_calls, name):
     sys.setswitchinterval(1000)
     try:
         watcher.start()
-        is_inside = True
-        for _ in range(200):
-            if not seen.is_set():
-                # Few enough rows that NumPy keeps the lock.
-                long_calls[name](100)
+        is_inside, give_up = True, time.monotonic() + 15
+        while not seen.is_set() and time.monotonic() < give_up:
+            long_calls[name](200)
         assert seen.is_set()
     finally:
         seen.set()
