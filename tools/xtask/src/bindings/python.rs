@@ -97,7 +97,7 @@ pub fn from_git(_cooked: &Path) -> Result<Transcripts> {
     let url = snapshot(&outside.0.join("repository"))?;
     let python = Environment::new(&outside.0.join("venv"))?;
     let mut install = python.install();
-    install.arg(format!("samehit @ git+{url}#subdirectory={FOLDER}"));
+    install.arg(format!("git+{url}#subdirectory={FOLDER}"));
     run(install.current_dir(&outside.0).env_remove("CARGO_TARGET_DIR"))?;
     Ok(vec![("Python, from git", python.play(&outside)?)])
 }
