@@ -6,7 +6,15 @@
 use core::arch::asm;
 use core::hint::black_box;
 
-runner::program!(black_box([sound, index, recursion, callback_cycle, unresolved, unknown_frame]));
+runner::program!(black_box([
+    sound,
+    index,
+    recursion,
+    callback_cycle,
+    unresolved,
+    in_rom,
+    unknown_frame
+]));
 
 /// Calls back, as a walk does. Two of these are on the stack at once without a cycle.
 #[inline(never)]
@@ -47,6 +55,14 @@ fn unresolved(values: &[usize]) -> usize {
     // SAFETY: nothing writes the static.
     let hook = unsafe { black_box(&raw mut HOOK).read_volatile() };
     hook(values) + 1
+}
+
+/// Calls a routine of the chip's own, which is not in the image.
+#[unsafe(no_mangle)]
+fn in_rom(values: &[usize]) -> usize {
+    // SAFETY: this is never run.
+    let routine: fn(&[usize]) -> usize = unsafe { core::mem::transmute(0x1FFF_1FF1_usize) };
+    black_box(routine)(values) + 1
 }
 
 #[unsafe(no_mangle)]

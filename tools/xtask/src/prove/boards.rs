@@ -14,10 +14,11 @@ use crate::process::output;
 use crate::table;
 
 /// The functions of the runner's `faults` that have no bound, and what must be said of each.
-const UNBOUNDED: [(&str, &str); 4] = [
+const UNBOUNDED: [(&str, &str); 5] = [
     ("recursion", "a cycle"),
     ("callback_cycle", "a cycle"),
     ("unresolved", "an unresolved call"),
+    ("in_rom", "an unresolved call"),
     ("unknown_frame", "an unknown frame"),
 ];
 

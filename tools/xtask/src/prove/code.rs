@@ -42,6 +42,8 @@ pub enum Effect {
     /// A word at a register plus an offset.
     Load(Register, Register, i32),
     Store(Operand, Register, i32),
+    /// Stores the lowest byte or two.
+    StorePart(Operand, Register, i32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

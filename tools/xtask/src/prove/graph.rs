@@ -39,6 +39,13 @@ struct Targets {
     is_some: bool,
 }
 
+impl Targets {
+    /// Whether it is something, but no function of the image: a routine in a chip's ROM, say.
+    fn is_stray(&self) -> bool {
+        self.is_some && self.functions.is_empty()
+    }
+}
+
 /// What each term of a function was found to be, on one chain of callers.
 type Answers = BTreeMap<Term, Targets>;
 
@@ -114,7 +121,7 @@ impl<'p> Graph<'p> {
         for (index, call) in summary.calls.iter().enumerate() {
             self.chain[level].call = index;
             let targets = self.resolve_all(level, &call.target);
-            if let Some(lost_in) = targets.lost_in {
+            if let Some(lost_in) = targets.lost_in.or(targets.is_stray().then_some(function)) {
                 let callers: Vec<_> =
                     self.chain.iter().map(|it| self.program.name(it.function)).collect();
                 bail!(
@@ -219,11 +226,11 @@ impl<'p> Graph<'p> {
             }
         };
         // An `Option<&dyn Trait>` that is `None` holds anything at all in place of its table.
-        if targets.lost_in.is_some()
+        if (targets.lost_in.is_some() || targets.is_stray())
             && let Some(receiver) = self.receiver(term)
+            && !self.resolve_all(level, &receiver).is_some
         {
-            targets.lost_in =
-                targets.lost_in.filter(|_| self.resolve_all(level, &receiver).is_some);
+            (targets.lost_in, targets.is_some) = (None, !targets.functions.is_empty());
         }
         self.chain[level].answers.insert(term, targets.clone());
         targets

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -33,6 +34,8 @@ pub struct Program {
     pub names: Vec<(String, u32)>,
     /// The sections that nothing writes.
     constants: Vec<(u32, Vec<u8>)>,
+    /// The others.
+    statics: Vec<Range<u32>>,
 }
 
 impl Program {
@@ -65,15 +68,19 @@ impl Program {
         }
         ensure!(!functions.is_empty(), "{shown} has no symbols; build it without `strip`");
 
-        let mut constants = Vec::new();
+        let (mut constants, mut statics) = (Vec::new(), Vec::new());
         for section in file.sections() {
             let SectionFlags::Elf { sh_flags } = section.flags() else { continue };
-            if sh_flags as u32 & (SHF_ALLOC | SHF_WRITE) == SHF_ALLOC {
-                constants.push((section.address() as u32, section.data()?.to_vec()));
+            let start = section.address() as u32;
+            match [SHF_ALLOC, SHF_WRITE].map(|flag| sh_flags as u32 & flag != 0) {
+                [true, false] => constants.push((start, section.data()?.to_vec())),
+                [true, true] => statics.push(start..start.saturating_add(section.size() as u32)),
+                [false, _] => {}
             }
         }
         let convention = if is_arm { &thumb::CONVENTION } else { &riscv::CONVENTION };
-        Ok(Self { convention, lines: disassemble(path, is_arm)?, functions, names, constants })
+        let lines = disassemble(path, is_arm)?;
+        Ok(Self { convention, lines, functions, names, constants, statics })
     }
 
     pub fn name(&self, function: u32) -> &str {
@@ -103,11 +110,12 @@ impl Program {
         )
     }
 
-    /// Whether a number may be the address of a function or a constant. On a chip whose flash
+    /// Whether a number may be the address of a function, a constant or a static. On a chip whose flash
     /// starts at zero, those that are below all code are not.
     pub fn is_address(&self, number: u32) -> bool {
         self.lines.first().is_some_and(|line| number >= line.address)
             && self.bytes(number, 1).is_some()
+            || self.statics.iter().any(|section| section.contains(&number))
     }
 
     /// The file and line in a `core::panic::Location`, if that is what lies at an address.

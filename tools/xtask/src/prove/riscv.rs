@@ -57,11 +57,12 @@ impl Decoder {
                 return Some(Instruction::doing([copy(first?, Constant(value))]));
             }
             "li" | "mv" => return Some(Instruction::doing([copy(first?, at(1)?)])),
-            "lw" | "sw" => {
+            "lw" | "sw" | "sb" | "sh" => {
                 let (by, base) = (number(words.get(1)?)?, register(words.get(2)?)?);
                 return Some(Instruction::doing([match name {
                     "lw" => Effect::Load(first?, base, by),
-                    _ => Effect::Store(at(0)?, base, by),
+                    "sw" => Effect::Store(at(0)?, base, by),
+                    _ => Effect::StorePart(at(0)?, base, by),
                 }]));
             }
             "add" | "addi" => Add,
@@ -70,7 +71,6 @@ impl Decoder {
             "or" | "ori" => Or,
             "and" | "andi" | "xor" | "xori" => Mask,
             "mret" | "ecall" => return None,
-            "sb" | "sh" => return Some(Instruction::default()),
             _ if name.starts_with("amo") || name.starts_with("lr.") || name.starts_with("csr") => {
                 let unknown = |to| Effect::Compute(to, Mask, Operand::Register(2), Constant(-1));
                 return Some(Instruction::doing(Vec::from_iter(first.map(unknown))));

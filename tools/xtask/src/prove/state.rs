@@ -108,6 +108,16 @@ impl Machine<'_> {
                 let (address, value) = (state.register(base).plus(offset), state.value(from));
                 return self.store(state, &address, &value);
             }
+            // A pointer that shares its place in an enum with small fields may be stored in parts.
+            Effect::StorePart(from, base, offset) => {
+                let (address, mut value) = (state.register(base).plus(offset), state.value(from));
+                let is_word = address.exact().is_some_and(|it| it.offset % 4 == 0);
+                if is_word && !value.is_number(self.program) {
+                    value.join(&self.load(state, &address), self.program);
+                    self.store(state, &address, &value);
+                }
+                return;
+            }
         };
         state.registers[usize::from(to)] = value;
     }

@@ -159,7 +159,9 @@ fn access(name: &str, text: &str, words: &[&str], aligned_pc: i32) -> Option<Ins
             ("str" | "strd", from) => {
                 effects.push(Effect::Store(Operand::Register(from), SCRATCH[0], place));
             }
-            ("strb" | "strh", _) => {}
+            ("strb" | "strh", from) => {
+                effects.push(Effect::StorePart(Operand::Register(from), SCRATCH[0], place));
+            }
             // An exclusive store's first register gets its status.
             (_, to) if place == 0 => effects.push(Effect::Number(to)),
             _ => {}
