@@ -57,26 +57,21 @@ fn in_folder(tool: Tool) -> Result<Command> {
     Ok(command)
 }
 
-fn sources(folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
-    files(&format!("{FOLDER}/{folder}"), extension)
-}
-
+/// All the C and C++ in the checkout, the benchmarks' included.
 fn lint() -> Result<()> {
-    let mut format = in_folder(CLANG_FORMAT)?;
-    for (folder, extension) in
-        [("tests", "c"), ("tests", "h"), ("firmware", "c"), ("firmware", "h")]
-    {
-        format.args(sources(folder, extension)?);
+    for (folder, extension, standard) in [
+        ("bindings/c/tests", "c", "--std=c99"),
+        ("bindings/c/firmware", "c", "--std=c99"),
+        ("benches/engines/src", "cpp", "--language=c++"),
+    ] {
+        let sources = files(folder, extension)?;
+        let mut format = in_folder(CLANG_FORMAT)?;
+        format.args(["--style=file:.clang-format", "--dry-run", "-Werror"]);
+        run(format.args(&sources).args(files(folder, "h")?))?;
+        let mut cppcheck = in_folder(CPPCHECK)?;
+        cppcheck.args(["--quiet", "--error-exitcode=1", "-Iinclude", "-DROBOT=\"\"", standard]);
+        run(cppcheck.arg("--enable=warning,style,performance,portability").args(sources))?;
     }
-    run(format.args(["--dry-run", "-Werror"]))?;
-    let mut cppcheck = in_folder(CPPCHECK)?;
-    cppcheck.args(["--quiet", "--error-exitcode=1", "--std=c99", "--inline-suppr", "-Iinclude"]);
-    run(cppcheck.args([
-        "--enable=warning,style,performance,portability",
-        "-DROBOT=\"\"",
-        "tests",
-        "firmware",
-    ]))?;
     for (compiler, language) in [(GCC, ["-xc", "-std=c99"]), (GXX, ["-xc++", "-std=c++11"])] {
         let more = ["-Wshadow", "-Wconversion", "-fsyntax-only", "include/samehit.h"];
         run(in_folder(compiler)?.args(STRICT).args(language).args(more))?;
@@ -87,7 +82,7 @@ fn lint() -> Result<()> {
 /// The library is built with AddressSanitizer too, since it does most of the reading and writing.
 /// Rust has no UBSan, and its debug build checks alignment and overflow instead.
 fn test(header: &str) -> Result<()> {
-    let mut tests = sources("tests", "c")?;
+    let mut tests = files("bindings/c/tests", "c")?;
     tests.retain(|path| !path.ends_with("scenario.c"));
     let text = tests.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
     let calls = header.split_inclusive('(').filter_map(|part| part.rsplit([' ', '\n']).next());
