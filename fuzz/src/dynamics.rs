@@ -1,12 +1,16 @@
 //! Bodies and joints of any shape, mass and speed. Their next state depends on the present one
 //! alone, and any state that opens can be stepped.
 
+use bumpalo::Bump;
 use samehit::conformance::Generator;
 use samehit::dynamics::{
-    BodyJoint, DynamicsSnapshot, FixedDynamics, HeapDynamics, Locks, Material, RigidBody, Settings,
-    Workspace,
+    BodyJoint, BufferDynamics, Capacities, DynamicsSnapshot, FixedDynamics, HeapDynamics, Locks,
+    Material, RigidBody, Settings, Workspace,
 };
-use samehit::{Digest, Error, Geometry, HeapScene, Id, Real, SharedShape, Vec3, Wide, real};
+use samehit::{
+    BufferScene, Digest, Error, FixedScene, Geometry, HeapScene, Id, Memory, Real, SharedShape,
+    Vec3, Wide, real,
+};
 
 use crate::cooked::forge;
 use crate::world::{Source, broad_phase, collider, list, pick};
@@ -58,6 +62,8 @@ pub fn run(input: &[u8]) -> u64 {
         digest.add(&report).add(&dynamics.checksum(&scene));
     }
 
+    assert_lent_memory_steps_alike(&bytes, &shapes);
+
     let (forged, mut cramped) = (forge(bytes, edits), FixedDynamics::<6, 8, 4, 4>::new());
     let opened = DynamicsSnapshot::from_bytes(&forged);
     if opened.and_then(|it| cramped.restore(&mut scene, it, geometry)).is_ok() {
@@ -67,6 +73,33 @@ pub fn run(input: &[u8]) -> u64 {
         digest.add(&cramped.checksum(&scene));
     }
     digest.finish()
+}
+
+struct Arena<'m>(&'m Bump);
+
+impl<'m> Memory<'m> for Arena<'m> {
+    fn lend<T: Copy + 'm>(&mut self, len: usize, blank: T) -> Option<&'m mut [T]> {
+        Some(self.0.alloc_slice_fill_copy(len, blank))
+    }
+}
+
+/// A copy of a state in lent memory goes on as one in fixed arrays does, even when it runs out of room.
+fn assert_lent_memory_steps_alike(bytes: &[u8], shapes: &[SharedShape]) {
+    let snapshot = DynamicsSnapshot::from_bytes(bytes).unwrap();
+    let geometry = |key| shapes.iter().map(Geometry::shape).find(|it| it.key() == Some(key));
+    let (mut scene, mut fixed) = (FixedScene::<9>::new(), FixedDynamics::<6, 8, 4, 4>::new());
+    let (bump, room) = (Bump::new(), Capacities::new(6, 8, 4).with_pieces(4));
+    let memory = &mut Arena(&bump);
+    let [mut first, mut copy] = [(); 2].map(|()| {
+        (BufferScene::new_in(9, memory).unwrap(), BufferDynamics::new_in(room, memory).unwrap())
+    });
+    let restored = fixed.restore(&mut scene, snapshot, geometry);
+    assert_eq!(first.1.restore(&mut first.0, snapshot, geometry), restored);
+    copy.0.copy_from(&first.0).unwrap();
+    copy.1.copy_from(&first.1).unwrap();
+    let report = copy.1.step(&mut copy.0, &mut Workspace::new_in(room, memory).unwrap());
+    assert_eq!(report, fixed.step(&mut scene, &mut Workspace::new()));
+    assert_eq!(copy.1.checksum(&copy.0), fixed.checksum(&scene));
 }
 
 fn any_vector(random: &mut Generator, most: Real) -> Vec3 {
