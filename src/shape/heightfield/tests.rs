@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::{Heightfield, HeightfieldBuilder};
 use crate::shape::triangles::bounds_of;
+use crate::small::Trail;
 use crate::spatial::{Cast, Radius, Reach};
 use crate::{Aabb, Digest, Mesh, MeshBuilder, Real, Shape, Vec3};
 
@@ -14,8 +15,9 @@ fn assert_walks_match_a_scan(shape: Shape, cast: &Cast) {
     let (surface, start) = (shape.surface().unwrap(), Aabb::around(cast.from, cast.extent));
     let radius = Radius(200_000);
     let mut visited = [const { Vec::new() }; 3];
-    surface.cast(cast, Reach::ALL, |_, slot| (visited[0].push(slot), Some(Reach::ALL)).1);
-    surface.overlap(&start, |_, slot| (visited[1].push(slot), Some(())).1);
+    surface
+        .cast(cast, Reach::ALL, Trail::NONE, |_, slot| (visited[0].push(slot), Some(Reach::ALL)).1);
+    surface.overlap(&start, Trail::NONE, |_, slot| (visited[1].push(slot), Some(())).1);
     surface.nearest(&start, radius, |_, slot| (visited[2].push(slot), Some(radius)).1);
     for slot in shape.slots() {
         let bounds = bounds_of(&surface.corners(slot));
@@ -79,7 +81,7 @@ proptest! {
             });
             let (cast, reach) = (Cast::segment(from, to), Reach::from_bits(reach));
             let mut visited = Vec::new();
-            field.heights().cast(&cast, reach, |_, slot| (visited.push(slot), Some(reach)).1);
+            field.heights().cast(&cast, reach, Trail::NONE, |_, slot| (visited.push(slot), Some(reach)).1);
             for (facet, slot) in field.triangles().zip(0u32..) {
                 let visits = visited.iter().filter(|&&visited| visited == slot).count();
                 let [a, b, c] = facet.corners;
