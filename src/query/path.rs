@@ -38,7 +38,11 @@ impl Path {
     /// The part between two times of the segment from `from` by `span`, which is in the world.
     pub(super) fn part(from: L3, span: L3, [start, end]: [Time; 2]) -> Self {
         let point = |time: Time| {
-            Vec3::from_bits(exact::add_long(from, time.steps(span)).map(exact::saturate))
+            let mut point = [0; 3];
+            for ((point, from), span) in point.iter_mut().zip(&from).zip(&span) {
+                *point = exact::saturate(from + time.length(*span));
+            }
+            Vec3::from_bits(point)
         };
         let lead = start.length(root::long_length(span.map(|steps| steps * STEP)));
         Self { lead, start, share: Time(end.0 - start.0), ..Self::whole(point(start), point(end)) }
@@ -51,7 +55,7 @@ impl Path {
         // Eighths of the coordinates keep degree four within `i128`. The ball is wider than the
         // world by more than that loses, and still leaves every difference below 2^31.
         const RADIUS: i64 = (WORLD_RADIUS.to_bits() as i64 + 256) >> 3;
-        let (first, second) = (from.min(to), from.max(to));
+        let (first, second) = if from < to { (from, to) } else { (to, from) };
         let coarse = |point: L3| point.map(|steps| (steps >> 3) as i32);
         let (origin, span) = (coarse(first), exact::sub(coarse(second), coarse(first)));
         let (length, moment) = (exact::dot(span, span), exact::cross(origin, span));
