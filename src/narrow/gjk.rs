@@ -4,6 +4,7 @@ use super::minkowski::MinkowskiDifference;
 use super::simplex::{Simplex, WitnessPair};
 use crate::math::Fine;
 use crate::math::exact::{self, I3, dot, mul_long};
+use crate::small::{HAS_NARROW_WORDS, IS_COMPACT};
 
 /// Every round strictly shortens the distance, so polytopes end long before this.
 const MAX_ROUNDS: u32 = 128;
@@ -88,7 +89,14 @@ impl Gjk {
 #[cfg_attr(compact, inline(never))]
 fn exceeds(direction: &I3, point: &I3, length: u32) -> bool {
     let height = dot(*direction, *point);
-    height > 0
+    // The direction is no shorter than any of its components, which settles a far limit in 32 bits.
+    let least = if HAS_NARROW_WORDS && !IS_COMPACT {
+        let [x, y, z] = direction.map(i32::unsigned_abs);
+        (u64::from(x.max(y).max(z)) * u64::from(length)) as i64
+    } else {
+        0
+    };
+    height > least
         && mul_long(height, height)
             > mul_long(i64::from(length).pow(2), exact::square(*direction) as i64)
 }

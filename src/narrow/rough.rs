@@ -4,6 +4,7 @@
 //! Bits: no coordinate is more than 2^26 from where it is measured, so a product is below 2^58.
 
 use crate::math::exact::{self, I3, dot, mul, mul_long, sub};
+use crate::small::HAS_NARROW_WORDS;
 
 /// The most steps by which the length of an answer errs.
 pub(super) const ERROR: u32 = 5;
@@ -92,7 +93,12 @@ fn on_rim(
     let along = (squares[first] - products[first]) as u64;
     let length = along + (squares[exact::next(first)] - products[first]) as u64;
     let down = 32u32.saturating_sub(length.leading_zeros());
-    let share = ((along >> down) << 30).checked_div(length >> down).unwrap_or(0) as i32;
+    let (along, length) = (along >> down, length >> down);
+    let share = if HAS_NARROW_WORDS {
+        exact::share(along.into(), length.into(), 30)
+    } else {
+        (along << 30).checked_div(length).unwrap_or(0)
+    } as i32;
     let at = |axis: usize| from[axis] + (mul(to[axis] - from[axis], share) >> 30) as i32;
     Some([at(0), at(1), at(2)])
 }
