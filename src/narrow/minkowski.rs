@@ -10,6 +10,7 @@ use super::{Piece, Separation};
 use crate::Dir;
 use crate::math::Fine;
 use crate::math::exact::{self, I3, STEP};
+use crate::small::HAS_NARROW_WORDS;
 
 /// No two points of the world are this far apart.
 const WORLD_SPAN: i64 = (1 << (31 + exact::FINE)) - 1;
@@ -128,15 +129,22 @@ impl<'p> MinkowskiDifference<'p> {
         self.on_lattice(*on_a - *on_b)
     }
 
+    /// Saying that it is below 32 spares a small processor half of each shift.
+    #[inline(always)]
+    fn shift(&self) -> u32 {
+        debug_assert!(self.shift < 32);
+        u32::from(self.shift) % if HAS_NARROW_WORDS { 32 } else { 64 }
+    }
+
     /// The lattice point nearest a fine one.
     #[inline(always)]
     pub(super) fn on_lattice(&self, point: Fine) -> I3 {
-        exact::to_units(point.0, self.shift.into())
+        exact::to_units(point.0, self.shift())
     }
 
     /// A length in lattice units as a fine one.
     pub(super) fn fine(&self, units: i64) -> i64 {
-        units << self.shift
+        units << self.shift()
     }
 
     /// Whether `new` lies lower than `old` along a fitted direction, by enough to go on searching.
@@ -146,14 +154,14 @@ impl<'p> MinkowskiDifference<'p> {
     #[cfg_attr(compact, inline(never))]
     pub(super) fn gains(&self, &direction: &I3, &old: &I3, &new: &I3) -> bool {
         let step = exact::sub(old, new);
-        let [x, y, z] = exact::widen(step);
-        exact::dot(direction, step)
-            > (x.abs() + y.abs() + z.abs()) / 2 + 1 + (self.tolerance() << 29)
+        let size = |steps: i32| i64::from(steps.unsigned_abs());
+        let fake = (size(step[0]) + size(step[1]) + size(step[2])) >> 1;
+        exact::dot(direction, step) > fake + 1 + (self.tolerance() << 29)
     }
 
     /// A fine length in lattice units, rounded down.
     pub(super) fn long_units(&self, length: i64) -> i64 {
-        length >> self.shift
+        length >> self.shift()
     }
 
     /// A fine length in lattice units, rounded down and held to what a point can reach.
@@ -163,7 +171,7 @@ impl<'p> MinkowskiDifference<'p> {
 
     /// The most that rounding moves a point: the lattice's own, and that of turning the shapes.
     pub(super) fn rounding_error(&self) -> i64 {
-        (1 << self.shift) + i64::from(self.rotation_error)
+        (1 << self.shift()) + i64::from(self.rotation_error)
     }
 
     /// The gain, in lattice units, below which a search stops.
