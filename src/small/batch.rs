@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 use super::{IS_COMPACT, IS_SMALL};
 
 /// Where a walk has got to.
-struct Bookmark {
+struct TrailMark {
     /// What it means is up to the walk. In two halves, so that it needs no padding.
     place: Cell<[u32; 2]>,
     /// How many items have been found there.
@@ -26,8 +26,8 @@ struct Bookmark {
 /// One that marks no place is run from its start each time, which takes quadratic time.
 #[derive(Clone, Copy)]
 pub(crate) struct Trail<'t>(
-    #[cfg(small)] Option<&'t Bookmark>,
-    #[cfg(not(small))] PhantomData<&'t Bookmark>,
+    #[cfg(small)] Option<&'t TrailMark>,
+    #[cfg(not(small))] PhantomData<&'t TrailMark>,
 );
 
 impl<'t> Trail<'t> {
@@ -37,7 +37,7 @@ impl<'t> Trail<'t> {
     /// How many levels [`finished`](Self::finished) counts on, in four bits each.
     const LEVELS: usize = 16;
 
-    const fn to(_bookmark: Option<&'t Bookmark>) -> Self {
+    const fn to(_bookmark: Option<&'t TrailMark>) -> Self {
         #[cfg(small)]
         return Self(_bookmark);
         #[cfg(not(small))]
@@ -45,7 +45,7 @@ impl<'t> Trail<'t> {
     }
 
     #[inline(always)]
-    fn bookmark(self) -> Option<&'t Bookmark> {
+    fn bookmark(self) -> Option<&'t TrailMark> {
         #[cfg(small)]
         return self.0;
         #[cfg(not(small))]
@@ -138,7 +138,7 @@ type ResumedWalk<'w> = &'w dyn Fn(Trail, &mut dyn FnMut(u32) -> bool);
 struct Batch {
     items: [u32; Self::LEN],
     /// Its count is of the items at its place that have been in a batch.
-    bookmark: Bookmark,
+    bookmark: TrailMark,
     /// How many items there are, and how many have been handed out.
     len: u8,
     taken: u8,
@@ -150,7 +150,7 @@ impl Batch {
     #[expect(clippy::declare_interior_mutable_const, reason = "each use is a new batch")]
     const UNFILLED: Self = Self {
         items: [0; Self::LEN],
-        bookmark: Bookmark {
+        bookmark: TrailMark {
             place: Cell::new([0; 2]),
             found: Cell::new(0),
             has_place: Cell::new(false),
