@@ -26,17 +26,23 @@ pub(super) fn middle_of(sector: usize) -> [i64; 3] {
 #[inline]
 pub(super) fn support(bytes: &[u8], direction: I3) -> u32 {
     // Bits: a vertex is shorter than 2^30 and the direction than 2^32.
-    highest(bytes, direction, dot)
+    highest(
+        bytes,
+        direction,
+        #[inline(always)]
+        |vertex: &I3, direction: &I3| dot(*vertex, *direction),
+    )
 }
 
 /// The same for a longer direction. Bits: its product with each vertex is below 2^63.
 pub(super) fn long_support(bytes: &[u8], [x, y, z]: L3) -> u32 {
-    let height = move |[a, b, c]: I3, _| x * i64::from(a) + y * i64::from(b) + z * i64::from(c);
+    let height =
+        move |&[a, b, c]: &I3, _: &I3| x * i64::from(a) + y * i64::from(b) + z * i64::from(c);
     highest(bytes, exact::fit([x, y, z]), height)
 }
 
 #[inline(always)]
-fn highest(bytes: &[u8], direction: I3, height: impl Fn(I3, I3) -> i64) -> u32 {
+fn highest(bytes: &[u8], direction: I3, height: impl Fn(&I3, &I3) -> i64) -> u32 {
     let layout = HullLayout::read(bytes);
     match (layout.short_coordinates, layout.index_size()) {
         (true, 1) => search::<6, 1>(bytes, layout, direction, height),
@@ -52,10 +58,10 @@ fn search<const POINT: usize, const INDEX: usize>(
     bytes: &[u8],
     layout: HullLayout,
     direction: I3,
-    height: impl Fn(I3, I3) -> i64,
+    height: impl Fn(&I3, &I3) -> i64,
 ) -> Option<u32> {
     let vertices = bytes.get(layout.vertices())?.as_chunks::<POINT>().0;
-    let height = |vertex: &[u8; POINT]| height(coordinates(vertex), direction);
+    let height = |vertex: &[u8; POINT]| height(&coordinates(vertex), &direction);
 
     if INDEX == 1 && vertices.len() <= SCANNED {
         let mut best = (0, height(vertices.first()?));
