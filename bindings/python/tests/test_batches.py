@@ -1,4 +1,5 @@
 import _thread
+import signal
 import sys
 import threading
 import time
@@ -103,6 +104,8 @@ def test_other_threads_run_during_a_long_call(long_calls, name):
 
 
 def test_ctrl_c_ends_a_call_that_would_take_for_ever(long_calls):
+    # A job that a script starts in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.05, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()

@@ -91,6 +91,10 @@ impl Build<'_> {
             if let Some(feature) = platform.feature {
                 set("rustflags", format!("['-Ctarget-feature=+{feature}']"));
             }
+            // At `opt-level = "z"`, Rust 1.95 jumps to shared code through a register that this code reads.
+            if platform.triple.starts_with("riscv") {
+                set("rustflags", "['-Cllvm-args=-enable-machine-outliner=never']".into());
+            }
             cargo.args(["--target", platform.triple]);
         }
         cargo.args(self.arguments).envs(self.environment.iter().copied());
