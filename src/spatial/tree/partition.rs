@@ -15,7 +15,7 @@ use super::exact_probe::ExactProbe;
 use super::node_ref::{NodeRef, VisitLeaf};
 use crate::cooked;
 use crate::math::exact::{self, I3};
-use crate::small::{Sure, below};
+use crate::small::{IS_SMALL, Sure, Trail, below};
 use crate::volume::{Slab, axis_normal};
 
 /// The normal is the number of an axis, and the heights are `i32`s.
@@ -73,23 +73,51 @@ impl Divider {
     }
 }
 
+/// How many forks lie above a link, and the side that leads to it from the last of them.
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    forks: u8,
+    side: u8,
+}
+
+/// The side that was taken at each of [`MAX_DEPTH`] forks, in two bits. It names a leaf.
+struct Way([u32; 2]);
+
+impl Way {
+    fn side_at(&self, fork: u8) -> u8 {
+        (self.0[usize::from(fork / 16 % 2)] >> (fork % 16 * 2) & 3) as u8
+    }
+
+    fn take(&mut self, turn: Turn) {
+        if let Some(fork) = turn.forks.checked_sub(1) {
+            let change = u32::from(self.side_at(fork) ^ turn.side);
+            self.0[usize::from(fork / 16 % 2)] ^= change << (fork % 16 * 2);
+        }
+    }
+}
+
 /// Visits the leaves that may matter, nearer first. Gives the number of nodes visited.
 #[inline(never)]
 pub(super) fn walk<P: ExactProbe, const N: usize>(
     nodes: &[[u8; N]],
     root: NodeRef,
     probe: &mut P,
+    trail: Trail,
     visit: VisitLeaf<P::Limit>,
 ) -> u32 {
     // Two children wait at each fork, and a third for a moment.
-    let mut pending = Vec::<(NodeRef, P::Cell), { 2 * MAX_DEPTH + 1 }>::new();
-    let _ = pending.push((root, P::EVERYWHERE));
-    let mut visited = 0;
-    while let Some((link, cell)) = pending.pop() {
+    let mut pending = Vec::<(NodeRef, P::Cell, Turn), { 2 * MAX_DEPTH + 1 }>::new();
+    let _ = pending.push((root, P::EVERYWHERE, Turn::default()));
+    let mut way = Way(trail.place().unwrap_or_default());
+    let (mut is_retracing, mut visited) = (trail.place().is_some(), 0);
+    while let Some((link, cell, turn)) = pending.pop() {
         if probe.rank(cell).is_none() {
             continue;
         }
+        way.take(turn);
         let Some(node) = link.follow(nodes) else {
+            is_retracing = false;
+            trail.mark(way.0);
             if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
                 break;
             }
@@ -97,14 +125,24 @@ pub(super) fn walk<P: ExactProbe, const N: usize>(
         };
         visited += 1;
         let (divider, siblings) = (Divider::read(node), pending.len());
-        for side in (0..3).filter(|&side| !child(node, side).is_empty()) {
+        let sides = (0..3).filter(|&side| !child(node, side).is_empty());
+        let is_fork = IS_SMALL && sides.clone().count() > 1;
+        for side in sides {
             let Some(cell) = probe.cut(cell, &divider.side(side)) else { continue };
             let Some(rank) = probe.rank(cell) else { continue };
-            let is_farther = |other: &&(NodeRef, P::Cell)| probe.rank(other.1) > Some(rank);
+            let is_farther = |other: &&(_, P::Cell, _)| probe.rank(other.1) > Some(rank);
             let place = siblings + pending.tail(siblings).iter().filter(is_farther).count();
-            let _ = pending.push((child(node, side), cell));
+            let fork = Turn { forks: turn.forks.wrapping_add(1), side: side as u8 };
+            let _ = pending.push((child(node, side), cell, if is_fork { fork } else { turn }));
             pending.tail_mut(place).rotate_up();
         }
+        if is_retracing && is_fork {
+            // The children before the marked one are done. If it no longer matters, nor do the rest.
+            let is_marked = |it: &(_, _, Turn)| it.2.side == way.side_at(turn.forks);
+            let left = pending.tail(siblings).iter().position(is_marked).map_or(0, |at| at + 1);
+            pending.truncate(siblings + left);
+        }
+        is_retracing &= pending.len() > siblings;
     }
     visited
 }

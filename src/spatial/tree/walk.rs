@@ -100,8 +100,12 @@ impl Nodes<'_> {
             ExactKind::Kdop(_) => {
                 volumes::walk::<Dop, P, KDOP_BYTES>(self.nodes(), root, probe, trail, visit)
             }
-            ExactKind::Kd(_) => partition::walk::<P, KD_BYTES>(self.nodes(), root, probe, visit),
-            ExactKind::Bsp(_) => partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe, visit),
+            ExactKind::Kd(_) => {
+                partition::walk::<P, KD_BYTES>(self.nodes(), root, probe, trail, visit)
+            }
+            ExactKind::Bsp(_) => {
+                partition::walk::<P, BSP_BYTES>(self.nodes(), root, probe, trail, visit)
+            }
         }
     }
 }

@@ -55,7 +55,7 @@ fn run() -> Result<(), Error> {
     scenes("a scene's tree", BroadPhase::TREE)?;
     scenes("a grid", BroadPhase::grid(world, real!(2))?)?;
     scenes("a hash", BroadPhase::hash(real!(2))?)?;
-    for name in ["compressed", "boxtree", "wide", "aabb", "heightfield", "voxels"] {
+    for name in ["compressed", "boxtree", "wide", "aabb", "kd", "bsp", "heightfield", "voxels"] {
         pieces(name, Real::ZERO)?;
     }
     ["compound", "points", "indexed points"].into_iter().try_for_each(|name| pieces(name, RADIUS))
@@ -163,6 +163,8 @@ impl Room {
             "compressed" => TreeKind::Compressed,
             "boxtree" => TreeKind::BoxTree,
             "wide" => TreeKind::Wide,
+            "kd" => TreeKind::Kd,
+            "bsp" => TreeKind::Bsp,
             _ => TreeKind::Aabb,
         };
         points.iter_mut().skip(1).step_by(2).for_each(|point| point.z = Real::ONE);
