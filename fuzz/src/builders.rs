@@ -52,7 +52,8 @@ fn hull(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
 fn mesh(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
     let soup = Soup::new(random, size, 80);
     let bytes = soup.cook(pick(random, TreeKind::ALL), random)?;
-    let mesh = Placed::new(Mesh::from_bytes(&bytes).unwrap(), Pose::IDENTITY).unwrap();
+    let unplaced = Mesh::from_bytes(&bytes).unwrap();
+    let mesh = Placed::new(unplaced, Pose::IDENTITY).unwrap();
     let alone = |corners: &[u32; 3]| {
         let triangle = Triangle::new(corners.map(|corner| soup.vertices[corner as usize])).unwrap();
         Placed::new(triangle, Pose::IDENTITY).unwrap()
@@ -66,6 +67,9 @@ fn mesh(random: &mut Generator, size: Real) -> Result<Vec<u8>, Error> {
         let crossed =
             (0..).zip(&soup.triangles).filter(|(_, corners)| alone(corners).raycast_any(ray));
         assert_eq!(found, crossed.map(|(index, _)| Some(index)).collect::<Vec<_>>(), "{ray:?}");
+        for ray in [ray, ray.skip_back_faces()] {
+            assert_eq!(unplaced.raycast(ray), mesh.raycast(ray), "{ray:?}");
+        }
     }
     Ok(bytes)
 }

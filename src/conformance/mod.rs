@@ -87,6 +87,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "outlines", scenario: outlines::segments },
     #[cfg(all(feature = "scale", feature = "voxels", feature = "terrain"))]
     Section { name: "world-outlines", scenario: outlines::of_worlds },
+    Section { name: "mesh-rays", scenario: pairs::mesh_rays },
 ];
 
 /// What came of running a [`Section`].

@@ -3,9 +3,9 @@
 use super::Generator;
 use super::arithmetic::digest;
 use super::record::{Outcome, Record};
-use super::stock::{BODIES, KINDS, MOVERS, Shelf, any_place, any_size};
+use super::stock::{BODIES, KINDS, MESH, MOVERS, Shelf, any_place, any_size};
 use crate::{
-    Body, Flight, Manifold, Placed, Pose, Ray, RayHit, Real, Sweep, SweepHit, Turns, Vec3,
+    Body, Flight, Manifold, Placed, Pose, Ray, RayHit, Real, Shape, Sweep, SweepHit, Turns, Vec3,
 };
 
 /// A target, and the neighbourhood in which a query is about as likely to meet it as not.
@@ -82,6 +82,20 @@ pub(super) fn rays(random: &mut Generator, record: &mut Record) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// [`Mesh::raycast`](crate::Mesh::raycast) has a walk of its own.
+pub(super) fn mesh_rays(random: &mut Generator, record: &mut Record) -> Outcome {
+    let mut shelf = Shelf::EMPTY;
+    for _ in 0..24 {
+        let size = any_size(random);
+        let Shape::Mesh(mesh) = shelf.shape(MESH, size, random)? else { continue };
+        for _ in 0..8 {
+            let ray = Ray::between(random.vec3(size * 2), random.vec3(size));
+            record.option(mesh.raycast(if random.one_in(3) { ray.skip_back_faces() } else { ray }));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn points(random: &mut Generator, record: &mut Record) -> Outcome {

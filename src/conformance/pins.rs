@@ -34,4 +34,5 @@ pub(super) const PINS: &[(&str, u64)] = &[
     ("bodies", 0x18bb2d9dccbb38b1),
     ("outlines", 0x439e3fe4d139955f),
     ("world-outlines", 0xde017d16359c84e0),
+    ("mesh-rays", 0x6af81049be24b556),
 ];

@@ -12,7 +12,7 @@ use crate::{
 pub(super) const HULL: u32 = PRIMITIVES;
 const COMPOUND: u32 = HULL + 1;
 const POINTS: u32 = HULL + 2;
-const MESH: u32 = HULL + 3;
+pub(super) const MESH: u32 = HULL + 3;
 const HEIGHTFIELD: u32 = HULL + 4;
 const PLANE: u32 = HULL + 5;
 /// How many kinds can be swept.
