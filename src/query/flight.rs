@@ -286,8 +286,9 @@ impl Trajectory {
         pieces: impl Fn() -> Pieces<'p>,
         result: &mut CastResult,
     ) -> bool {
-        let lands = |it| cells::lands(&it, &pieces(), self.translation.motion, false, result);
-        frame.target.shape.cells().filter(|_| self.is_straight()).is_none_or(lands)
+        let Some(cells) = &frame.target.shape.cells() else { return true };
+        !self.is_straight()
+            || cells::lands(cells, &pieces(), self.translation.motion, false, result)
     }
 
     #[cfg_attr(compact, inline(never))]

@@ -67,6 +67,8 @@ pub(crate) trait Ranked: Copy {
     fn rank(&self) -> Self::Rank;
 
     /// Puts `self` in `best` if it comes first.
+    // Inlined, the copy is a `memmove`, which nothing else links.
+    #[cfg_attr(compact, inline(never))]
     fn compete(self, best: &mut Option<Self>) {
         if best.as_ref().is_none_or(|best| self.rank() < best.rank()) {
             *best = Some(self);

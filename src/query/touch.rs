@@ -68,8 +68,8 @@ impl Frame<'_, '_> {
     /// beyond the cell along it.
     #[inline(always)]
     pub(super) fn settle_on_cell(&self, pieces: &Pieces, touch: &mut Touch) -> i64 {
-        let way = |cells| cells::way_out(&cells, pieces, touch.gap.normal);
-        let Some(way) = self.target.shape.cells().and_then(way) else { return 0 };
+        let Some(cells) = &self.target.shape.cells() else { return 0 };
+        let Some(way) = cells::way_out(cells, pieces, touch.gap.normal) else { return 0 };
         (touch.normal, touch.is_level) = (way.normal, touch.gap.distance < 0);
         way.beyond
     }

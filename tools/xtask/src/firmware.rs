@@ -19,10 +19,13 @@ const DEFMT_PRINT: Tool = Tool { program: "defmt-print", install: "cargo install
 const PROGRAMS: [(&str, Platform, &str, &str, u64); 5] = [
     ("sight", M0, "", "the lamp is hidden", 16),
     ("level", BOARD, "", "the crate is hidden behind the ridge", 52),
-    ("level", BOARD, "sweep", "the player lands", 84),
+    ("level", BOARD, "sweep", "the player lands", 80),
     ("arm", BOARD, "arm", "refused", 88),
     ("rover", BOARD, "rover", "stopped", 72),
 ];
+
+/// Modules that serve only features which no program turns on.
+const LEFT_OUT: [&str; 5] = ["voxels", "cells", "heightfield", "compound", "scaled"];
 
 pub fn run() -> Result<()> {
     DEFMT_PRINT.find()?;
@@ -38,6 +41,12 @@ pub fn run() -> Result<()> {
         rows.push(
             [format!("{name} [{feature}] on {}", board.name)].into_iter().chain(sizes).collect(),
         );
+        for module in LEFT_OUT {
+            let mangled = format!("{}{module}", module.len());
+            if let Some(symbol) = image.symbols.iter().find(|symbol| symbol.contains(&mangled)) {
+                over.push(format!("`{name}` links {symbol}, whose feature is off"));
+            }
+        }
         if image.code() > limit * 1024 {
             over.push(format!("the code of `{name}` is over {limit} KiB"));
         }

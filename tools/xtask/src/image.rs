@@ -14,6 +14,8 @@ pub struct Image {
     pub cooked: u64,
     /// Statics. The stack comes on top.
     pub ram: u64,
+    /// As the linker has them.
+    pub symbols: Vec<String>,
 }
 
 impl Image {
@@ -24,12 +26,14 @@ impl Image {
 
         let names: Vec<_> = file.symbols().filter_map(|symbol| symbol.name().ok()).collect();
         ensure!(!names.is_empty(), "{} has no symbols to check", path.display());
+        let symbols = names.iter().map(ToString::to_string).collect();
         let unwanted: Vec<_> = names.into_iter().filter(|name| is_unwanted(name)).collect();
         ensure!(unwanted.is_empty(), "{} links {}", path.display(), unwanted.join(", "));
 
         let is_cooked = |name: &str| name.contains("COOKED");
         let cooked = file.symbols().filter(|symbol| symbol.name().is_ok_and(is_cooked));
-        let mut image = Self { flash: 0, cooked: cooked.map(|symbol| symbol.size()).sum(), ram: 0 };
+        let cooked = cooked.map(|symbol| symbol.size()).sum();
+        let mut image = Self { flash: 0, cooked, ram: 0, symbols };
         for section in file.sections() {
             let SectionFlags::Elf { sh_flags } = section.flags() else { continue };
             let has = |flag: u32| sh_flags & u64::from(flag) != 0;
