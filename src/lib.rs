@@ -108,6 +108,7 @@ pub use shape::{
     HeightfieldBuilder, Mesh, MeshBuilder, PieceId, Placed, Points, Scaled, Shape, Terrain,
     TerrainBuilder, Voxels, VoxelsBuilder,
 };
+pub use small::has_faulted;
 pub use spatial::BroadPhase;
 pub use spatial::tree::{Heuristic, TreeKind};
 pub use volume::Aabb;

@@ -46,7 +46,7 @@ impl Basis {
         Fine([component(x), component(y), component(z)])
     }
 
-    pub(crate) const fn column(&self, axis: usize) -> I3 {
+    pub(crate) fn column(&self, axis: usize) -> I3 {
         let axis = below(axis, 3);
         [self.rows[0][axis], self.rows[1][axis], self.rows[2][axis]]
     }

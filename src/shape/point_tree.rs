@@ -95,7 +95,9 @@ impl<'a> PointTree<'a> {
 
     pub(super) const fn points_in(buffer: &'a [Vec3]) -> &'a [Vec3] {
         let [rest @ .., last] = buffer else { return buffer };
-        match sure(rest.split_at_checked(last.x.to_bits() as usize)) {
+        let count = last.x.to_bits() as usize;
+        debug_assert!(count <= rest.len(), "`build` stores the number of points last");
+        match rest.split_at_checked(count) {
             Some((points, _)) => points,
             None => rest,
         }

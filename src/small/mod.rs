@@ -6,6 +6,7 @@ mod sure;
 
 pub(crate) use batch::{Trail, each_found};
 pub(crate) use sort::{heapsort, insertion_sort, make_heap, sink};
+pub use sure::has_faulted;
 pub(crate) use sure::{Occupied, Sure, below, per_axis, sure};
 
 /// Whether there is little stack, and no allocator or operating system to be counted on.

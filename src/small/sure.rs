@@ -1,22 +1,39 @@
 //! Indices that the library's own logic keeps in range, used with no path to a panic in firmware.
 //!
 //! None of them comes from input that has not been checked. Each is asserted in every build but a
-//! small processor's release, so tests and fuzzers stop at a bug. There it is held to its range.
+//! small processor's release, so tests and fuzzers stop at a bug. There it is held to its range,
+//! and [`has_faulted`] tells of it.
 
 use core::ops::{Index, IndexMut};
+use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::IS_SMALL;
 
+static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the library has caught one of its own indices out of range, since the program began.
+///
+/// No input causes that: it takes a bug of ours, a fault of the compiler, or damaged memory. A host
+/// or a debug build panics there. A release build for bare metal has no path to a panic, so it goes
+/// on and sets this instead. Read it after a control step, and if it is set, trust no answer and
+/// stop the machine.
+pub fn has_faulted() -> bool {
+    HAS_FAULTED.load(Ordering::Relaxed)
+}
+
 #[inline(always)]
 #[track_caller]
-pub(crate) const fn expect(holds: bool) {
+fn expect(holds: bool) {
+    if !holds {
+        HAS_FAULTED.store(true, Ordering::Relaxed);
+    }
     assert!(holds || IS_SMALL && !cfg!(debug_assertions), "samehit broke a rule of its own");
 }
 
 /// An index into an array of `len`, which is not zero.
 #[inline(always)]
 #[track_caller]
-pub(crate) const fn below(index: usize, len: usize) -> usize {
+pub(crate) fn below(index: usize, len: usize) -> usize {
     expect(index < len);
     if index < len { index } else { len - 1 }
 }
@@ -30,7 +47,7 @@ pub(crate) fn per_axis<T>(mut each: impl FnMut(usize) -> T) -> [T; 3] {
 /// What is known to be there.
 #[inline(always)]
 #[track_caller]
-pub(crate) const fn sure<T>(found: Option<T>) -> Option<T> {
+pub(crate) fn sure<T>(found: Option<T>) -> Option<T> {
     expect(found.is_some());
     found
 }
@@ -139,7 +156,7 @@ impl<T> Sure<T> for [T] {
 }
 
 #[inline(always)]
-const fn at_most(len: usize, most: usize) -> usize {
+fn at_most(len: usize, most: usize) -> usize {
     expect(len <= most);
     if len <= most { len } else { most }
 }
@@ -218,9 +235,10 @@ mod tests {
     }
 
     #[test]
-    #[cfg(debug_assertions)]
-    #[should_panic = "a rule of its own"]
-    fn an_index_out_of_range_stops_a_test() {
-        Occupied::new(&mut [1, 2]).unwrap()[2_u32] = 3;
+    fn an_index_out_of_range_is_not_silent() {
+        assert!(!has_faulted());
+        let ended = std::panic::catch_unwind(|| Occupied::new(&mut [1, 2]).unwrap()[2_u32] = 3);
+        assert!(has_faulted());
+        assert_eq!(ended.is_ok(), IS_SMALL && !cfg!(debug_assertions));
     }
 }

@@ -88,5 +88,5 @@ int main(void) {
         samehit_message(result, text, sizeof text);
         board_print(text);
     }
-    return result != SAMEHIT_OK;
+    return result != SAMEHIT_OK || samehit_has_faulted();
 }

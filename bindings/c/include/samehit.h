@@ -53,6 +53,9 @@ typedef struct SamehitScene SamehitScene;
 // What a call came to. Whatever returns an error has changed nothing.
 typedef uint32_t SamehitResult;
 
+// Zero is false, and anything else true.
+typedef uint32_t SamehitBool;
+
 // A position or a length, times 2^16. Its operations saturate, and round toward zero.
 typedef int32_t SamehitReal;
 
@@ -177,9 +180,6 @@ typedef struct {
     // The other.
     SamehitVec3 to;
 } SamehitSegment;
-
-// Zero is false, and anything else true.
-typedef uint32_t SamehitBool;
 
 // How many results a call left at the start of your array. It may have written to all of the array.
 typedef struct {
@@ -1514,6 +1514,10 @@ size_t samehit_message(SamehitResult result,
 
 // Names the answers that this library gives. Peers with the same number can play together.
 uint32_t samehit_results_version(void);
+
+// Whether the library has caught one of its own indices out of range, which no input causes. A
+// build for bare metal goes on after that, and none of its answers can be trusted. Others abort.
+SamehitBool samehit_has_faulted(void);
 
 // A whole number.
 SamehitReal samehit_real_from_int(int32_t value);

@@ -5,6 +5,8 @@ use core::fmt::{self, Write};
 
 use samehit::{DynamicsError, Error, SceneError};
 
+use crate::numbers::SamehitBool;
+
 /// What a call came to. Whatever returns an error has changed nothing.
 pub type SamehitResult = u32;
 /// It succeeded.
@@ -210,4 +212,11 @@ pub(crate) unsafe fn print(
 #[unsafe(no_mangle)]
 pub extern "C" fn samehit_results_version() -> u32 {
     samehit::RESULTS_VERSION
+}
+
+/// Whether the library has caught one of its own indices out of range, which no input causes. A
+/// build for bare metal goes on after that, and none of its answers can be trusted. Others abort.
+#[unsafe(no_mangle)]
+pub extern "C" fn samehit_has_faulted() -> SamehitBool {
+    samehit::has_faulted().into()
 }

@@ -7,6 +7,7 @@ enum { HALF = SAMEHIT_UNIT_ONE / 2, QUARTER_TURN = 1 << 30 };
 
 static void scalars(void) {
     CHECK(samehit_results_version() >= 2);
+    CHECK(!samehit_has_faulted());
     CHECK(samehit_real_from_int(-3) == R(-3) && samehit_real_from_int(40000) == INT32_MAX);
     CHECK(samehit_real_ratio(-1, 3) == -21845);
     CHECK(samehit_real_add(INT32_MAX, 1) == INT32_MAX && samehit_real_add(R(1), R(2)) == R(3));

@@ -1526,6 +1526,8 @@ namespace Samehit
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint samehit_results_version();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint samehit_has_faulted();
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Result samehit_robot_from_bytes(void* @bytes, nuint @size, NativeRobot* @robot);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Result samehit_robot_info(NativeRobot* @robot, NativeRobotInfo* @info);

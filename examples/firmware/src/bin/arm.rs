@@ -60,6 +60,7 @@ fn run() -> Result<(), Error> {
                 verdict => break verdict,
             }
         };
+        defmt::assert!(!samehit::has_faulted(), "the checker cannot be trusted");
         if verdict == Verdict::Free {
             info!("  free after {} cycles; moving", cycles);
             now = goal;

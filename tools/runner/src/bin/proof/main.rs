@@ -39,6 +39,7 @@ fn run() -> Result<(), Error> {
         let query = shape(random.below(KINDS as u32 - 1) as usize, random, &mut second)?;
         paint(target, query, broad_phases[round % 3], random, &mut deepest)?;
     }
+    assert!(!samehit::has_faulted(), "an index was out of range");
     JOBS.iter().zip(deepest).for_each(|((name, _), stack)| say!("{name}\t{stack}"));
     Ok(())
 }
