@@ -23,5 +23,6 @@ fn main() {
             println!("cargo::rustc-cfg={name}");
         }
     }
-    println!("cargo::rerun-if-changed=build.rs");
+    // It must name a file that the fuzzers' second build of the library has too, or that is always stale.
+    println!("cargo::rerun-if-changed=Cargo.toml");
 }
