@@ -81,9 +81,9 @@ struct Turn {
 }
 
 /// The side that was taken at each of [`MAX_DEPTH`] forks, in two bits. It names a leaf.
-struct Way([u32; 2]);
+struct Route([u32; 2]);
 
-impl Way {
+impl Route {
     fn side_at(&self, fork: u8) -> u8 {
         (self.0[usize::from(fork / 16 % 2)] >> (fork % 16 * 2) & 3) as u8
     }
@@ -108,16 +108,16 @@ pub(super) fn walk<P: ExactProbe, const N: usize>(
     // Two children wait at each fork, and a third for a moment.
     let mut pending = Vec::<(NodeRef, P::Cell, Turn), { 2 * MAX_DEPTH + 1 }>::new();
     let _ = pending.push((root, P::EVERYWHERE, Turn::default()));
-    let mut way = Way(trail.place().unwrap_or_default());
+    let mut route = Route(trail.place().unwrap_or_default());
     let (mut is_retracing, mut visited) = (trail.place().is_some(), 0);
     while let Some((link, cell, turn)) = pending.pop() {
         if probe.rank(cell).is_none() {
             continue;
         }
-        way.take(turn);
+        route.take(turn);
         let Some(node) = link.follow(nodes) else {
             is_retracing = false;
-            trail.mark(way.0);
+            trail.mark(route.0);
             if visit(link.slots()).and_then(|limit| probe.shrink(limit)).is_none() {
                 break;
             }
@@ -138,7 +138,7 @@ pub(super) fn walk<P: ExactProbe, const N: usize>(
         }
         if is_retracing && is_fork {
             // The children before the marked one are done. If it no longer matters, nor do the rest.
-            let is_marked = |it: &(_, _, Turn)| it.2.side == way.side_at(turn.forks);
+            let is_marked = |it: &(_, _, Turn)| it.2.side == route.side_at(turn.forks);
             let left = pending.tail(siblings).iter().position(is_marked).map_or(0, |at| at + 1);
             pending.truncate(siblings + left);
         }
