@@ -33,9 +33,9 @@ impl<S: Storage> Mover<'_, S> {
         let stop = self.advance(from, motion);
         if let (true, Some(grazed)) = (stop.is_graze, &stop.hit) {
             // It is over a ledge by less than a sweep can tell. Look a little farther in.
-            let nudge = self.level(grazed.normal * MAX_ERROR);
+            let nudge = self.unlocked(self.level(grazed.normal * MAX_ERROR));
             let mut inner = self.cast(from - nudge, motion, |sweep| sweep);
-            inner.position += self.unlocked(nudge);
+            inner.position += nudge;
             if let floor @ Some(_) = self.floor(&inner, footing)
                 && self.overlap(inner.position).is_none()
             {
