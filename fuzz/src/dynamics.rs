@@ -58,7 +58,7 @@ pub fn run(input: &[u8]) -> u64 {
         let report = dynamics.step(&mut scene, &mut workspace);
         assert_eq!(twin.step(&mut twin_scene, &mut Workspace::new()), report);
         twin.shift_origin(&mut twin_scene, -origin).unwrap();
-        assert!(twin == dynamics && twin_scene.checksum() == scene.checksum());
+        assert_eq!((&twin, twin_scene.checksum()), (&dynamics, scene.checksum()), "from {origin}");
         digest.add(&report).add(&dynamics.checksum(&scene));
     }
 

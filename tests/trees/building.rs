@@ -150,3 +150,15 @@ fn a_refit_of_another_mesh_or_tree_is_refused_and_changes_nothing() {
         assert_eq!(bytes, before);
     }
 }
+
+/// Both halves of the key's hash take in the same numbers from these.
+#[test]
+fn meshes_of_collapsed_triangles_have_keys_of_their_own() {
+    let key = |x, triangles: &[[u32; 3]]| {
+        let vertices = [Vec3::ZERO, Vec3::from_ints(x, 0, x)];
+        Mesh::from_bytes(&MeshBuilder::new(&vertices, triangles).build().unwrap()).unwrap().key()
+    };
+    let first = key(1, &[[1, 0, 1]]);
+    assert_ne!(first, key(2, &[[1, 0, 1]]));
+    assert_ne!(first, key(1, &[[1, 0, 1]; 2]));
+}

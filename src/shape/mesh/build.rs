@@ -218,7 +218,11 @@ impl<'a> MeshBuilder<'a> {
             digests[1].add(&z);
         }
         let [mut key, other] = digests;
-        Key(key.add(&other.finish()).add(&self.vertex_count()).add(&self.materials).finish())
+        // Two that are equal would cancel, and leave nothing of the data.
+        if key != other {
+            key.add(&other.finish());
+        }
+        Key(key.add(&self.vertex_count()).add(&self.materials).finish())
     }
 
     /// Writes all but the tree, which is already there. `order` gives the triangle of each slot.
