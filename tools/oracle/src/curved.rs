@@ -33,7 +33,12 @@ pub fn greatest_separation(a: &Solid, b: &Solid, hint: Option<V<f64>>) -> f64 {
         };
         peak(width, |x| peak(width, |y| at(x, y)).0).0.max(at(0.0, 0.0))
     };
-    starts.chain(hint.map(|hint| (unit(&hint), 0.05))).map(climb).fold(f64::MIN, f64::max)
+    // Over a wide cap the peak is too sharp for any sample to find.
+    let caps = [a, b].into_iter().filter(|solid| solid.is_curved());
+    let caps = caps.flat_map(|solid| [1.0, -1.0].map(|up| solid.turn(&[0.0, up, 0.0])));
+    let cap = caps.max_by(|first, second| separation(first).total_cmp(&separation(second)));
+    let guesses = [hint, cap.filter(|cap| separation(cap) > samples[0].0)].into_iter().flatten();
+    starts.chain(guesses.map(|guess| (unit(&guess), 0.05))).map(climb).fold(f64::MIN, f64::max)
 }
 
 fn axes_around(axis: &V<f64>) -> [V<f64>; 2] {
