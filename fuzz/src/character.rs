@@ -56,7 +56,12 @@ pub fn run(input: &[u8]) -> u64 {
         };
         assert!(step.is_stuck || depth(step.state.position) <= MAX_ERROR, "{step:?}");
         assert!(step.floor.is_none_or(|floor| surface(floor.id) != Solidity::NotGround));
-        if is_still && depth(state.position) == Real::ZERO {
+        // One that is wholly under the heightfield that it stands on is pushed out too.
+        let body = Body::new(walker.shape, character.pose_at(state.position)).unwrap();
+        let own = body.project(state.position, Real::MAX).unwrap().point;
+        let ground = state.ground.and_then(|ground| scene.placed(ground.id));
+        let is_buried = ground.is_some_and(|it| it.contains(own));
+        if is_still && !is_buried && depth(state.position) == Real::ZERO {
             walker.check_speed(state, wish, &step);
         }
         assert!(!walker.is_locked || step.state.position.z == state.position.z);
